@@ -1,0 +1,1 @@
+//! Rules that find unsafe or unclear WebMCP tools.

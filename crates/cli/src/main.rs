@@ -1,0 +1,3 @@
+//! The machvive command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The frame around a panel: inline, or a floating overlay with a launcher.

@@ -1,0 +1,1 @@
+//! document.modelContext, navigator.modelContext and the wrapper around execute.

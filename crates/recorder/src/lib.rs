@@ -1,0 +1,1 @@
+//! Captures tool calls and keeps them in IndexedDB.

@@ -1,0 +1,1 @@
+//! Logged calls: their format, masking, comparison, replay and reports.

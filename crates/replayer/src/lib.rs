@@ -1,0 +1,1 @@
+//! Drives replays and writes bug reports in the browser.

@@ -1,0 +1,1 @@
+//! Typed WebMCP tools for Rust and Leptos apps.

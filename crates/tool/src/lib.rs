@@ -1,0 +1,1 @@
+//! WebMCP tool names, descriptors and results.

@@ -1,0 +1,1 @@
+//! Leptos components and browser helpers that the panels share.

@@ -1,0 +1,1 @@
+//! JSON Schema validation and the audit, for the panels.

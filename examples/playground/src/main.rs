@@ -1,0 +1,3 @@
+//! A small shop whose tools change the page.
+
+fn main() {}
