@@ -1,3 +1,67 @@
-//! Set-up, build, test and benchmark commands.
+//! Set-up, build, test and benchmark commands. Each installs what it needs first.
 
-fn main() {}
+mod browsers;
+mod bundle;
+mod checks;
+mod install;
+mod modules;
+mod workspace;
+
+use anyhow::{Result, bail};
+use modules::Profile;
+use std::process::ExitCode;
+use workspace::{Run, Workspace};
+
+const USAGE: &str = "\
+cargo xtask serve [TRUNK OPTION...]     open the playground
+cargo xtask test                        run every check
+cargo xtask dist [--quick] [MODULE...]  write the package to pkg/; --quick skips optimisation;
+                                        with names, only those wasm modules are rebuilt
+cargo xtask bundle                      write pkg/'s scripts from the wasm modules as last built
+cargo xtask bench [NAME...]             print the benchmark table";
+
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let workspace = &Workspace::find()?;
+    match arguments.as_slice() {
+        ["serve", options @ ..] => serve(workspace, options),
+        ["test"] => checks::run_all(workspace),
+        ["dist", "--quick", names @ ..] => dist(workspace, Profile::Quick, names),
+        ["dist", names @ ..] => dist(workspace, Profile::Web, names),
+        ["bundle"] => bundle::write_scripts(workspace),
+        ["bench", names @ ..] => bench(workspace, names),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("unknown command\n\n{USAGE}"),
+    }
+}
+
+fn dist(workspace: &Workspace, profile: Profile, names: &[&str]) -> Result<()> {
+    install::build_tools(workspace)?;
+    modules::build(workspace, profile, names)?;
+    bundle::write_scripts(workspace)?;
+    if profile == Profile::Web && names.is_empty() { bundle::write_types(workspace) } else { Ok(()) }
+}
+
+fn serve(workspace: &Workspace, options: &[&str]) -> Result<()> {
+    dist(workspace, Profile::Web, &[])?;
+    install::trunk(workspace)?;
+    workspace.command("trunk").arg("serve").args(options).run()
+}
+
+fn bench(workspace: &Workspace, names: &[&str]) -> Result<()> {
+    dist(workspace, Profile::Web, &[])?;
+    browsers::chromium(workspace)?;
+    install::npm_packages(workspace, "bench")?;
+    workspace.command("cargo").args(["build", "--release", "--package", "machvive-cli"]).run()?;
+    workspace.command("node").arg("bench/run.js").args(names).run()
+}

@@ -1,0 +1,54 @@
+//! Small services of the browser.
+
+use gloo_timers::callback::Timeout;
+use js_sys::{Array, Promise};
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
+
+/// How long a frame is waited for, since a hidden tab draws none.
+const FRAME_PATIENCE_MS: i32 = 100;
+
+/// Resolves just before the next paint.
+pub async fn next_frame() {
+    let frame = Promise::new(&mut |resolve, _| {
+        _ = window().request_animation_frame(&resolve);
+        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, FRAME_PATIENCE_MS);
+    });
+    _ = JsFuture::from(frame).await;
+}
+
+/// Saves a string or a `Blob` as a file.
+pub fn download(file_name: &str, mime_type: &str, content: &JsValue) -> Result<(), JsValue> {
+    let options = BlobPropertyBag::new();
+    options.set_type(mime_type);
+    let blob = Blob::new_with_str_sequence_and_options(&Array::of1(content), &options)?;
+    let url = Url::create_object_url_with_blob(&blob)?;
+    // Never attached, so the page's click handlers and router do not see it.
+    let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
+    link.set_href(&url);
+    link.set_download(file_name);
+    link.click();
+    // The download may outlive the panel, so nothing owns this timer.
+    Timeout::new(60_000, move || _ = Url::revoke_object_url(&url)).forget();
+    Ok(())
+}
+
+/// What `remember` stored under this key, unless storage is blocked.
+pub fn recall(key: &str) -> Option<String> {
+    window().local_storage().ok()??.get_item(&storage_key(key)).ok()?
+}
+
+/// Keeps a convenience, such as a draft, in localStorage; `None` removes it. Blocked or full storage only loses it.
+pub fn remember(key: &str, value: Option<&str>) {
+    let Ok(Some(storage)) = window().local_storage() else { return };
+    _ = match value {
+        Some(value) => storage.set_item(&storage_key(key), value),
+        None => storage.remove_item(&storage_key(key)),
+    };
+}
+
+fn storage_key(key: &str) -> String {
+    format!("machvive-webmcp:{key}")
+}
