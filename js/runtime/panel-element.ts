@@ -92,6 +92,7 @@ export abstract class PanelElement<Services = unknown, Handle extends PanelHandl
     const [part] = await Promise.all([definition.load(), stay.docked]);
     if (stay !== this.#stay || !stay.dock) return;
     this.adopt(part.styles);
+    stay.dock.update();
     stay.dock.container.replaceChildren();
     stay.handle = part.mount(stay.dock.container, definition.services());
     await stay.handle.ready();

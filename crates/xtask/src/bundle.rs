@@ -28,7 +28,7 @@ pub fn write_scripts(workspace: &Workspace) -> Result<()> {
         command.args(["--loader:.css=text", "--external:./parts/*", format]);
         command
     };
-    let is_built = |name: &String| workspace.root.join(format!("build/wasm/{name}.js")).exists();
+    let is_built = |name: &String| workspace.root.join(format!("build/wasm/{name}.bytes.js")).exists();
     let parts = stems(&workspace.root.join("js/parts"))?.filter(is_built);
     scripts("--format=iife")
         .args(CLASSIC_ENTRIES)
