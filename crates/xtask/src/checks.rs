@@ -1,9 +1,72 @@
-//! Every check.
+//! Every check, the quickest to fail first.
 
-use crate::{browsers, workspace::Workspace};
+use crate::{
+    browsers, install,
+    modules::{GROUPS, Profile, WASM_TARGET},
+    workspace::{Run, Workspace},
+};
 use anyhow::Result;
+use std::{process::Command, time::Instant};
+
+/// It has no standard library, so it is built alone and only for wasm.
+const POLYFILL: &str = "machvive-polyfill";
 
 pub fn run_all(workspace: &Workspace) -> Result<()> {
-    browsers::chromedriver(workspace)?;
-    browsers::firefox(workspace).map(drop)
+    let cargo = |arguments: &str| {
+        let mut cargo = workspace.command("cargo");
+        cargo.args(arguments.split(' '));
+        cargo
+    };
+    let clippy = |arguments: &str| cargo(&format!("clippy --locked {arguments} -- -D warnings")).run();
+
+    step("set-up", || install::build_tools(workspace))?;
+    let (chrome, firefox) = (browsers::chromium(workspace)?, browsers::firefox(workspace)?);
+    let chromedriver = browsers::chromedriver(workspace)?;
+
+    step("formatting and JavaScript lints", || {
+        cargo("fmt --all --check").run()?;
+        workspace.command("biome").args(["ci", "--error-on-warnings"]).run()
+    })?;
+    step("clippy", || {
+        clippy(&format!("--workspace --exclude {POLYFILL} --all-targets"))?;
+        clippy(&format!("--target {WASM_TARGET} --package {POLYFILL}"))?;
+        let modules: String = GROUPS[1].iter().map(|name| format!(" --package machvive-{name}")).collect();
+        clippy(&format!("--target {WASM_TARGET} --all-targets --package machvive-sdk{modules}"))
+    })?;
+    step("Rust tests", || {
+        cargo(&format!("test --locked --workspace --exclude {POLYFILL}")).run()?;
+        cargo("build --locked --package machvive-cli").run()
+    })?;
+    step("Rust tests in a browser", || {
+        let mut test = cargo(&format!("test --locked --target {WASM_TARGET} --package machvive-sdk --test browser"));
+        in_chromium(workspace, &mut test, &chrome)?.env("CHROMEDRIVER", &chromedriver).run()
+    })?;
+    step("the package, its types and the playground", || {
+        crate::dist(workspace, Profile::Web, &[])?;
+        install::trunk(workspace)?;
+        workspace.command("trunk").arg("build").run()
+    })?;
+    step("browser tests", || {
+        workspace.command("playwright").arg("test").env("CHROME", &chrome).env("FIREFOX", &firefox).run()
+    })
+}
+
+fn step(name: &str, check: impl FnOnce() -> Result<()>) -> Result<()> {
+    eprintln!("\n== {name}");
+    let start = Instant::now();
+    check()?;
+    eprintln!("== {name}: passed in {} s", start.elapsed().as_secs());
+    Ok(())
+}
+
+/// Has `cargo test` run its wasm in this Chromium, with WebMCP on.
+fn in_chromium<'a>(workspace: &Workspace, test: &'a mut Command, chrome: &std::path::Path) -> Result<&'a mut Command> {
+    let options = workspace.root.join("build/webdriver.json");
+    let arguments = r#"["--enable-features=WebMCP", "--disable-background-networking", "--disable-component-update"]"#;
+    std::fs::create_dir_all(workspace.root.join("build"))?;
+    std::fs::write(&options, format!(r#"{{"goog:chromeOptions": {{"binary": {chrome:?}, "args": {arguments}}}}}"#))?;
+    Ok(test
+        .env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER", "wasm-bindgen-test-runner")
+        .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", options)
+        .env("WASM_BINDGEN_TEST_TIMEOUT", "120"))
 }

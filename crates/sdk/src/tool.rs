@@ -1,0 +1,123 @@
+use js_sys::{Error, JSON, Promise, TypeError};
+use machvive_tool::{Annotations, Descriptor, to_tool_result};
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::{fmt::Display, rc::Rc};
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::AbortSignal;
+
+/// The input of a tool that takes none.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(description = "")]
+pub struct NoInput {}
+
+/// A tool that is defined but not yet registered. Defining one has no side effects, so it also works on a server.
+#[derive(Clone)]
+pub struct Tool {
+    pub(crate) descriptor: Descriptor,
+    pub(crate) stable_key: String,
+    pub(crate) execute: Rc<dyn Fn(JsValue, AbortSignal) -> Promise>,
+}
+
+impl Tool {
+    /// `stable_key` is a dotted identity, such as `cart.add_item`, by which a replay finds the tool after a rename.
+    ///
+    /// A string result becomes one text block, a value with a `content` array passes through, and anything else
+    /// becomes one block of JSON. An `Err`, or input that does not fit `Input`, is thrown.
+    pub fn new<Input, Output, Failure, Running>(
+        stable_key: &str,
+        name: &str,
+        description: &str,
+        run: impl Fn(Input) -> Running + 'static,
+    ) -> Self
+    where
+        Input: DeserializeOwned + JsonSchema,
+        Output: Serialize,
+        Failure: Display,
+        Running: Future<Output = Result<Output, Failure>> + 'static,
+    {
+        Self::cancellable(stable_key, name, description, move |input, _| run(input))
+    }
+
+    /// Like [`Tool::new`], for a function that watches the signal by which its caller cancels.
+    pub fn cancellable<Input, Output, Failure, Running>(
+        stable_key: &str,
+        name: &str,
+        description: &str,
+        run: impl Fn(Input, AbortSignal) -> Running + 'static,
+    ) -> Self
+    where
+        Input: DeserializeOwned + JsonSchema,
+        Output: Serialize,
+        Failure: Display,
+        Running: Future<Output = Result<Output, Failure>> + 'static,
+    {
+        let execute = move |input: JsValue, signal| {
+            let running = read_input(&input).map(|input| run(input, signal));
+            future_to_promise(async move {
+                let output = running?.await.map_err(thrown)?;
+                JSON::parse(&to_tool_result(serde_json::to_value(output).map_err(thrown)?).to_string())
+            })
+        };
+        let descriptor = Descriptor {
+            name: name.to_owned(),
+            description: description.to_owned(),
+            input_schema: Some(schema_of::<Input>()),
+            ..Descriptor::default()
+        };
+        Self { descriptor, stable_key: stable_key.to_owned(), execute: Rc::new(execute) }
+    }
+
+    /// Sets the name that people see.
+    pub fn title(mut self, title: &str) -> Self {
+        self.descriptor.title = title.to_owned();
+        self
+    }
+
+    /// Promises that a call changes nothing.
+    pub fn read_only(self) -> Self {
+        self.annotate(|hints| hints.read_only_hint = true)
+    }
+
+    /// Warns that a call is hard to undo.
+    pub fn consequential(self) -> Self {
+        self.annotate(|hints| hints.consequential_hint = true)
+    }
+
+    /// Warns that the result may hold text that the page does not control.
+    pub fn untrusted_content(self) -> Self {
+        self.annotate(|hints| hints.untrusted_content_hint = true)
+    }
+
+    /// What the browser is told.
+    pub fn descriptor(&self) -> &Descriptor {
+        &self.descriptor
+    }
+
+    fn annotate(mut self, change: fn(&mut Annotations)) -> Self {
+        change(self.descriptor.annotations.get_or_insert_default());
+        self
+    }
+}
+
+/// Self-contained where the type allows, since agents follow `$ref` poorly. The Rust type's name is left out.
+fn schema_of<Input: JsonSchema>() -> serde_json::Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    let mut schema = settings.into_generator().into_root_schema_for::<Input>();
+    schema.remove("title");
+    schema.to_value()
+}
+
+fn read_input<Input: DeserializeOwned>(input: &JsValue) -> Result<Input, JsValue> {
+    let text = JSON::stringify(input)?.as_string().unwrap_or_else(|| "{}".to_owned());
+    let value: serde_json::Value = serde_json::from_str(&text).map_err(thrown)?;
+    serde_path_to_error::deserialize(value).map_err(|error| TypeError::new(&format!("Invalid input: {error}")).into())
+}
+
+fn thrown(failure: impl Display) -> JsValue {
+    Error::new(&failure.to_string()).into()
+}
