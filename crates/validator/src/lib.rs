@@ -1,1 +1,3 @@
-//! JSON Schema validation and the audit, for the panels.
+//! JSON Schema validation and the audit, for the panels. `js/contracts/validator.ts` describes the exports.
+
+mod validation;

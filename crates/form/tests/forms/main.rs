@@ -1,0 +1,7 @@
+//! Forms driven as a user would, beside the real validator.
+
+mod controls;
+mod driver;
+mod limits;
+mod sending;
+mod suite;

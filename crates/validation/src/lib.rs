@@ -1,0 +1,15 @@
+//! JSON Schema validation whose errors name a field, in plain words.
+//!
+//! ```
+//! use machvive_validation::CompiledSchema;
+//!
+//! let schema = CompiledSchema::new(r#"{"properties": {"volume": {"maximum": 11}}}"#)?;
+//! let broken = schema.check(&serde_json::json!({"volume": 12}));
+//! assert_eq!((&*broken[0].pointer, &*broken[0].message), ("/volume", "Must be at most 11."));
+//! # Ok::<(), machvive_validation::SchemaError>(())
+//! ```
+
+mod compiled;
+mod wording;
+
+pub use compiled::{CompiledSchema, SchemaError, matches_pattern, sample_pattern};

@@ -1,0 +1,36 @@
+// What `loadPart('validator')` gives: JSON Schema validation for the panels. Values cross as JSON text.
+
+import type { Audit } from './audit.js';
+
+/** One broken rule. */
+export interface Violation {
+  /** JSON Pointer into the input. A missing or unexpected property has that property's own pointer. */
+  pointer: string;
+  /** The schema keyword, such as `required` or `maximum`. */
+  keyword: string;
+  /** One sentence, such as `Must be at most 11.` It never quotes the input, which may be secret. */
+  message: string;
+}
+
+export interface CompiledSchema {
+  /** JSON text of `Violation[]`: `[]` for valid input. `format` is never a rule. Throws if `input` is not JSON. */
+  validate(input: string): string;
+  /** The same, against the subschema at a JSON Pointer. */
+  validateAt(pointer: string, input: string): string;
+  free(): void;
+}
+
+export interface ValidatorPart extends Audit {
+  /** Throws an `Error` in plain words for a schema that is malformed, too large or refers to another document. */
+  compile(schema: string): CompiledSchema;
+  /** Whether a schema's `pattern` accepts `text`. */
+  matchesPattern(pattern: string, text: string): boolean;
+  /** A short text that `pattern` is likely to accept. */
+  samplePattern(pattern: string): string | undefined;
+}
+
+declare module '../runtime/provide.js' {
+  interface Parts {
+    validator: ValidatorPart;
+  }
+}
