@@ -11,5 +11,6 @@ export default defineConfig({
   projects: [
     { name: 'native', testMatch: ['*.spec.js', '*.once.js'], use: { native: true } },
     { name: 'polyfill', testMatch: '*.spec.js', use: { native: false } },
+    { name: 'from-git', testMatch: '*.install.js' },
   ],
 });

@@ -1,3 +1,4 @@
+import '../jsx.js';
 import { inPage } from './shared.js';
 
 /** `HTMLElement`, or a stand-in that lets a server evaluate our classes. */

@@ -47,8 +47,16 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
         workspace.command("trunk").arg("build").run()
     })?;
     step("browser tests", || {
-        workspace.command("playwright").arg("test").env("CHROME", &chrome).env("FIREFOX", &firefox).run()
+        let mut playwright = workspace.command("playwright");
+        playwright.args(["test", "--project=native", "--project=polyfill"]);
+        playwright.env("CHROME", &chrome).env("FIREFOX", &firefox).run()
     })
+}
+
+pub fn install_from_git(workspace: &Workspace) -> Result<()> {
+    install::npm_packages(workspace, ".")?;
+    let chrome = browsers::chromium(workspace)?;
+    workspace.command("playwright").args(["test", "--project=from-git"]).env("CHROME", chrome).run()
 }
 
 fn step(name: &str, check: impl FnOnce() -> Result<()>) -> Result<()> {

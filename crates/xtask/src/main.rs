@@ -15,6 +15,7 @@ use workspace::{Run, Workspace};
 const USAGE: &str = "\
 cargo xtask serve [TRUNK OPTION...]     open the playground
 cargo xtask test                        run every check
+cargo xtask test --from-git             install the committed HEAD with npm and cargo, and try it
 cargo xtask dist [--quick] [MODULE...]  write the package to pkg/; --quick skips optimisation;
                                         with names, only those wasm modules are rebuilt
 cargo xtask bundle                      write pkg/'s scripts from the wasm modules as last built
@@ -33,6 +34,7 @@ fn run() -> Result<()> {
     match arguments.as_slice() {
         ["serve", options @ ..] => serve(workspace, options),
         ["test"] => checks::run_all(workspace),
+        ["test", "--from-git"] => checks::install_from_git(workspace),
         ["dist", "--quick", names @ ..] => dist(workspace, Profile::Quick, names),
         ["dist", names @ ..] => dist(workspace, Profile::Web, names),
         ["bundle"] => bundle::write_scripts(workspace),

@@ -1,0 +1,67 @@
+import { expect, SCRIPT, test } from '../support/fixtures.js';
+
+const PAGE = `${SCRIPT}<script>
+  window.received = [];
+  document.modelContext.registerTool({
+    name: 'add_to_cart',
+    description: 'Adds plants to the cart.',
+    inputSchema: {
+      type: 'object',
+      properties: { plant: { type: 'string' }, quantity: { type: 'integer' } },
+      required: ['plant', 'quantity'],
+    },
+    execute(input) {
+      received.push(input);
+      return { total: input.quantity * 18 };
+    },
+  });
+</script>
+<machvive-webmcp-inspect></machvive-webmcp-inspect>
+<machvive-webmcp-analytics></machvive-webmcp-analytics>`;
+
+async function runFromForm(page) {
+  await page.locator('[part~=tool][data-tool=add_to_cart]').click();
+  await page.locator('[data-pointer="/plant"]').pressSequentially('fern');
+  await page.locator('[data-pointer="/quantity"]').pressSequentially('3');
+  await page.locator('[part~=run]').click();
+  await expect(page.locator('machvive-webmcp-inspect [part~=result]')).toContainText('54');
+}
+
+const importFile = (page, file) => page.locator('machvive-webmcp-analytics input[type=file]').setInputFiles(file);
+
+test('try a tool, find it in the log, export it, and replay it elsewhere', async ({ page, open, browser, errors }) => {
+  await open(PAGE);
+  await runFromForm(page);
+  expect(await page.evaluate(() => received)).toEqual([{ plant: 'fern', quantity: 3 }]);
+
+  await page.reload();
+  await expect(page.locator('[part~=call]')).toContainText('add_to_cart');
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Export' }).click();
+  const file = await (await downloading).path();
+
+  const colleague = await browser.newPage();
+  await colleague.goto(page.url());
+  await importFile(colleague, file);
+  await expect(colleague.locator('[part~=call]')).toHaveCount(1);
+  expect(await colleague.evaluate(() => received)).toEqual([]);
+  await colleague.locator('[part~=call]').click();
+  await colleague.getByRole('button', { name: 'Replay', exact: true }).click();
+  await expect.poll(() => colleague.evaluate(() => received)).toEqual([{ plant: 'fern', quantity: 3 }]);
+  await colleague.close();
+  expect(errors).toEqual([]);
+});
+
+test('a file that is no recording gets a clear error and changes nothing', async ({ page, open }) => {
+  await open(PAGE);
+  await runFromForm(page);
+  const entries = () => page.evaluate(() => machvive.callLog.ready.then(() => machvive.callLog.entries));
+  const before = await entries();
+  await importFile(page, {
+    name: 'package.json',
+    mimeType: 'application/json',
+    buffer: Buffer.from('{"name": "shop"}'),
+  });
+  await expect(page.locator('machvive-webmcp-analytics').getByRole('alert')).toContainText('recording');
+  expect(await entries()).toEqual(before);
+});
