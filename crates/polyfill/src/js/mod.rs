@@ -1,0 +1,180 @@
+//! The bridge to JavaScript: a handful of imports through which the rest of the crate reaches any object.
+//!
+//! Typed bindings cost an import and its glue for each browser API, and this module has to stay small.
+
+mod callback;
+mod convert;
+mod handles;
+mod value;
+
+use std::cell::OnceCell;
+
+pub use callback::{Invocation, Method, method, post, reaction};
+pub use convert::{FromJs, Record, ToJs};
+pub(crate) use convert::{args, record};
+pub use handles::{Value, scope};
+use wasm_bindgen::prelude::*;
+
+/// A value, or what JavaScript threw or is to throw.
+pub type Fallible<T = Value> = Result<T, Value>;
+
+#[wasm_bindgen]
+extern "C" {
+    type Object;
+    #[wasm_bindgen(constructor)]
+    fn new() -> Object;
+
+    type Array;
+    #[wasm_bindgen(constructor)]
+    fn new() -> Array;
+    #[wasm_bindgen(method)]
+    fn push(this: &Array, item: &JsValue);
+}
+
+thread_local! {
+    static GUARD: OnceCell<Value> = const { OnceCell::new() };
+}
+
+/// Takes the object that `js/polyfill/guard.ts` provides.
+pub fn connect(guard: JsValue) {
+    GUARD.with(|cell| cell.set(Value::permanent(guard)).ok());
+}
+
+pub fn guard() -> Value {
+    GUARD.with(|cell| cell.get().copied()).to_js()
+}
+
+pub fn undefined() -> Value {
+    Value::permanent(JsValue::UNDEFINED)
+}
+
+pub fn null() -> Value {
+    Value::permanent(JsValue::NULL)
+}
+
+pub fn window() -> Value {
+    guard().get("window")
+}
+
+pub fn global(name: &'static str) -> Value {
+    window().get(name)
+}
+
+pub fn prototype(class: &'static str) -> Value {
+    global(class).get("prototype")
+}
+
+/// `Symbol.for(key)`.
+pub fn symbol(key: &'static str) -> Value {
+    global("Symbol").call1("for", key)
+}
+
+pub fn object() -> Value {
+    Value::scoped(Object::new().into())
+}
+
+pub fn array(items: &[Value]) -> Value {
+    let array = Array::new();
+    for item in items {
+        array.push(&item.raw());
+    }
+    Value::scoped(array.into())
+}
+
+pub fn is_array(value: Value) -> bool {
+    global("Array").call1("isArray", value).truthy()
+}
+
+/// `new class(...args)`.
+pub fn try_new(class: &'static str, args: &[Value]) -> Fallible {
+    global("Reflect").try_call("construct", &[global(class), array(args)])
+}
+
+pub fn new(class: &'static str, args: &[Value]) -> Value {
+    try_new(class, args).unwrap_or(undefined())
+}
+
+/// Joins strings.
+pub fn concat(parts: &[Value]) -> Value {
+    parts.iter().fold("".to_js(), |text, part| text.call1("concat", *part))
+}
+
+/// `String(value)`.
+pub fn display(value: Value) -> Fallible {
+    window().try_call("String", &[value])
+}
+
+pub fn type_error(message: Value) -> Value {
+    new("TypeError", &[message])
+}
+
+pub fn dom_error(name: &'static str, message: impl ToJs) -> Value {
+    new("DOMException", args![message, name])
+}
+
+/// The message of whatever was thrown.
+pub fn message_of(error: Value) -> Value {
+    let message = error.get("message");
+    if message.is_string() && message.truthy() { message } else { display(error).unwrap_or("Unknown error".to_js()) }
+}
+
+/// The promise that a method gives when it rejects instead of throwing.
+pub fn promised(result: Fallible) -> Value {
+    match result {
+        Ok(value) => global("Promise").call1("resolve", value),
+        Err(error) => global("Promise").call1("reject", error),
+    }
+}
+
+/// `{promise, resolve, reject}`.
+pub fn deferred() -> Value {
+    global("Promise").call("withResolvers", &[])
+}
+
+/// Listens in the capture phase, ahead of the page's own listeners.
+pub fn listen(target: Value, event: &'static str, listener: Value) {
+    target.call("addEventListener", args![event, listener, true]);
+}
+
+/// Calls `listener` when `signal` aborts, until `onabort` of the returned signal is cleared.
+///
+/// It listens on a dependent signal, where the page can neither stop the event nor fake one.
+pub fn on_abort(signal: Value, listener: Value) -> Value {
+    global("AbortSignal").call1("any", array(&[signal])).set("onabort", listener)
+}
+
+/// Fails with the reason of a signal that has aborted.
+pub fn check_signal(signal: Option<Value>) -> Fallible<()> {
+    match signal {
+        Some(signal) if signal.get("aborted").truthy() => Err(signal.get("reason")),
+        _ => Ok(()),
+    }
+}
+
+pub fn define(target: Value, key: Value, descriptor: Value) {
+    global("Reflect").call("defineProperty", &[target, key, descriptor.set("configurable", true)]);
+}
+
+/// Adds a method, as Web IDL would.
+pub fn define_method(target: Value, name: &'static str, length: u32, handler: Method) {
+    target.set(name, method(name, length, undefined(), handler));
+}
+
+/// Adds an attribute, as Web IDL would. Its accessors get `name` as their context.
+pub fn define_accessor(target: Value, name: &'static str, get: Method, set: Option<Method>) {
+    let accessor = |kind: &'static str, length, handler| {
+        let function = method(name, length, name.to_js(), handler);
+        define(function, "name".to_js(), object().set("value", concat(args![kind, name])));
+        function
+    };
+    let descriptor = object().set("get", accessor("get ", 0, get)).set("set", set.map(|set| accessor("set ", 1, set)));
+    define(target, name.to_js(), descriptor.set("enumerable", true));
+}
+
+/// Replaces a method, if there is one. [`Invocation::forward`] reaches the original.
+pub fn patch(target: Value, name: &'static str, handler: Method) {
+    let original = target.get(name);
+    if original.is_function() {
+        target.set(name, method(name, original.length(), original, handler));
+    }
+}

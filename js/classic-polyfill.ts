@@ -1,0 +1,4 @@
+import * as polyfill from './webmcp-polyfill.js';
+
+const page = window as { machvive?: object };
+page.machvive = { ...page.machvive, ...polyfill };

@@ -1,0 +1,108 @@
+// Every way into the polyfill's wasm, and the only place that calls a tool. A trap costs observation, not the call.
+
+import * as glue from '#wasm/polyfill';
+import { declareInterfaces } from './interfaces.js';
+import type { Call, Core, Page, Pending, Tool } from './records.js';
+import { type StandIn, standInsFor } from './stand-ins.js';
+
+/** Starts the instantiated module, and returns what it offers. */
+export function startCore(): Core {
+  const core = {} as Core;
+  const page = { tools: new Map() } as Page;
+  const { standIns, rescue } = standInsFor(page, run);
+  /** The module returns this to throw its `error`, so whatever it really throws is a trap. */
+  const thrown: { error?: unknown } = {};
+  let reported = false;
+
+  function report(trap: unknown) {
+    if (!reported) console.error('machvive-webmcp: internal error. Tools still run, but may not be logged.', trap);
+    reported = true;
+  }
+
+  function run(call: Call): Promise<unknown> {
+    core.begin(call);
+    const { execute, receiver } = call.tool;
+    let result: Promise<unknown>;
+    try {
+      result = Promise.resolve(execute?.call(receiver, call.params, call.agent));
+    } catch (error) {
+      result = Promise.reject(error);
+    }
+    call.result = result.then(
+      (value) => core.returned(call, value),
+      (error) => core.threw(call, error),
+    );
+    return call.result;
+  }
+
+  function method(handler: number, name: string, length: number, context: unknown) {
+    // Declared as a method, it has its name and is no constructor.
+    const { [name]: guarded } = {
+      [name](this: unknown, ...args: unknown[]) {
+        let result: unknown;
+        try {
+          result = glue.invoke(handler, context, this, args.length, args[0], args[1], args[2], args[3]);
+        } catch (trap) {
+          report(trap);
+          const standIn = typeof context === 'function' ? (context as StandIn) : standIns[name];
+          return standIn?.apply(this, args as never[]);
+        }
+        if (result === thrown) throw thrown.error;
+        return result;
+      },
+    };
+    return length ? Object.defineProperty(guarded, 'length', { value: length }) : guarded;
+  }
+
+  const reaction = (handler: number, record: Pending) => (argument: unknown) => {
+    try {
+      glue.react(handler, record, argument);
+    } catch (trap) {
+      report(trap);
+      rescue(record);
+    }
+  };
+
+  glue.start({
+    window,
+    core,
+    page,
+    thrown,
+    method,
+    reaction,
+    run,
+    declareInterfaces,
+    post: taskQueue(),
+    wrap: (tool: Tool) => (params: unknown, agent: unknown) => run(core.claim(tool, params, agent)),
+    changeDetail,
+  });
+  return core;
+}
+
+/** Timers are clamped, and throttled in the background; messages are neither. */
+function taskQueue() {
+  const { port1, port2 } = new MessageChannel();
+  const tasks = new Map<number, () => void>();
+  let posted = 0;
+  let done = 0;
+  port1.onmessage = () => {
+    const task = tasks.get(done);
+    tasks.delete(done++);
+    task?.();
+  };
+  return (task: () => void) => {
+    tasks.set(posted++, task);
+    port2.postMessage(0);
+  };
+}
+
+/** The `detail` of `machvive-webmcp-change`. */
+function changeDetail() {
+  let tools: unknown;
+  return {
+    get tools() {
+      tools ??= navigator.modelContext.tools;
+      return tools;
+    },
+  };
+}
