@@ -1,0 +1,34 @@
+import type { InspectorHandle, InspectorServices } from './contracts/inspector.js';
+import { hub } from './polyfill/hub.js';
+import { defineElement } from './runtime/element.js';
+import { type PanelDefinition, PanelElement } from './runtime/panel-element.js';
+import { loadPart } from './runtime/parts.js';
+import './webmcp-polyfill.js';
+
+/** `<machvive-webmcp-inspect>`: lists the page's tools, and runs each from a form. */
+class InspectElement extends PanelElement {
+  /** Shows a tool. Resolves once it is drawn, and rejects if the page has no such tool. */
+  async select(name: string): Promise<void> {
+    const panel = (await this.drawnPanel()) as InspectorHandle | undefined;
+    await panel?.select(String(name));
+  }
+
+  /** @internal */
+  protected definition(): PanelDefinition<InspectorServices, InspectorHandle> {
+    return {
+      title: 'WebMCP Inspector',
+      icon: 'M13 3 5 13.5h6L10.5 21 19 10h-6.5z',
+      load: () => loadPart('inspector'),
+      services: () => ({ hub, validator: () => loadPart('validator') }),
+    };
+  }
+}
+
+export const MachviveWebmcpInspect = defineElement('machvive-webmcp-inspect', InspectElement);
+export type MachviveWebmcpInspect = InspectElement;
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'machvive-webmcp-inspect': InspectElement;
+  }
+}
