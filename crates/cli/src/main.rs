@@ -1,7 +1,14 @@
 //! The `machvive` command: lists, calls and replays the WebMCP tools of any page.
 
+mod audit;
 mod browser;
+mod dev;
+mod generate;
+mod call;
+mod export;
 mod output;
+mod recording;
+mod replay;
 mod tools;
 
 use std::process::ExitCode;
@@ -29,6 +36,18 @@ struct Cli {
 enum Command {
     /// List a page's tools
     Tools(tools::Args),
+    /// Call one of a page's tools
+    Call(call::Args),
+    /// Replay a recording on a page, and show which result changed
+    Replay(replay::Args),
+    /// Write a recording as a bug report, to standard output
+    Export(export::Args),
+    /// Check a page's tools, or a file of descriptors
+    Audit(audit::Args),
+    /// Write tool modules from an OpenAPI document
+    Generate(generate::Args),
+    /// Open a dashboard for the tools of an OpenAPI document
+    Dev(dev::Args),
 }
 
 fn main() -> ExitCode {
@@ -36,6 +55,12 @@ fn main() -> ExitCode {
     let output = Output { json: cli.json };
     let verdict = match cli.command {
         Command::Tools(args) => tools::run(args, output),
+        Command::Call(args) => call::run(args, output),
+        Command::Replay(args) => replay::run(args, output),
+        Command::Export(args) => export::run(args, output),
+        Command::Audit(args) => audit::run(args, output),
+        Command::Generate(args) => generate::run(args, output),
+        Command::Dev(args) => dev::run(args, output),
     };
     match verdict {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,

@@ -1,1 +1,32 @@
-//! From an OpenAPI document to tool modules.
+//! From an OpenAPI document to audited tool modules.
+//!
+//! An [`Api`] is what the document says, [`Settings`] are what its user says, and a [`Plan`] joins the two. [`emit`]
+//! turns a plan into source files, and [`Changes`] brings a folder in line with them.
+
+mod api;
+mod changes;
+mod document;
+pub mod emit;
+mod exclude;
+mod identity;
+mod naming;
+mod operation;
+mod plan;
+mod response;
+mod risk;
+mod schema;
+mod settings;
+
+pub use api::{Api, Skipped};
+pub use changes::{Change, Changes, Kept, write_atomically};
+pub use document::{DocumentError, MAX_BYTES};
+pub use identity::Rename;
+pub use operation::Operation;
+pub use plan::{Plan, Tool};
+pub use risk::Risk;
+pub use settings::{Override, SETTINGS_FILE, Settings, SettingsError};
+
+/// Why an operation cannot become a tool, as the end of a sentence.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Obstacle(pub String);

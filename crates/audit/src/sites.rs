@@ -1,0 +1,105 @@
+//! A schema, seen as the places of its input: each with all the subschemas that describe it.
+
+use std::collections::{HashSet, VecDeque};
+use std::ptr;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use crate::finding::member;
+
+/// A subschema, and its JSON Pointer in the descriptor.
+pub(crate) type Placed<'a> = (String, &'a Value);
+
+/// One place of the input: the whole, a property, or the items of a list.
+pub(crate) struct Site<'a> {
+    /// The property's name.
+    pub name: Option<&'a str>,
+    pub depth: usize,
+    /// Every subschema that applies here, through references, branches and conditions. Never empty.
+    pub schemas: Vec<Placed<'a>>,
+}
+
+impl<'a> Site<'a> {
+    pub fn place(&self) -> &str {
+        &self.schemas[0].0
+    }
+
+    /// The values of a keyword, each with the place of its schema.
+    pub fn keyword(&self, keyword: &str) -> impl Iterator<Item = (&str, &'a Value)> {
+        self.schemas.iter().filter_map(move |&(ref place, schema)| Some((place.as_str(), schema.get(keyword)?)))
+    }
+}
+
+pub(crate) const ROOT: &str = "/inputSchema";
+
+/// Lists the sites from the outside in. A shared or recursive definition's members are listed once.
+pub(crate) fn sites(root: &Value) -> Vec<Site<'_>> {
+    let mut sites = Vec::new();
+    let mut listed = HashSet::new();
+    let mut queue = VecDeque::from([(None, 0, vec![(ROOT.to_owned(), root)])]);
+    while let Some((name, depth, schemas)) = queue.pop_front() {
+        let site = Site { name, depth, schemas: in_place(root, schemas) };
+        for (name, schemas) in children(&site) {
+            let unlisted = schemas.iter().filter(|(_, schema)| listed.insert(ptr::from_ref(*schema))).count();
+            if unlisted > 0 {
+                queue.push_back((name, depth + 1, schemas));
+            }
+        }
+        sites.push(site);
+    }
+    sites
+}
+
+fn in_place<'a>(root: &'a Value, mut schemas: Vec<Placed<'a>>) -> Vec<Placed<'a>> {
+    let mut followed = HashSet::new();
+    let mut next = 0;
+    while let Some((place, schema)) = schemas.get(next).cloned() {
+        next += 1;
+        for (keyword, value) in schema.as_object().into_iter().flatten() {
+            match keyword.as_str() {
+                "allOf" | "anyOf" | "oneOf" | "dependentSchemas" => schemas.extend(listed(&place, keyword, value)),
+                "if" | "then" | "else" => schemas.push((member(&place, keyword), value)),
+                "$ref" => {
+                    let pointer = value.as_str().and_then(|reference| reference.strip_prefix('#'));
+                    let unfollowed = pointer.filter(|&pointer| followed.insert(pointer));
+                    schemas.extend(unfollowed.and_then(|to| Some((format!("{ROOT}{to}"), root.pointer(to)?))));
+                }
+                _ => {}
+            }
+        }
+    }
+    schemas
+}
+
+fn children<'a>(site: &Site<'a>) -> IndexMap<Option<&'a str>, Vec<Placed<'a>>> {
+    let mut children = IndexMap::<_, Vec<_>>::new();
+    for (place, properties) in site.keyword("properties") {
+        for (name, schema) in properties.as_object().into_iter().flatten() {
+            let place = member(&member(place, "properties"), name);
+            children.entry(Some(name.as_str())).or_default().push((place, schema));
+        }
+    }
+    for keyword in ["items", "prefixItems", "additionalProperties"] {
+        for (place, value) in site.keyword(keyword) {
+            match value {
+                Value::Object(_) => children.entry(None).or_default().push((member(place, keyword), value)),
+                Value::Array(items) if !items.is_empty() => {
+                    children.entry(None).or_default().extend(listed(place, keyword, value));
+                }
+                _ => {}
+            }
+        }
+    }
+    children
+}
+
+/// The subschemas in a keyword's array or object.
+fn listed<'a>(place: &str, keyword: &str, value: &'a Value) -> Vec<Placed<'a>> {
+    let place = member(place, keyword);
+    match value {
+        Value::Array(items) => items.iter().enumerate().map(|(at, item)| (format!("{place}/{at}"), item)).collect(),
+        Value::Object(members) => members.iter().map(|(key, value)| (member(&place, key), value)).collect(),
+        _ => Vec::new(),
+    }
+}

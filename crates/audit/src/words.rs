@@ -1,0 +1,17 @@
+//! Identifiers and sentences as lower-case words.
+
+use heck::ToSnakeCase;
+
+/// Splits at punctuation and at changes of case.
+///
+/// ```
+/// assert_eq!(machvive_audit::words("getHTTPStatus/{order_id}"), ["get", "http", "status", "order", "id"]);
+/// ```
+pub fn words(text: &str) -> Vec<String> {
+    text.to_snake_case().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Whether `word` is in a list of words that spaces separate.
+pub fn among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}

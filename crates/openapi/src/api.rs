@@ -1,0 +1,91 @@
+//! What a document offers, before anyone's settings apply.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::document::{Document, members, text};
+use crate::operation::{Source, servers};
+use crate::response::Scanner;
+use crate::{DocumentError, MAX_BYTES, Operation};
+
+pub(crate) const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+
+/// The operations of an OpenAPI document.
+#[derive(Debug)]
+pub struct Api {
+    pub title: String,
+    /// The servers as the document lists them, local ones included.
+    pub servers: Vec<String>,
+    pub operations: Vec<Operation>,
+    pub skipped: Vec<Skipped>,
+    /// The document, and the files that it refers to.
+    pub files: Vec<PathBuf>,
+}
+
+/// An operation that no tool can perform.
+#[derive(Clone, Debug, Serialize)]
+pub struct Skipped {
+    pub route: String,
+    pub reason: String,
+}
+
+impl Api {
+    /// Reads an OpenAPI 3 or Swagger 2 document, in JSON or YAML.
+    pub fn open(path: &Path) -> Result<Self, DocumentError> {
+        let document = Document::open(path)?;
+        let root = document.root();
+        let (mut operations, mut skipped) = (Vec::new(), Vec::new());
+        let mut skip =
+            |route: String, reason: &dyn ToString| skipped.push(Skipped { route, reason: reason.to_string() });
+        let mut scanner = Scanner::new(&document);
+        let mut bytes = 0;
+
+        for (route, item) in members(&root["paths"]).filter(|(route, _)| !route.starts_with("x-")) {
+            let item = match document.follow(item) {
+                Ok(item) => item,
+                Err(obstacle) => {
+                    skip(route.clone(), &obstacle);
+                    continue;
+                }
+            };
+            for (key, operation) in members(item).filter(|(key, _)| !is_path_field(key)) {
+                let label = || format!("{} {route}", key.to_ascii_uppercase());
+                let Some(method) = METHODS.into_iter().find(|method| method.eq_ignore_ascii_case(key)) else {
+                    skip(label(), &"its method is not supported");
+                    continue;
+                };
+                let read = document.follow(operation).and_then(|operation| {
+                    let source = Source { document: &document, path: route, method, item, operation };
+                    Operation::read(&source, &mut scanner, &mut bytes)
+                });
+                match read {
+                    Ok(operation) => operations.push(operation),
+                    Err(obstacle) => skip(label(), &obstacle),
+                }
+                if bytes as u64 > MAX_BYTES {
+                    return Err(DocumentError::ExpandsTooFar(path.to_owned()));
+                }
+            }
+        }
+        for (name, _) in members(&root["webhooks"]) {
+            skip(format!("webhook {name}"), &"the server sends it, not the page");
+        }
+
+        Ok(Self {
+            title: text(&root["info"]["title"]).unwrap_or("API").to_owned(),
+            servers: if document.is_swagger() {
+                vec![servers::of_swagger(root)]
+            } else {
+                servers::listed(&root["servers"])
+            },
+            operations,
+            skipped,
+            files: document.paths.iter().cloned().collect(),
+        })
+    }
+}
+
+fn is_path_field(key: &str) -> bool {
+    key.starts_with("x-") || ["summary", "description", "servers", "parameters"].contains(&key)
+}

@@ -1,0 +1,116 @@
+//! What the generated request module needs to know of an operation. Its `Route` type mirrors these.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::document::flag;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Route {
+    pub method: String,
+    pub path: String,
+    /// The operation's own server, where it is not the document's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub params: Vec<Param>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<Body>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accept: Option<String>,
+    /// What the person is asked before a destructive request.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirm: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Param {
+    pub name: String,
+    #[serde(rename = "in")]
+    pub location: &'static str,
+    /// The input's property, where it is not `name`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(flatten)]
+    pub encoding: Encoding,
+}
+
+/// How a param, or a field of a form, is written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Encoding {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub style: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explode: Option<bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub allow_reserved: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content_type: Option<String>,
+    /// The input has the bytes as base64.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub file: bool,
+}
+
+const STYLES: [&str; 7] = ["simple", "label", "matrix", "form", "spaceDelimited", "pipeDelimited", "deepObject"];
+
+impl Encoding {
+    /// From an OpenAPI 3 parameter or encoding object.
+    pub fn of(source: &Value) -> Self {
+        Self {
+            style: STYLES.into_iter().find(|&style| source["style"] == style),
+            explode: flag(&source["explode"]),
+            allow_reserved: flag(&source["allowReserved"]) == Some(true),
+            ..Self::default()
+        }
+    }
+
+    /// From a Swagger 2 parameter.
+    pub fn of_collection(param: &Value) -> Self {
+        let (style, explode) = match param["collectionFormat"].as_str() {
+            _ if param["type"] != "array" => (None, None),
+            Some("multi") => (None, None),
+            Some("ssv") => (Some("spaceDelimited"), None),
+            Some("tsv") => (Some("tabDelimited"), None),
+            Some("pipes") => (Some("pipeDelimited"), None),
+            _ => (None, Some(false)),
+        };
+        Self { style, explode, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BodyKind {
+    Json,
+    Form,
+    Multipart,
+    Text,
+    Binary,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Body {
+    pub kind: BodyKind,
+    pub content_type: String,
+    /// The input's property that holds the whole body; else `fields` are its members.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub encoding: IndexMap<String, Encoding>,
+}
+
+/// A media type without its parameters, in lower case.
+pub fn essence(media_type: &str) -> String {
+    media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+}
+
+pub fn is_json(media_type: &str) -> bool {
+    let essence = essence(media_type);
+    essence.ends_with("/json") || essence.ends_with("+json")
+}

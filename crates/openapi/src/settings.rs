@@ -1,0 +1,110 @@
+//! `.webmcp-codegen.json`: what the user has chosen, and the keys that have been given out.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use machvive_audit::Rule;
+use serde::{Deserialize, Serialize};
+
+use crate::identity::Ledger;
+use crate::write_atomically;
+
+pub const SETTINGS_FILE: &str = ".webmcp-codegen.json";
+const VERSION: u32 = 1;
+
+/// The file's contents. An unknown field is refused, since a misspelt `exclude` would otherwise exclude nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    version: u32,
+    /// The document, from the file's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    /// The web app's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub app: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+    pub(crate) safety: Safety,
+    /// By `stableKey` or tool name; `*` may switch rules off for every tool.
+    pub overrides: IndexMap<String, Override>,
+    pub(crate) keys: Ledger,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Safety {
+    pub exclude: Vec<String>,
+}
+
+/// The user's word on one tool.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Override {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enabled: Option<bool>,
+    /// Someone has seen that the tool is destructive, and wants it all the same.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub acknowledged: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules_off: Vec<Rule>,
+}
+
+/// Why the settings cannot be used. The file is left as it is.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use {}: {reason}", path.display())]
+pub struct SettingsError {
+    path: PathBuf,
+    reason: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (safety, overrides, keys) = Default::default();
+        Self { version: VERSION, spec: None, app: None, base_url: None, safety, overrides, keys }
+    }
+}
+
+impl Settings {
+    /// Reads the settings in a folder. Only a file that is not there counts as empty.
+    pub fn load(folder: &Path) -> Result<Self, SettingsError> {
+        let path = folder.join(SETTINGS_FILE);
+        let settings = match std::fs::read(&path) {
+            Ok(bytes) => Self::parse(&bytes),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(error.to_string()),
+        };
+        settings.map_err(|reason| SettingsError { path, reason })
+    }
+
+    /// Replaces the file in one step.
+    pub fn save(&self, folder: &Path) -> io::Result<()> {
+        write_atomically(&folder.join(SETTINGS_FILE), &(serde_json::to_string_pretty(self)? + "\n"))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if malformed {
+            return Err("it is not UTF-8 text; save it as UTF-8".into());
+        }
+        let advice = |error| format!("{error}; repair it, or restore it from version control");
+        let fields: serde_json::Map<_, _> = serde_json::from_str(&text).map_err(advice)?;
+        if let Some(version) = fields.get("version").filter(|version| version.as_u64() > Some(VERSION.into())) {
+            return Err(format!("it has version {version}, which takes a newer machvive"));
+        }
+        let settings: Self = serde_json::from_str(&text).map_err(advice)?;
+        match settings.keys.keys().find(|key| !is_stable_key(key)) {
+            Some(key) => Err(format!("{key:?} under \"keys\" is not a stableKey")),
+            None => Ok(settings),
+        }
+    }
+}
+
+fn is_stable_key(key: &str) -> bool {
+    let is_part =
+        |part: &str| !part.is_empty() && part.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    key.contains('.') && key.split('.').all(is_part)
+}
