@@ -1,6 +1,6 @@
 // What the lazy part `replayer` offers to `callLog` and the analytics panel.
 
-import type { Hub } from './hub.ts';
+import type { Hub } from './hub.js';
 
 /** The sessionStorage key that holds a replay while the page navigates. When it is set, call `current`. */
 export const REPLAY_KEY = 'machvive-webmcp-replay';
@@ -104,6 +104,8 @@ export interface Replay {
   provide(name: string, value: string): void;
   /** Ignores one more pointer, in the finished steps too. */
   ignore(pointer: string): void;
+  unignore(pointer: string): void;
+  ignored(): string[];
   /** Runs to the end. A step that lacks a secret is skipped. */
   play(): void;
   /** Runs one step, then pauses. */
@@ -122,8 +124,8 @@ export interface Replay {
 
 export interface ReplayServices {
   hub: Hub;
-  /** The user's added and exempt names, so that live results are masked as the log is. */
-  masking(): { names?: readonly string[]; exempt?: readonly string[] };
+  /** Masks JSON text as the log does, and has the log learn its secrets. */
+  maskJson(json: string): string;
   /** The recording of these logged calls. For a replay too large to cross a navigation in sessionStorage. */
   recordingOf(ids: string[]): Promise<string>;
 }
@@ -138,7 +140,7 @@ export interface BugReport {
 
 export interface ReplayerPart {
   /**
-   * Plans a replay of a recording's text, and makes it the current one. Runs nothing.
+   * Plans a replay of a recording, as `exportAsync` writes it, and makes it the current one. Runs nothing.
    * Throws an `Error` that names the cause for a bad file or option, or while another replay is running.
    */
   prepare(recording: string, services: ReplayServices, options?: ReplayOptions): Replay;
@@ -151,4 +153,10 @@ export interface ReplayerPart {
   replayAll(recording: string | undefined, services: ReplayServices, options?: ReplayOptions): Promise<ReplayReport>;
   /** Writes a recording's text as a bug report. `note` replaces the recording's own. Throws as `prepare` does. */
   report(recording: string, format: ReportFormat, note?: string): BugReport;
+}
+
+declare module '../runtime/provide.js' {
+  interface Parts {
+    replayer: ReplayerPart;
+  }
 }

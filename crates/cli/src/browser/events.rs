@@ -14,6 +14,10 @@ pub(super) struct State {
     pub tools: Vec<Tool>,
     /// Counts each change of `tools`.
     pub tool_changes: u64,
+    /// `tool_changes` when the `stableKey`s were last read.
+    pub keys_read_at: u64,
+    /// `documents` when our last call began.
+    pub called_on: u64,
     /// Counts the main frame's documents.
     pub documents: u64,
     /// A navigation has begun, and the tools are still those of the page that is going away.
@@ -35,6 +39,7 @@ impl Page {
                     self.state.forget(|known| known.is(&tool));
                     self.state.tools.push(tool);
                 }
+                self.state.tools.sort_by_key(|tool| tool.frame != self.state.main_frame);
             }
             "WebMCP.toolsRemoved" => {
                 for tool in Tool::all_in(&message)? {
@@ -85,7 +90,7 @@ impl Page {
 }
 
 impl State {
-    fn forget(&mut self, gone: impl Fn(&Tool) -> bool) {
+    pub fn forget(&mut self, gone: impl Fn(&Tool) -> bool) {
         self.tools.retain(|tool| !gone(tool));
         self.tool_changes += 1;
     }

@@ -2,6 +2,7 @@
 
 mod connection;
 mod events;
+mod invoke;
 mod page;
 mod process;
 mod storage_state;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::Value;
 
+pub use invoke::READ_STABLE_KEYS;
 pub use page::Page;
 
 /// How to start the browser, and how long to wait for it.

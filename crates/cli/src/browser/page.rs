@@ -16,6 +16,7 @@ pub struct Page {
     pub(super) connection: Connection,
     pub(super) options: Options,
     pub(super) state: State,
+    pub(super) reads_stable_keys: bool,
     version: String,
     _process: Process,
 }
@@ -26,6 +27,7 @@ impl Page {
         let url = with_scheme(url);
         let storage = options.storage_state.as_deref().map(StorageState::read).transpose()?.unwrap_or_default();
         let mut page = Self::start(options)?;
+        page.reads_stable_keys = scripts.contains(&super::READ_STABLE_KEYS);
         for script in scripts {
             page.add_script(script)?;
         }
@@ -37,6 +39,7 @@ impl Page {
             page.state.storage_scripts.push((origin.origin, script));
         }
         page.navigate(&url).with_context(|| format!("cannot open {url}"))?;
+        page.state.called_on = page.state.documents;
         Ok(page)
     }
 
@@ -45,8 +48,14 @@ impl Page {
         let connection = Connection::open(&process.endpoint).context("cannot connect to the browser")?;
         // `--timeout` is about the page. A browser that is slow to start is not held to it.
         let patient = Options { timeout: Process::START_LIMIT, ..options.clone() };
-        let mut page =
-            Self { connection, options: patient, state: State::default(), version: String::new(), _process: process };
+        let mut page = Self {
+            connection,
+            options: patient,
+            state: State::default(),
+            reads_stable_keys: false,
+            version: String::new(),
+            _process: process,
+        };
 
         page.version = text(&page.command("Browser.getVersion", json!({}))?["product"]);
         let target = page.command("Target.createTarget", json!({ "url": "about:blank" }))?["targetId"].take();

@@ -74,8 +74,8 @@ impl From<Announced<'_>> for Tool {
 }
 
 impl Page {
-    /// Waits for the page to register its tools, and gives their descriptors, sorted by name.
-    pub fn describe_tools(&mut self) -> Result<Vec<Value>> {
+    /// Waits for the page to register its tools.
+    pub fn wait_for_tools(&mut self) -> Result<()> {
         let deadline = Instant::now() + self.options.wait;
         self.wait_until(self.options.wait, |state| state.loaded && !state.leaving && !state.tools.is_empty())?;
         while Instant::now() < deadline {
@@ -84,7 +84,12 @@ impl Page {
                 break;
             }
         }
+        Ok(())
+    }
 
+    /// The descriptors of the page's tools, sorted by name. A child frame's tool has that frame as its `source`.
+    pub fn describe_tools(&mut self) -> Result<Vec<Value>> {
+        self.wait_for_tools()?;
         // The DevTools domain leaves titles out.
         let titles =
             "document.modelContext.getTools().then(all => Object.fromEntries(all.map(t => [t.name, t.title])))";
@@ -98,6 +103,9 @@ impl Page {
             if !secrets.is_empty() {
                 described["secretParams"] = secrets.into();
             }
+            if tool.frame != self.state.main_frame {
+                described["source"] = tool.frame.into();
+            }
             Ok(described)
         };
         tools.into_iter().map(describe).collect()
@@ -109,10 +117,15 @@ impl Page {
             const secret = '[type=password i], [autocomplete~=cc-number i], [autocomplete~=cc-csc i]';
             return [...this.elements].filter(input => input.name && input.matches(secret)).map(input => input.name);
         }";
-        let mut read = || {
+        serde_json::from_value(self.call_on_form(tool, NAMES)).unwrap_or_default()
+    }
+
+    /// Calls a function on a tool's `<form>`. Null if there is none, or none any more.
+    pub(super) fn call_on_form(&mut self, tool: &Tool, function: &str) -> Value {
+        let mut call = || {
             let form = self.command("DOM.resolveNode", json!({ "backendNodeId": tool.form_node? })).ok()?;
-            serde_json::from_value(self.call_on(&form["object"], NAMES).ok()?).ok()
+            self.call_on(&form["object"], function).ok()
         };
-        read().unwrap_or_default()
+        call().unwrap_or_default()
     }
 }

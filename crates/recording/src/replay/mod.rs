@@ -1,0 +1,45 @@
+//! Replays a recording: decides what to call next and with what, and judges each answer.
+//!
+//! It does no input or output. A driver finds the tool, makes the call and hands back the [`Answer`]:
+//!
+//! ```
+//! use machvive_recording::{Recording, mask::Masker, replay::{Answer, Replay}};
+//! use machvive_tool::Descriptor;
+//!
+//! let recording = Recording::parse(r#"[
+//!     {"tool": "prepare", "params": {}, "result": {"orderId": 7}},
+//!     {"tool": "confirm", "params": {"orderId": 7}, "result": "Done"}
+//! ]"#)?;
+//! let mut replay = Replay::new(&recording, Masker::new([0; 16]).into());
+//! replay.allow_writes();
+//!
+//! replay.begin(&Descriptor { name: "prepare".into(), ..Default::default() });
+//! replay.finish(Answer::Returned(r#"{"orderId": 8}"#.into()), 1.0);
+//! let params = replay.begin(&Descriptor { name: "confirm".into(), ..Default::default() });
+//! assert_eq!(params.unwrap()["orderId"], 8);
+//! replay.finish(Answer::Returned("Done".into()), 1.0);
+//! assert!(replay.report().ok);
+//! # Ok::<(), machvive_recording::ReadError>(())
+//! ```
+
+mod answer;
+pub(crate) mod carry;
+mod conceal;
+mod links;
+mod machine;
+pub(crate) mod place;
+pub(crate) mod plan;
+mod progress;
+mod role;
+mod verdict;
+
+pub use answer::Answer;
+pub(crate) use answer::{EMPTY_ANSWER, Ending};
+pub use conceal::Mask;
+pub use machine::Replay;
+pub use plan::{Plan, Secret, Step, read_descriptor};
+pub use progress::Progress;
+pub use verdict::{Outcome, Report, StepReport, Summary};
+
+/// Run in a page before its own scripts, it has our log take an outside driver's calls for replayed ones.
+pub const MARK_PAGE: &str = "globalThis[Symbol.for('machvive.replaying')] = true;";
