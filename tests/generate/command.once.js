@@ -191,7 +191,7 @@ test('follows local and circular references, and lists what it cannot express', 
   repo.write({
     'openapi.json': openapi(
       {
-        '/tree': { $ref: 'paths/tree.json' },
+        '/tree': { $ref: 'paths/tree.json', get: {} },
         '/remote': post({ $ref: `${api.origin}/schema.json` }),
         '/gone': post({ $ref: '#/components/schemas/Gone' }),
         '/loop': post({ $ref: '#/x-loop' }),
@@ -203,7 +203,8 @@ test('follows local and circular references, and lists what it cannot express', 
     'paths/tree.json': post({ $ref: '../the node.yaml' }),
     'the node.yaml': 'properties:\n  children: {items: {$ref: "#"}}\n  open: {type: string, enum: [yes, no, 1]}\n',
   });
-  const { skipped } = repo.generate();
+  const { tools, skipped } = repo.generate();
+  expect(tools.map(({ route }) => route)).toEqual(['POST /tree', 'GET /tree']);
   expect(skipped.map(({ route }) => route)).toEqual([
     'POST /remote',
     'POST /gone',
@@ -242,7 +243,7 @@ test('refuses what is too large, expands too far or is no document', ({ repo }) 
   writeFileSync(repo.path('large.json'), '');
   truncateSync(repo.path('large.json'), 129 * 2 ** 20);
   const causes = {
-    'laughs.yaml': 'expands too far',
+    'laughs.yaml': 'within the limits',
     'deep.json': 'recursion',
     'other.json': '"openapi"',
     'future.json': '4.0.0',
@@ -251,4 +252,15 @@ test('refuses what is too large, expands too far or is no document', ({ repo }) 
   for (const [file, cause] of Object.entries(causes)) {
     expect(repo.generate('--spec', file)).toMatchObject({ status: 2, error: expect.stringContaining(cause) });
   }
+});
+
+test('a keyword in another case means the same, and an unknown one is reported', ({ repo }) => {
+  const taking = (param) => ({ parameters: [{ name: 'q', schema: {}, ...param }] });
+  const paths = {
+    '/a': get('a', taking({ in: ' Query', style: 'pipe-delimited', required: 'true' })),
+    '/b': get('b', taking({ in: 'query', style: 'zigzag' })),
+  };
+  repo.write({ 'openapi.json': `\uFEFF${JSON.stringify(openapi(paths))}` });
+  expect(repo.generate().skipped).toEqual([{ route: 'GET /b', reason: expect.stringContaining('"zigzag"') }]);
+  expect(repo.read('src/webmcp/tools/a.ts')).toMatch(/in: "query", style: "pipeDelimited".*required: \["q"\]/s);
 });

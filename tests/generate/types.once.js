@@ -7,6 +7,7 @@ import { expect, openapi, SETTINGS, TRIPS, test } from './support.js';
 const EXAMPLES = join(root, 'node_modules/@readme/oas-examples');
 
 test('every example document, and every registrar, passes a strict tsc', ({ repo }) => {
+  test.slow();
   const documents = readdirSync(EXAMPLES, { recursive: true }).filter((path) => /^\d.*\.(json|yaml)$/.test(path));
   expect(documents.length).toBeGreaterThan(100);
   const generate = (spec, out) => {

@@ -41,15 +41,17 @@ impl Api {
         let mut scanner = Scanner::new(&document);
         let mut bytes = 0;
 
-        for (route, item) in members(&root["paths"]).filter(|(route, _)| !route.starts_with("x-")) {
-            let item = match document.follow(item) {
+        for (route, written) in members(&root["paths"]).filter(|(route, _)| !route.starts_with("x-")) {
+            let item = match document.follow(written) {
                 Ok(item) => item,
                 Err(obstacle) => {
                     skip(route.clone(), &obstacle);
                     continue;
                 }
             };
-            for (key, operation) in members(item).filter(|(key, _)| !is_path_field(key)) {
+            // A path may add operations beside its reference.
+            let beside = members(written).filter(|(key, _)| item.get(key).is_none());
+            for (key, operation) in members(item).chain(beside).filter(|(key, _)| !is_path_field(key)) {
                 let label = || format!("{} {route}", key.to_ascii_uppercase());
                 let Some(method) = METHODS.into_iter().find(|method| method.eq_ignore_ascii_case(key)) else {
                     skip(label(), &"its method is not supported");
@@ -87,5 +89,5 @@ impl Api {
 }
 
 fn is_path_field(key: &str) -> bool {
-    key.starts_with("x-") || ["summary", "description", "servers", "parameters"].contains(&key)
+    key.starts_with("x-") || ["$ref", "summary", "description", "servers", "parameters"].contains(&key)
 }

@@ -9,6 +9,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::Obstacle;
+use crate::naming::slug;
 use parse::parse;
 
 /// The most that a document and its files may hold together.
@@ -170,6 +171,16 @@ pub(crate) fn flag(value: &Value) -> Option<bool> {
         "false" | "no" | "off" => Some(false),
         _ => None,
     })
+}
+
+/// Which of OpenAPI's `choices` a field names, whatever its case and punctuation. `None` if the field is absent.
+pub(crate) fn choice(holder: &Value, field: &str, choices: &[&'static str]) -> Result<Option<&'static str>, Obstacle> {
+    let Some(written) = holder.get(field).filter(|written| !written.is_null()) else { return Ok(None) };
+    let letters = slug(written.as_str().unwrap_or_default()).replace('-', "");
+    let found = choices.iter().find(|choice| choice.eq_ignore_ascii_case(&letters));
+    found
+        .map(|&choice| Some(choice))
+        .ok_or_else(|| Obstacle(format!("its \"{field}\": {written} is none of {}", choices.join(", "))))
 }
 
 /// A text field without the white space around it, unless that leaves nothing.

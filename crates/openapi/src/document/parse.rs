@@ -10,7 +10,7 @@ use super::{DocumentError, MAX_BYTES};
 
 const MAX_DEPTH: usize = 128;
 /// How many values YAML aliases may repeat in all.
-const MAX_REPEATED: usize = 2_000_000;
+const MAX_REPEATED: usize = 1_000_000;
 
 /// Reads a file, and takes its size off `allowance`.
 pub(super) fn parse(path: &Path, allowance: &mut u64) -> Result<Value, DocumentError> {
@@ -28,7 +28,7 @@ pub(super) fn parse(path: &Path, allowance: &mut u64) -> Result<Value, DocumentE
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         serde_json::from_str(&text).map_err(|error| unreadable(format!("it is not valid JSON: {error}")))
     } else {
-        yaml(&text).map_err(|error| unreadable(format!("its YAML is invalid, or expands too far: {error}")))
+        yaml(&text).map_err(|error| unreadable(format!("it is not valid YAML within the limits: {error}")))
     }
 }
 

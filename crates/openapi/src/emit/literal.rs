@@ -84,8 +84,8 @@ fn write_string(source: &mut String, text: &str) {
             '\t' => source.push_str("\\t"),
             '<' if text[at + 1..].starts_with(['/', '!']) => source.push_str("\\x3C"),
             ' '..='~' => source.push(character),
-            // Rust escapes exactly what does not print: controls, separators, bidirectional and zero-width marks.
-            _ if character.escape_debug().len() == 1 => source.push(character),
+            // Past a text's start, Rust escapes what does not print: controls, bidirectional and zero-width marks.
+            _ if format!(" {character}").escape_debug().count() == 2 => source.push(character),
             _ => write!(source, "\\u{{{:X}}}", u32::from(character)).unwrap_or_default(),
         }
     }

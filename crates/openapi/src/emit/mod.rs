@@ -80,7 +80,9 @@ pub fn files(plan: &Plan, target: Target) -> Vec<File> {
 
     let (mut imports, mut list) = (String::new(), String::new());
     let mut identifiers = HashSet::new();
-    for tool in &plan.tools {
+    let mut tools: Vec<_> = plan.tools.iter().collect();
+    tools.sort_by_key(|tool| &tool.name);
+    for tool in tools {
         let stem = format!("{TOOLS_FOLDER}/{}{}", tool.name, if among(&tool.name, DEVICES) { "_" } else { "" });
         let identifier = identifier(&tool.name, &mut identifiers);
         files.push(file(&stem, tool_module(tool, &identifier, plan, target)));

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::Source;
 use super::input::Input;
-use super::params::name_of;
+use super::params::Declared;
 use super::route::{Body, BodyKind, Encoding, essence, is_json};
 use crate::Obstacle;
 use crate::document::{flag, items, members, text};
@@ -17,7 +17,7 @@ const MULTIPART: &str = "multipart/form-data";
 const PLAIN_OBJECT: [&str; 7] = ["type", "properties", "required", "title", "description", "examples", "deprecated"];
 
 /// A body as any version of OpenAPI declares it.
-struct Declared {
+struct Content {
     media_type: String,
     schema: Value,
     encoding: IndexMap<String, Encoding>,
@@ -27,13 +27,15 @@ struct Declared {
 /// Adds the body to `input`, as fields where that loses nothing, else whole.
 pub(super) fn read(
     source: &Source,
-    params: &[&Value],
+    params: &[Declared],
     converter: &mut Converter,
     input: &mut Input,
 ) -> Result<Option<Body>, Obstacle> {
-    let declared =
-        if source.document.is_swagger() { swagger(source, params, converter)? } else { openapi(source, converter)? };
-    let Some(Declared { media_type, mut schema, mut encoding, required }) = declared else { return Ok(None) };
+    let content = match source.operation.get("requestBody") {
+        Some(body) => openapi(source.document.follow(body)?, source, converter)?,
+        None => swagger(source, params, converter)?,
+    };
+    let Some(Content { media_type, mut schema, mut encoding, required }) = content else { return Ok(None) };
     let kind = match (source.method, kind_of(&media_type, &schema)) {
         ("get" | "head", _) if !required => return Ok(None),
         ("get" | "head", _) => {
@@ -79,8 +81,7 @@ pub(super) fn read(
     Ok(Some(body))
 }
 
-fn openapi(source: &Source, converter: &mut Converter) -> Result<Option<Declared>, Obstacle> {
-    let body = source.document.follow(&source.operation["requestBody"])?;
+fn openapi(body: &Value, source: &Source, converter: &mut Converter) -> Result<Option<Content>, Obstacle> {
     let rank = |&(media_type, media): &(&String, &Value)| {
         let kind = kind_of(media_type, source.document.follow(&media["schema"]).unwrap_or(&Value::Null));
         (kind.is_none(), kind, essence(media_type) != "application/json")
@@ -89,41 +90,44 @@ fn openapi(source: &Source, converter: &mut Converter) -> Result<Option<Declared
     let encoding = members(&media["encoding"]).map(|(name, encoding)| {
         // Of a list, or a range such as `image/*`, only a definite type can be sent.
         let listed = text(&encoding["contentType"]).and_then(|types| types.split(',').find(|one| !one.contains('*')));
-        (name.clone(), Encoding { content_type: listed.map(|one| one.trim().to_owned()), ..Encoding::of(encoding) })
+        Ok((
+            name.clone(),
+            Encoding { content_type: listed.map(|one| one.trim().to_owned()), ..Encoding::of(encoding)? },
+        ))
     });
-    Ok(Some(Declared {
+    Ok(Some(Content {
         media_type: media_type.clone(),
         schema: described(converter.convert(&media["schema"])?, body),
-        encoding: encoding.collect(),
+        encoding: encoding.collect::<Result<_, Obstacle>>()?,
         required: flag(&body["required"]) == Some(true),
     }))
 }
 
-fn swagger(source: &Source, params: &[&Value], converter: &mut Converter) -> Result<Option<Declared>, Obstacle> {
+fn swagger(source: &Source, params: &[Declared], converter: &mut Converter) -> Result<Option<Content>, Obstacle> {
     let consumes = items(source.inherited("consumes")).iter().filter_map(Value::as_str);
-    let is_required = |param: &Value| flag(&param["required"]) == Some(true);
-    if let Some(body) = params.iter().find(|param| param["in"] == "body") {
-        let schema = described(converter.convert(&body["schema"])?, body);
+    if let Some(body) = params.iter().find(|param| param.location == "body") {
+        let schema = described(converter.convert(&body.fields["schema"])?, body.fields);
         let media_type = consumes.min_by_key(|media_type| {
             let kind = kind_of(media_type, &schema);
             (kind.is_none(), kind)
         });
         let media_type = media_type.unwrap_or("application/json").to_owned();
-        return Ok(Some(Declared { media_type, schema, encoding: IndexMap::new(), required: is_required(body) }));
+        return Ok(Some(Content { media_type, schema, encoding: IndexMap::new(), required: body.is_required() }));
     }
 
-    let fields: Vec<_> = params.iter().filter(|param| param["in"] == "formData").collect();
+    let fields: Vec<_> = params.iter().filter(|param| param.location == "formData").collect();
     let (mut properties, mut required, mut encoding) = (Map::new(), Vec::new(), IndexMap::new());
     for field in &fields {
-        let name = name_of(field).unwrap_or_default();
-        properties.insert(name.clone(), converter.convert(field)?);
-        required.extend(is_required(field).then(|| name.clone()));
-        encoding.insert(name, Encoding::of_collection(field));
+        let name = field.name.clone();
+        properties.insert(name.clone(), converter.convert(field.fields)?);
+        required.extend(field.is_required().then(|| name.clone()));
+        encoding.insert(name, Encoding::of_collection(field.fields)?);
     }
     let consumes: Vec<_> = consumes.map(essence).collect();
     let offers = |wanted| consumes.iter().any(|media_type| media_type == wanted);
-    let is_multipart = fields.iter().any(|field| field["type"] == "file") || (offers(MULTIPART) && !offers(FORM));
-    Ok((!fields.is_empty()).then(|| Declared {
+    let is_multipart =
+        fields.iter().any(|field| field.fields["type"] == "file") || (offers(MULTIPART) && !offers(FORM));
+    Ok((!fields.is_empty()).then(|| Content {
         media_type: if is_multipart { MULTIPART } else { FORM }.to_owned(),
         required: !required.is_empty(),
         schema: json!({ "type": "object", "properties": properties, "required": required }),

@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::document::flag;
+use crate::Obstacle;
+use crate::document::{choice, flag};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,26 +59,26 @@ const STYLES: [&str; 7] = ["simple", "label", "matrix", "form", "spaceDelimited"
 
 impl Encoding {
     /// From an OpenAPI 3 parameter or encoding object.
-    pub fn of(source: &Value) -> Self {
-        Self {
-            style: STYLES.into_iter().find(|&style| source["style"] == style),
+    pub(crate) fn of(source: &Value) -> Result<Self, Obstacle> {
+        Ok(Self {
+            style: choice(source, "style", &STYLES)?,
             explode: flag(&source["explode"]),
             allow_reserved: flag(&source["allowReserved"]) == Some(true),
             ..Self::default()
-        }
+        })
     }
 
     /// From a Swagger 2 parameter.
-    pub fn of_collection(param: &Value) -> Self {
-        let (style, explode) = match param["collectionFormat"].as_str() {
-            _ if param["type"] != "array" => (None, None),
+    pub(crate) fn of_collection(param: &Value) -> Result<Self, Obstacle> {
+        let (style, explode) = match choice(param, "collectionFormat", &["csv", "ssv", "tsv", "pipes", "multi"])? {
+            _ if param.get("items").is_none() && param["type"] != "array" => (None, None),
             Some("multi") => (None, None),
             Some("ssv") => (Some("spaceDelimited"), None),
             Some("tsv") => (Some("tabDelimited"), None),
             Some("pipes") => (Some("pipeDelimited"), None),
             _ => (None, Some(false)),
         };
-        Self { style, explode, ..Self::default() }
+        Ok(Self { style, explode, ..Self::default() })
     }
 }
 

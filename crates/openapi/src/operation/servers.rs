@@ -12,9 +12,19 @@ pub(crate) fn listed(servers: &Value) -> Vec<String> {
             let default = variable["default"].as_str().map_or_else(|| variable["default"].to_string(), Into::into);
             url = url.replacen(&format!("{{{name}}}"), &default, 1);
         }
-        (!url.contains('{')).then(|| url.trim_end_matches('/').to_owned())
+        (!url.contains('{')).then(|| rooted(url.trim_end_matches('/')))
     };
     items(servers).iter().filter_map(url).collect()
+}
+
+/// Gives `api.example.com` a scheme and `v1` a slash, since neither is meant to depend on the page's own path.
+fn rooted(url: &str) -> String {
+    match url.split('/').next().unwrap_or_default() {
+        first if first.is_empty() || first.ends_with(':') => url.to_owned(),
+        _ if local_path(url).is_some() => format!("http://{url}"),
+        first if first.contains('.') && first.ends_with(char::is_alphabetic) => format!("https://{url}"),
+        _ => format!("/{}", url.trim_start_matches(['.', '/'])),
+    }
 }
 
 /// The one URL of a Swagger 2 document.
@@ -44,4 +54,29 @@ fn local_path(url: &str) -> Option<&str> {
         || authority.starts_with("[::1]")
         || authority.starts_with("[::]");
     is_local.then_some(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn generated_code_gets_a_url_that_visitors_can_reach() {
+        let cases: [(&[&str], &str); 8] = [
+            (&["https://api.example.com/v1/"], "https://api.example.com/v1"),
+            (&["http://localhost:3000", "https://api.example.com"], "https://api.example.com"),
+            (&["http://127.0.0.1:{port}/api"], "/api"),
+            (&["http://[::1]:8080"], ""),
+            (&["localhost:3000/api"], "/api"),
+            (&["api.example.com/v1"], "https://api.example.com/v1"),
+            (&["./v1.2"], "/v1.2"),
+            (&["https://{unknown}.example.com", "/api"], "/api"),
+        ];
+        for (urls, expected) in cases {
+            let server = |url| json!({ "url": url, "variables": { "port": { "default": 80 } } });
+            assert_eq!(for_visitors(&listed(&urls.iter().map(server).collect())).as_deref(), Some(expected));
+        }
+    }
 }

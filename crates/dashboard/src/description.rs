@@ -1,0 +1,70 @@
+use leptos::prelude::*;
+use serde_json::json;
+use web_sys::KeyboardEvent;
+
+use crate::model::{Detail, Line};
+use crate::store::Store;
+
+/// The audit's `long-description` starts above this.
+const BUDGET: usize = 500;
+
+/// Edits a tool's description. Leaving the field saves too, so that nothing typed is lost.
+#[component]
+pub fn Description(store: Store, line: RwSignal<Line>, detail: Memo<Detail>) -> impl IntoView {
+    let saved = Memo::new(move |_| detail.read().description());
+    let draft = RwSignal::new(saved.get_untracked());
+    // A change on disk shows, unless the user is in the middle of another.
+    Effect::watch(
+        move || saved.get(),
+        move |now, before, _| {
+            if before.is_some_and(|before| before.trim() == draft.read_untracked().trim()) {
+                draft.set(now.clone());
+            }
+        },
+        false,
+    );
+    let is_dirty = Memo::new(move |_| draft.read().trim() != saved.read().trim());
+    let write = move |text: String| {
+        store.edit(&line.read_untracked().key, json!({ "description": text }));
+        draft.set(if text.trim().is_empty() { detail.read_untracked().documented.clone() } else { text });
+    };
+    let save = move || {
+        // The field also loses focus as it is removed.
+        if is_dirty.try_get_untracked() == Some(true) {
+            write(draft.get_untracked());
+        }
+    };
+    let on_key = move |event: KeyboardEvent| {
+        if (event.ctrl_key() || event.meta_key()) && matches!(event.key().as_str(), "s" | "Enter") {
+            event.prevent_default();
+            save();
+        }
+    };
+    let length = move || draft.read().chars().count();
+    let is_edited = move || *saved.read() != detail.read().documented;
+    view! { class = "mv",
+        <section class="description">
+            <div class="heading">
+                <label class="eyebrow" for="description">"Description"</label>
+                <span class="badge accent" hidden=move || !is_edited()>"Edited"</span>
+                <span class="spacer"></span>
+                <span class="faint figures" class:over=move || { length() > BUDGET }>{length} " / " {BUDGET}</span>
+            </div>
+            <textarea
+                id="description"
+                prop:value=draft
+                on:input=move |event| draft.set(event_target_value(&event))
+                on:blur=move |_| save()
+                on:keydown=on_key
+            ></textarea>
+            <div class="heading">
+                <span class="faint">"Agents choose tools by this text."</span>
+                <span class="spacer"></span>
+                <button type="button" class="btn ghost small" hidden=move || !is_edited() on:click=move |_| write(String::new())>
+                    "Restore original"
+                </button>
+                <button type="button" class="btn small" disabled=move || !is_dirty.get() on:click=move |_| save()>"Save"</button>
+            </div>
+        </section>
+    }
+}

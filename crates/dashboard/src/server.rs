@@ -1,0 +1,34 @@
+//! Requests to `machvive dev`.
+
+use leptos::prelude::window;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{RequestInit, Response};
+
+const GONE: &str = "Cannot reach machvive dev. Is it still running?";
+
+/// Reads `path`, or posts `body` to it.
+pub async fn ask<Answer: DeserializeOwned>(path: &str, body: Option<Value>) -> Result<Answer, String> {
+    let init = RequestInit::new();
+    if let Some(body) = body {
+        init.set_method("POST");
+        init.set_body(&body.to_string().into());
+    }
+    let text = text(&fetch(path, &init).await?).await?;
+    serde_json::from_str(&text)
+        .map_err(|error| format!("The machvive command and its npm package do not match; update both. ({error})"))
+}
+
+/// The server's response, or its reason for refusing.
+pub async fn fetch(path: &str, init: &RequestInit) -> Result<Response, String> {
+    let response = JsFuture::from(window().fetch_with_str_and_init(path, init)).await.map_err(|_| GONE)?;
+    let response: Response = response.unchecked_into();
+    if response.ok() { Ok(response) } else { Err(text(&response).await?) }
+}
+
+async fn text(response: &Response) -> Result<String, String> {
+    let text = JsFuture::from(response.text().map_err(|_| GONE)?).await.map_err(|_| GONE)?;
+    Ok(text.as_string().unwrap_or_default())
+}
