@@ -5,6 +5,8 @@ import { declareInterfaces } from './interfaces.js';
 import type { Call, Core, Page, Pending, Tool } from './records.js';
 import { type StandIn, standInsFor } from './stand-ins.js';
 
+const MICROTASK_TICKS = 32;
+
 /** Starts the instantiated module, and returns what it offers. */
 export function startCore(): Core {
   const core = {} as Core;
@@ -73,6 +75,7 @@ export function startCore(): Core {
     run,
     declareInterfaces,
     post: taskQueue(),
+ afterMicrotasks,
     wrap: (tool: Tool) => (params: unknown, agent: unknown) => run(core.claim(tool, params, agent)),
     changeDetail,
   });
@@ -94,6 +97,12 @@ function taskQueue() {
     tasks.set(posted++, task);
     port2.postMessage(0);
   };
+}
+
+/** A script cannot wait for the microtask queue to drain, but it can outlast any usual chain of promises. */
+async function afterMicrotasks(task: () => void) {
+  for (let tick = 0; tick < MICROTASK_TICKS; tick++) await undefined;
+  task();
 }
 
 /** The `detail` of `machvive-webmcp-change`. */

@@ -2,7 +2,7 @@
 
 import type { Hub, ToolResult } from '../contracts/hub.js';
 import type { Call, Page, Pending, Tool } from './records.js';
-import type { ModelContextTool, NavigatorTool, RegisteredTool } from './types.js';
+import type { ModelContextTool, NavigatorTool, RegisteredTool, ToolAgent } from './types.js';
 
 export type StandIn = (...args: never[]) => unknown;
 type Options = { signal?: AbortSignal };
@@ -29,9 +29,9 @@ export const inertHub: Hub = {
 
 export function standInsFor(page: Page, run: (call: Call) => Promise<unknown>) {
   const isOurs = () => page.hub.status === 'polyfill';
-  const agentFor = (signal = new AbortController().signal) => ({
+  const agentFor = (signal = new AbortController().signal): ToolAgent => ({
     signal,
-    requestUserInteraction: async (callback: () => unknown) => callback(),
+    requestUserInteraction: (callback) => Promise.resolve().then(callback) as never,
   });
   const describe = ({ name, title = '', description, annotations, schema }: Tool) => {
     return { name, title, description, annotations, inputSchema: schema && JSON.parse(schema) };

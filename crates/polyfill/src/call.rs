@@ -40,7 +40,7 @@ record! {
         controller / set_controller: Option<Value>,
         caller_watch / set_caller_watch: Option<Value>,
         on_pagehide / set_on_pagehide: Option<Value>,
-        activation_due / set_activation_due: bool,
+
         /// `resolve` or `reject`, once the tool has answered, and its argument.
         settle / set_settle: Option<Value>,
         answer / set_answer: Value,
@@ -193,7 +193,7 @@ pub fn returned(invocation: &Invocation) -> Fallible {
         });
     }
     // Another polyfill has its own rules for results.
-    if page().registry() == Registry::Foreign {
+    if Registry::current() == Registry::Foreign {
         call.end(Ending::Returned, value);
         return Ok(value);
     }

@@ -15,7 +15,7 @@ const ABORTED_CALL_GRACE_MS: u32 = 1000;
 pub fn execute_tool(invocation: &Invocation) -> Fallible {
     let [descriptor, input, options, _] = invocation.args;
     let call = new_call("script".to_js());
-    match page().registry() {
+    match Registry::current() {
         Registry::Native if !invocation.this.is(page().context()) => return invocation.forward(),
         Registry::Foreign => {
             call.set_signal(options.get("signal").present());
@@ -31,7 +31,8 @@ pub fn execute_tool(invocation: &Invocation) -> Fallible {
         registry::check_active(invocation)?;
         // The browser takes `undefined` for a missing input only when nothing follows it.
         let input = if input.is_undefined() && invocation.count < 3 { js::object() } else { input };
-        send(call.set_signal(signal.present()), backed_by(copy, descriptor), input, options)
+        let descriptor = if Registry::current() == Registry::Own { copy } else { backed_by(copy, descriptor) };
+        send(call.set_signal(signal.present()), descriptor, input, options)
     };
     Ok(js::promised(read_and_send()))
 }
@@ -55,7 +56,7 @@ fn read_descriptor(descriptor: Value) -> Fallible {
 /// Sends a call into the registry, and returns the registry's promise.
 pub fn send(call: Call, descriptor: Value, input: Value, options: Value) -> Fallible {
     let page = page();
-    let input = match page.registry() {
+    let input = match Registry::current() {
         Registry::Own => return registry::send(call, descriptor, input),
         Registry::Native if input.is_object() => noting_text(call, input),
         Registry::Native => input,

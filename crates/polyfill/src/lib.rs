@@ -3,6 +3,12 @@
 //! Where the browser or another polyfill has a registry, this crate observes it; elsewhere it is the registry.
 //! It keeps no state in wasm memory: see [`page`], and [`js`] for how it reaches JavaScript.
 
+// The standard library's panic machinery is a tenth of the size limit. Development builds keep it: there, cargo may
+// build this crate together with others that link it.
+#![cfg_attr(all(target_arch = "wasm32", not(debug_assertions)), no_std)]
+
+extern crate alloc;
+
 mod call;
 mod execution;
 mod forms;
@@ -22,6 +28,18 @@ mod tool;
 use js::{Fallible, Invocation, ToJs, Value};
 use page::{Page, Registry, page};
 use wasm_bindgen::prelude::*;
+
+/// Only the two lists of handles allocate, and they only ever double. The standard allocator would add 3 KB.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: lol_alloc::LeakingPageAllocator = lol_alloc::LeakingPageAllocator;
+
+/// The guard takes over after a trap.
+#[cfg(all(target_arch = "wasm32", not(debug_assertions)))]
+#[panic_handler]
+fn trap(_: &core::panic::PanicInfo) -> ! {
+    core::arch::wasm32::unreachable()
+}
 
 const INSECURE_WARNING: &str = "machvive-webmcp: WebMCP needs a secure context (HTTPS or localhost), so the \
     polyfill was not installed. To install it anyway, add <machvive-webmcp-polyfill allow-insecure> to the page.";
@@ -50,7 +68,7 @@ fn install(invocation: &Invocation) -> Fallible {
     if let Some(context) = page.document().get("modelContext").present() {
         adopt(page, context);
     } else if js::global("isSecureContext").truthy() || invocation.args[0].truthy() {
-        page.hub().set("status", "polyfill");
+        page.set_registry(Registry::Own);
         registry::install(page);
     } else {
         if !page.warned() {
@@ -70,7 +88,7 @@ fn install(invocation: &Invocation) -> Fallible {
 fn adopt(page: Page, context: Value) {
     let source = js::display(context.get("getTools")).ok().to_js();
     let is_native = source.matches(r"^function getTools\(\) \{\s+\[native code\]");
-    page.set_context(context).hub().set("status", if is_native { "native" } else { "foreign" });
+    page.set_context(context).set_registry(if is_native { Registry::Native } else { Registry::Foreign });
     let originals = js::object();
     for &name in &["registerTool", "getTools", "executeTool"] {
         originals.set(name, context.get(name));
@@ -79,7 +97,7 @@ fn adopt(page: Page, context: Value) {
     let holder = if is_native { js::global("Object").call1("getPrototypeOf", context) } else { context };
     js::patch(holder, "registerTool", registration::register_tool);
     js::patch(holder, "executeTool", execution::execute_tool);
-    if page.registry() == Registry::Native {
+    if is_native {
         js::listen(context, "toolactivated", js::reaction(page, call::on_activated));
         js::listen(context, "toolcancel", js::reaction(page, forms::on_cancelled));
     }

@@ -45,7 +45,7 @@ fn changed(page: Page, _: Value) {
 fn refresh(page: Page, _: Value) {
     page.set_refresh_due(false);
     // Alone in our own registry, only forms can be missing from the list.
-    if page.registry() == Registry::Own && js::global("top").length() == 0 && !forms::any() {
+    if Registry::current() == Registry::Own && js::global("top").length() == 0 && !forms::any() {
         return keep_others(page, js::array(&[]));
     }
     list().call1("then", js::reaction(page, keep_others));
@@ -57,7 +57,7 @@ fn keep_others(page: Page, listed: Value) {
     for descriptor in listed.items() {
         let is_local = descriptor.get("window").is(js::window());
         let is_script = is_local && page.tool(descriptor.get("name")).is_some_and(|tool| tool.form().is_none());
-        if is_script || (is_local && page.registry() != Registry::Own && was_wrapped(descriptor)) {
+        if is_script || (is_local && Registry::current() != Registry::Own && was_wrapped(descriptor)) {
             continue;
         }
         if !is_local {
@@ -89,7 +89,7 @@ pub fn list() -> Value {
     for tool in page.tools().values().map(Tool).filter(|tool| tool.form().is_none()) {
         scripts.call1("add", tool.name());
     }
-    let listed = match page.registry() {
+    let listed = match Registry::current() {
         Registry::Own => Ok(registry::snapshot()),
         _ => page.originals().get("getTools").try_apply(page.context(), &[]),
     };

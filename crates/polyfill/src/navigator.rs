@@ -18,7 +18,7 @@ pub fn install(page: Page) {
     });
     js::define_accessor(layer, "tools", |_| Ok(tools()), None);
     // Another polyfill's `navigator.modelContext` was its standard face, and the page may still use it as that.
-    if page.registry() == Registry::Foreign {
+    if Registry::current() == Registry::Foreign {
         for &name in &["getTools", "executeTool", "addEventListener", "removeEventListener"] {
             layer.set(name, page.context().get(name).call1("bind", page.context()));
         }

@@ -2,7 +2,11 @@
 //!
 //! All of it lives in JavaScript objects: other frames read it, and the guard still has it after a trap.
 
+use core::cell::Cell;
+
+use crate::forms::Forms;
 use crate::js::{self, FromJs, ToJs, Value, args, record};
+use crate::registry::Interface;
 use crate::tool::Tool;
 
 /// The number changes with the shape of the records, because frames may load different releases.
@@ -15,6 +19,15 @@ pub enum Registry {
     Native,
     /// Another polyfill's.
     Foreign,
+}
+
+static REGISTRY: js::Local<Cell<Registry>> = js::Local(Cell::new(Registry::Own));
+
+impl Registry {
+    /// The registry of this document.
+    pub fn current() -> Self {
+        REGISTRY.0.get()
+    }
 }
 
 record! {
@@ -48,11 +61,13 @@ record! {
         /// The CLI or an exported test drives this page, and has said so before any script ran.
         replaying / set_replaying: bool,
         warned / set_warned: bool,
+        interface / set_interface: Interface,
+        forms / set_forms: Option<Forms>,
     }
 }
 
 pub fn page() -> Page {
-    Page(js::guard().get("page"))
+    Page(js::from_guard("page"))
 }
 
 impl Page {
@@ -83,12 +98,14 @@ impl Page {
         }
     }
 
-    pub fn registry(self) -> Registry {
-        match self.hub().get("status") {
-            status if status.is("native") => Registry::Native,
-            status if status.is("foreign") => Registry::Foreign,
-            _ => Registry::Own,
-        }
+    pub fn set_registry(self, registry: Registry) {
+        REGISTRY.0.set(registry);
+        let status = match registry {
+            Registry::Own => "polyfill",
+            Registry::Native => "native",
+            Registry::Foreign => "foreign",
+        };
+        self.hub().set("status", status);
     }
 
     pub fn tool(self, name: Value) -> Option<Tool> {
@@ -97,8 +114,7 @@ impl Page {
 
     /// Fires an event of `class` at `document.modelContext`.
     pub fn fire(self, class: &'static str, event: &'static str, tool_name: Value) {
-        let init = js::array(args![event, js::object().set("toolName", tool_name)]);
-        let event = js::global("Reflect").call("construct", &[self.window().get(class), init]);
-        js::prototype("EventTarget").get("dispatchEvent").apply(self.context(), &[event]);
+        let event = self.window().get(class).construct(args![event, js::object().set("toolName", tool_name)]).ok();
+        js::prototype("EventTarget").get("dispatchEvent").apply(self.context(), args![event]);
     }
 }

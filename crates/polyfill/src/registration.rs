@@ -8,7 +8,7 @@ use crate::{forms, navigator, observers, origin, registry};
 
 /// `document.modelContext.registerTool`: ours, or the patch over another registry's.
 pub fn register_tool(invocation: &Invocation) -> Fallible {
-    let registry = page().registry();
+    let registry = Registry::current();
     if registry == Registry::Native && !invocation.this.is(page().context()) {
         return invocation.forward();
     }
@@ -43,7 +43,7 @@ fn plain_name(definition: Value) -> Value {
 pub fn register(tool: Tool, definition: Value, options: Value) -> Value {
     forms::catch_up();
     let verdict = check(tool);
-    if page().registry() != Registry::Own {
+    if Registry::current() != Registry::Own {
         return hand_over(tool, verdict, definition, options);
     }
     match verdict {
@@ -91,7 +91,7 @@ fn hand_over(tool: Tool, verdict: Fallible<()>, definition: Value, options: Valu
     if let Err(reason) = js::check_signal(tool.signal()) {
         lifetime.call1("abort", reason);
     }
-    let is_native = page.registry() == Registry::Native;
+    let is_native = Registry::current() == Registry::Native;
     let wrapped = if is_native { js::object() } else { tool::copy(definition) };
     wrapped.set("name", tool.name()).set("description", tool.description()).set("title", tool.title());
     let stable_key = js::symbol(tool::STABLE_KEY);
@@ -188,7 +188,7 @@ pub fn remove(tool: Tool, reason: Value) -> bool {
     if let Some(lifetime) = tool.lifetime() {
         lifetime.call1("abort", reason);
     }
-    if page().registry() == Registry::Own {
+    if Registry::current() == Registry::Own {
         registry::revoke(tool, reason);
     }
     observers::notify("unregistered", &[tool.registration()]);

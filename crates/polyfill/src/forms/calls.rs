@@ -3,7 +3,7 @@
 use super::{Form, Forms, dom, fill, forms, infer, submission};
 use crate::call::{Call, Ending};
 use crate::js::{self, Fallible, Invocation, ToJs, Value, args};
-use crate::page::{Registry, page};
+use crate::page::Registry;
 use crate::registry;
 use crate::tool::Tool;
 
@@ -55,7 +55,7 @@ pub fn release(call: Call) {
 /// Gives the caller its answer, if the registry is ours.
 pub fn answer(call: Call, answer: Fallible) {
     release(call);
-    if page().registry() == Registry::Own {
+    if Registry::current() == Registry::Own {
         registry::answer(call, answer);
     }
 }

@@ -21,7 +21,7 @@ fn form_of(element: Value) -> Option<Form> {
 }
 
 pub fn on_change(control: Value) {
-    let element = control.get("form").present().filter(|_| page().registry() != Registry::Own);
+    let element = control.get("form").present().filter(|_| Registry::current() != Registry::Own);
     let Some(form) = element.and_then(form_of) else { return };
     let changed = form.changed().unwrap_or_else(|| {
         js::post(form, |form, _| _ = form.set_changed(None));

@@ -58,15 +58,15 @@ record! {
 }
 
 fn forms() -> Forms {
-    Forms(page().0.get("forms"))
+    Forms(page().forms().to_js())
 }
 
 pub fn install(page: Page) {
     let forms = Forms(js::object()).set_known(js::new("WeakMap", &[])).set_followed(js::new("Set", &[]));
-    page.0.set("forms", forms.set_submissions(js::new("WeakMap", &[])));
+    page.set_forms(Some(forms.set_submissions(js::new("WeakMap", &[]))));
     forms.set_listener(js::reaction(forms, calls::on_event));
     calls::listen(js::window());
-    submission::install(page);
+    submission::install();
     watch::install(forms);
 }
 
@@ -191,7 +191,7 @@ impl Form {
             return observers::refuse(tool.name(), error);
         }
         self.set_tool(Some(tool));
-        if page().registry() == Registry::Own {
+        if Registry::current() == Registry::Own {
             registry::confirm(tool);
         }
         registration::admit(tool);

@@ -89,8 +89,9 @@ fn of_number(param: Param) -> Value {
 
 /// The browser divides in decimal, where 0.3 is a multiple of 0.1.
 fn is_multiple(value: f64, step: f64) -> bool {
-    let quotient = value / step;
-    (quotient - quotient.round_ties_even()).abs() <= quotient.abs() * 4.0 * f64::EPSILON
+    let quotient = (value / step).abs();
+    let nearest = (quotient + 0.5) as u64 as f64;
+    (quotient - nearest).abs() <= quotient * 4.0 * f64::EPSILON
 }
 
 fn of_choices(param: Param) -> Value {

@@ -4,7 +4,7 @@ use super::{Form, calls, forms, infer};
 use crate::call::{Call, Ending};
 use crate::idl::ONE_ARGUMENT;
 use crate::js::{self, Fallible, FromJs, Invocation, ToJs, Value, args, record};
-use crate::page::{Page, Registry, page};
+use crate::page::Registry;
 use crate::registry;
 
 const NO_RESPONSE: &str = "The site has a programming error: it called preventDefault() on the 'submit' event, \
@@ -36,9 +36,9 @@ record! {
     }
 }
 
-pub fn install(page: Page) {
+pub fn install() {
     let prototype = js::prototype("SubmitEvent");
-    if page.registry() == Registry::Own {
+    if Registry::current() == Registry::Own {
         js::define_accessor(
             prototype,
             "agentInvoked",
@@ -59,7 +59,7 @@ pub fn of(event: Value) -> Option<Submission> {
         return FromJs::from_js(submissions.call1("get", event));
     }
     let element = event.get("target");
-    let call = if page().registry() == Registry::Own {
+    let call = if Registry::current() == Registry::Own {
         super::catch_up();
         Form::of(element)?.call().filter(|call| event.get("isTrusted").truthy() && !calls::fail_if_reset(*call))?
     } else {
@@ -146,7 +146,7 @@ impl Response {
         let (call, value) = (self.submission().call(), self.value());
         let answer = if self.rejected() {
             call.end(Ending::Threw, value);
-            if page().registry() == Registry::Own {
+            if Registry::current() == Registry::Own {
                 js::window().call1("reportError", value);
             }
             Err("respondWith promise was rejected".to_js())

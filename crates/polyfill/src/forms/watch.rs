@@ -73,7 +73,7 @@ fn find_open_roots(watch: Watch, _: Value) {
 
 /// Deals now with the document's mutations that its observer has not reported yet.
 pub fn catch_up() {
-    let Some(watch) = forms().0.present().map(|_| forms().watch()) else { return };
+    let Some(watch) = page().forms().map(Forms::watch) else { return };
     if watch.resting() {
         watch.resume();
         return super::settle();

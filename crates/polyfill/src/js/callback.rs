@@ -4,12 +4,12 @@
 //! in wasm, so the garbage collector frees it like any other closure.
 #![allow(unsafe_code, reason = "a function's address travels through JavaScript as a number")]
 
-use std::mem::transmute;
+use core::mem::transmute;
 
 use wasm_bindgen::prelude::*;
 
 use super::handles::scope;
-use super::{Fallible, Record, Value, args, guard};
+use super::{Fallible, Record, Value, args, from_guard, undefined};
 
 /// One call of a [`method`].
 pub struct Invocation {
@@ -32,7 +32,7 @@ pub type Method = fn(&Invocation) -> Fallible;
 
 /// A function that returns or throws. After a trap, the guard picks its stand-in by `name`.
 pub fn method(name: &'static str, length: u32, context: Value, handler: Method) -> Value {
-    guard().call("method", args![handler as usize as u32, name, length, context])
+    from_guard("method").apply(undefined(), args![handler as usize as u32, name, length, context])
 }
 
 /// A listener: it gets `record` and its first argument, and returns nothing.
@@ -42,13 +42,23 @@ pub fn reaction<R: Record>(record: R, handler: fn(R, Value)) -> Value {
 }
 
 fn bind(record: Value, handler: usize) -> Value {
-    guard().call("reaction", args![handler as u32, record])
+    from_guard("reaction").apply(undefined(), args![handler as u32, record])
 }
 
 /// Runs `handler` in a task of its own, after all that were posted before.
 #[inline(always)]
 pub fn post<R: Record>(record: R, handler: fn(R, Value)) {
-    guard().call1("post", reaction(record, handler));
+    schedule("post", record.to_js(), handler as usize);
+}
+
+/// Runs `handler` in this task, once the microtasks that have been started are likely to be done.
+#[inline(always)]
+pub fn after_microtasks<R: Record>(record: R, handler: fn(R, Value)) {
+    schedule("afterMicrotasks", record.to_js(), handler as usize);
+}
+
+fn schedule(when: &'static str, record: Value, handler: usize) {
+    from_guard(when).apply(undefined(), &[bind(record, handler)]);
 }
 
 /// Runs a [`method`]. What it throws is returned inside the guard's `thrown`, so that any real exception is a trap.
@@ -69,7 +79,7 @@ pub fn invoke(
     scope(|| {
         let args = [Value::scoped(a), Value::scoped(b), Value::scoped(c), Value::scoped(d)];
         let invocation = Invocation { this: Value::scoped(this), context: Value::scoped(context), args, count };
-        handler(&invocation).unwrap_or_else(|error| guard().get("thrown").set("error", error)).raw().clone()
+        handler(&invocation).unwrap_or_else(|error| from_guard("thrown").set("error", error)).raw().clone()
     })
 }
 

@@ -109,7 +109,7 @@ macro_rules! record {
         impl $name {$(
             $(#[$field_doc])*
             pub fn $field(self) -> $type {
-                $crate::js::FromJs::from_js(self.0.get(stringify!($field)))
+                $crate::js::FromJs::from_js(self.0.field(stringify!($field)))
             }
 
             $crate::js::record!(@setter $field $($setter)?: $type);
@@ -118,7 +118,7 @@ macro_rules! record {
     (@setter $field:ident: $type:ty) => {};
     (@setter $field:ident $setter:ident: $type:ty) => {
         pub fn $setter(self, value: $type) -> Self {
-            Self(self.0.set(stringify!($field), value))
+            Self(self.0.set_field(stringify!($field), $crate::js::ToJs::to_js(value)))
         }
     };
 }

@@ -3,8 +3,9 @@
 //! A `JsValue` needs drop code on every path that holds it, which would be most of this module's size.
 #![allow(unsafe_code, reason = "a handle is a `JsValue` whose ownership has moved to the current scope")]
 
-use std::cell::{Cell, RefCell};
-use std::ops::Deref;
+use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
+use core::ops::Deref;
 
 use wasm_bindgen::JsValue;
 use wasm_bindgen::convert::{FromWasmAbi, IntoWasmAbi, RefFromWasmAbi};
@@ -14,23 +15,31 @@ use wasm_bindgen::convert::{FromWasmAbi, IntoWasmAbi, RefFromWasmAbi};
 #[repr(transparent)]
 pub struct Value(u32);
 
-/// A string literal's address and length, and its JavaScript twin.
-type Literal = (usize, usize, Value);
+/// What is kept for one string literal. An empty slot has the address 0.
+struct Literal {
+    place: Cell<(usize, usize)>,
+    text: Cell<Value>,
+    named: Cell<Option<Value>>,
+}
 
 /// More than twice the number of string literals in this crate.
 const LITERAL_SLOTS: usize = 2048;
 
-thread_local! {
-    static OWNED: RefCell<Vec<Value>> = const { RefCell::new(Vec::new()) };
-    static LITERALS: [Cell<Literal>; LITERAL_SLOTS] = const { [const { Cell::new((0, 0, Value(0))) }; LITERAL_SLOTS] };
-}
+static OWNED: Local<RefCell<Vec<Value>>> = Local(RefCell::new(Vec::new()));
+static LITERALS: Local<[Literal; LITERAL_SLOTS]> = Local([const { Literal::empty() }; LITERAL_SLOTS]);
+
+/// A static of the page's one thread.
+pub struct Local<T>(pub T);
+
+// SAFETY: this module is built without threads.
+unsafe impl<T> Sync for Local<T> {}
 
 impl Value {
     /// Hands `value` to the current scope.
     #[inline(never)]
     pub fn scoped(value: JsValue) -> Self {
         let handle = Self::permanent(value);
-        OWNED.with_borrow_mut(|owned| owned.push(handle));
+        OWNED.0.borrow_mut().push(handle);
         handle
     }
 
@@ -42,17 +51,17 @@ impl Value {
     /// The JavaScript string for a literal, which is decoded only once.
     #[inline(never)]
     pub fn literal(text: &'static str) -> Self {
-        let (address, length) = (text.as_ptr() as usize, text.len());
-        LITERALS.with(|slots| {
-            let mut index = address;
-            loop {
-                let slot = &slots[index % LITERAL_SLOTS];
-                match slot.get() {
-                    (0, ..) => slot.set((address, length, Self::permanent(JsValue::from_str(text)))),
-                    (at, len, value) if (at, len) == (address, length) => return value,
-                    _ => index += 1,
-                }
-            }
+        Literal::find(text).text.get()
+    }
+
+    /// A property of `holder` that never changes, and is read only once. No two holders may share a name.
+    #[inline(never)]
+    pub fn constant(name: &'static str, holder: fn() -> Self) -> Self {
+        let named = &Literal::find(name).named;
+        named.get().unwrap_or_else(|| {
+            let value = Self::permanent(holder().get(name).raw().clone());
+            named.set(Some(value));
+            value
         })
     }
 
@@ -62,16 +71,42 @@ impl Value {
     }
 }
 
+impl Literal {
+    const fn empty() -> Self {
+        Self { place: Cell::new((0, 0)), text: Cell::new(Value(0)), named: Cell::new(None) }
+    }
+
+    #[inline(always)]
+    fn find(text: &'static str) -> &'static Self {
+        let place = (text.as_ptr() as usize, text.len());
+        let mut index = place.0;
+        loop {
+            let slot = &LITERALS.0[index % LITERAL_SLOTS];
+            match slot.place.get() {
+                found if found == place => return slot,
+                (0, _) => {
+                    slot.text.set(Value::permanent(super::property_key(text)));
+                    slot.place.set(place);
+                }
+                _ => index += 1,
+            }
+        }
+    }
+}
+
 /// Runs `work`, then releases every handle that it made.
 pub fn scope<T>(work: impl FnOnce() -> T) -> T {
-    let mark = OWNED.with_borrow(Vec::len);
+    let mark = OWNED.0.borrow().len();
     let result = work();
     release(mark);
     result
 }
 
 fn release(mark: usize) {
-    while let Some(handle) = OWNED.with_borrow_mut(|owned| if owned.len() > mark { owned.pop() } else { None }) {
+    let mut owned = OWNED.0.borrow_mut();
+    while owned.len() > mark
+        && let Some(handle) = owned.pop()
+    {
         // SAFETY: `scoped` took ownership of this index once, and it has just left the list.
         drop(unsafe { JsValue::from_abi(handle.0) });
     }

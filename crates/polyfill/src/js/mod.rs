@@ -7,12 +7,12 @@ mod convert;
 mod handles;
 mod value;
 
-use std::cell::OnceCell;
+use core::cell::Cell;
 
-pub use callback::{Invocation, Method, method, post, reaction};
+pub use callback::{Invocation, Method, after_microtasks, method, post, reaction};
 pub use convert::{FromJs, Record, ToJs};
 pub(crate) use convert::{args, record};
-pub use handles::{Value, scope};
+pub use handles::{Local, Value, scope};
 use wasm_bindgen::prelude::*;
 
 /// A value, or what JavaScript threw or is to throw.
@@ -29,19 +29,33 @@ extern "C" {
     fn new() -> Array;
     #[wasm_bindgen(method)]
     fn push(this: &Array, item: &JsValue);
+
+    type Symbol;
+    #[wasm_bindgen(static_method_of = Symbol, js_name = "for")]
+    fn shared(key: &str) -> JsValue;
+    #[wasm_bindgen(static_method_of = Symbol, js_name = keyFor)]
+    fn key_for(symbol: &JsValue) -> JsValue;
 }
 
-thread_local! {
-    static GUARD: OnceCell<Value> = const { OnceCell::new() };
-}
+static GUARD: Local<Cell<Option<Value>>> = Local(Cell::new(None));
 
 /// Takes the object that `js/polyfill/guard.ts` provides.
 pub fn connect(guard: JsValue) {
-    GUARD.with(|cell| cell.set(Value::permanent(guard)).ok());
+    GUARD.0.set(Some(Value::permanent(guard)));
 }
 
 pub fn guard() -> Value {
-    GUARD.with(|cell| cell.get().copied()).to_js()
+    GUARD.0.get().to_js()
+}
+
+/// A member of the guard.
+pub fn from_guard(name: &'static str) -> Value {
+    Value::constant(name, guard)
+}
+
+/// The engine's one copy of `text`, which it looks properties up by faster than by a string it has not seen.
+fn property_key(text: &str) -> JsValue {
+    Symbol::key_for(&Symbol::shared(text))
 }
 
 pub fn undefined() -> Value {
@@ -53,11 +67,12 @@ pub fn null() -> Value {
 }
 
 pub fn window() -> Value {
-    guard().get("window")
+    from_guard("window")
 }
 
+/// A global as it was when first needed.
 pub fn global(name: &'static str) -> Value {
-    window().get(name)
+    Value::constant(name, window)
 }
 
 pub fn prototype(class: &'static str) -> Value {
@@ -87,7 +102,7 @@ pub fn is_array(value: Value) -> bool {
 
 /// `new class(...args)`.
 pub fn try_new(class: &'static str, args: &[Value]) -> Fallible {
-    global("Reflect").try_call("construct", &[global(class), array(args)])
+    global(class).construct(args)
 }
 
 pub fn new(class: &'static str, args: &[Value]) -> Value {
@@ -101,7 +116,7 @@ pub fn concat(parts: &[Value]) -> Value {
 
 /// `String(value)`.
 pub fn display(value: Value) -> Fallible {
-    window().try_call("String", &[value])
+    global("String").try_apply(undefined(), &[value])
 }
 
 pub fn type_error(message: Value) -> Value {

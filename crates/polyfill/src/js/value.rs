@@ -1,6 +1,6 @@
 //! What JavaScript's operators do to a [`Value`].
 //!
-//! Every import catches, so no exception unwinds through wasm. The `try_` forms return what was thrown; the others
+//! Every import that could throw catches, so no exception unwinds through wasm. The `try_` forms return what was thrown; the others
 //! give `undefined` for it, and are for the platform's objects and our own.
 
 use wasm_bindgen::prelude::*;
@@ -15,6 +15,10 @@ extern "C" {
     fn get(this: &Any, key: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, structural, indexing_setter, catch)]
     fn set(this: &Any, key: &JsValue, value: &JsValue) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, structural, indexing_getter)]
+    fn field(this: &Any, key: &JsValue) -> JsValue;
+    #[wasm_bindgen(method, structural, indexing_setter)]
+    fn set_field(this: &Any, key: &JsValue, value: &JsValue);
     #[wasm_bindgen(method, catch, js_name = call)]
     fn call0(this: &Any, receiver: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = call)]
@@ -36,12 +40,13 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = Reflect, js_name = get, catch)]
     fn get_with_receiver(holder: &JsValue, key: &JsValue, receiver: &JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_namespace = Reflect, catch)]
+    fn construct(class: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = JSON, catch)]
     fn stringify(value: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = JSON, catch)]
     fn parse(text: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(js_name = Number)]
-    fn to_number(value: &JsValue) -> f64;
+
 }
 
 fn adopt(result: Result<JsValue, JsValue>) -> Fallible {
@@ -69,6 +74,18 @@ impl Value {
     #[inline(never)]
     pub fn at(self, key: Self) -> Self {
         or_undefined(self.try_at(key))
+    }
+
+    /// Reads a field of a record: a plain object of ours, so there is nothing to catch.
+    #[inline(never)]
+    pub fn field(self, key: &'static str) -> Self {
+        Self::scoped(self.raw().unchecked_ref::<Any>().field(&key.to_js().raw()))
+    }
+
+    #[inline(never)]
+    pub fn set_field(self, key: &'static str, value: Self) -> Self {
+        self.raw().unchecked_ref::<Any>().set_field(&key.to_js().raw(), &value.raw());
+        self
     }
 
     /// Reads `key` as `holder` defines it, whatever `self` has under that name.
@@ -136,6 +153,11 @@ impl Value {
         self.call(method, &[argument])
     }
 
+    /// `new self(...args)`.
+    pub fn construct(self, args: &[Self]) -> Fallible {
+        adopt(construct(&self.raw(), &array(args).raw()))
+    }
+
     /// `JSON.stringify`, which gives `undefined` for a value that has no JSON form.
     pub fn to_json(self) -> Fallible {
         adopt(stringify(&self.raw()))
@@ -201,7 +223,7 @@ impl Value {
     }
 
     pub fn number(self) -> Option<f64> {
-        self.is_type("number").then(|| to_number(&self.raw()))
+        self.raw().as_f64()
     }
 
     /// Whether this string has a match for a regular expression.

@@ -42,8 +42,7 @@ pub fn send(call: Call, descriptor: Value, input: Value) -> Fallible {
             target.deliver().apply(js::undefined(), args![call]);
         }
     });
-    // A task of its own, because the browser runs the tool's microtasks before it fires the event.
-    js::post(call, activate);
+
     Ok(call.promise())
 }
 
@@ -57,26 +56,27 @@ pub fn deliver(page: Page, call: Value) {
     let params = call.text().parse_json();
     call.set_tool(Some(tool)).set_params(params);
     if let Some(form) = tool.form() {
-        return forms::run(form, tool, call.set_activation_due(true));
+        forms::run(form, tool, call);
+        return js::after_microtasks(call, activate);
     }
     if !params.is_object() {
         return answer(call, Err("Failed to parse input arguments".to_js()));
     }
     let controller = js::new("AbortController", &[]);
     call.set_controller(Some(controller)).set_agent(js::object().set("signal", controller.get("signal")));
-    let result = js::guard().call1("run", call.set_activation_due(true));
+    let result = js::guard().call1("run", call);
     let returned = js::reaction(call, |call, text| answer(call, Ok(text.or_if_empty("Operation succeeded".to_js()))));
     let threw = js::reaction(call, |call, error| {
         js::global("console").call("error", args!["WebMCP tool execution failed:", error]);
         answer(call, Err(FAILED.to_js()));
     });
     result.call("then", &[returned, threw]);
+    js::after_microtasks(call, activate);
 }
 
+/// The browser runs the tool's microtasks before it fires this event, in the same task.
 fn activate(call: Call, _: Value) {
-    if let Some(target) = call.target().filter(|_| call.activation_due()) {
-        target.fire("ToolActivatedEvent", "toolactivated", call.name());
-    }
+    page().fire("ToolActivatedEvent", "toolactivated", call.name());
 }
 
 /// Sends the caller its text or `null`, or the message of its `UnknownError`. Only the first answer counts.

@@ -23,13 +23,9 @@ record! {
     }
 }
 
-fn interface() -> Interface {
-    Interface(page().0.get("interface"))
-}
-
 pub fn install(page: Page) {
     let state = Interface(js::object()).set_contexts(js::new("WeakMap", &[])).set_handlers(js::new("WeakMap", &[]));
-    page.0.set("interface", state);
+    page.set_interface(state);
     for class in js::guard().call("declareInterfaces", &[]).items() {
         let (name, prototype) = (class.get("name"), class.get("prototype"));
         js::define(js::window(), name, js::object().set("value", class).set("writable", true));
@@ -43,6 +39,8 @@ pub fn install(page: Page) {
     js::define_method(prototype, "getTools", 0, super::get_tools);
     js::define_method(prototype, "registerTool", 1, registration::register_tool);
     js::define_accessor(js::prototype("Document"), "modelContext", context_of, None);
+    // A removed frame's window no longer has it, and must still be able to reject.
+    js::global("DOMException");
     page.set_context(page.document().get("modelContext"));
     page.set_deliver(js::reaction(page, super::delivery::deliver));
 }
@@ -52,7 +50,7 @@ pub fn illegal_invocation() -> Value {
 }
 
 fn context_of(invocation: &Invocation) -> Fallible {
-    let (state, document) = (interface(), invocation.this);
+    let (state, document) = (page().interface(), invocation.this);
     if let Some(context) = state.contexts().call1("get", document).present() {
         return Ok(context);
     }
@@ -66,7 +64,7 @@ fn context_of(invocation: &Invocation) -> Fallible {
 
 /// Fails unless our own method was called on a `ModelContext`.
 pub fn check_receiver(operation: Operation, invocation: &Invocation) -> Fallible<()> {
-    if page().registry() != Registry::Own || interface().handlers().has(invocation.this) {
+    if Registry::current() != Registry::Own || page().interface().handlers().has(invocation.this) {
         return Ok(());
     }
     Err(operation.error("Illegal invocation"))
@@ -76,14 +74,14 @@ pub fn check_receiver(operation: Operation, invocation: &Invocation) -> Fallible
 pub fn check_active(invocation: &Invocation) -> Fallible<()> {
     let page = page();
     let is_shown = || invocation.this.is(page.context()) && page.document().get("defaultView").truthy();
-    if page.registry() != Registry::Own || is_shown() {
+    if Registry::current() != Registry::Own || is_shown() {
         return Ok(());
     }
     Err(tool::invalid_state("The document is not active."))
 }
 
 fn handlers_of(context: Value) -> Fallible {
-    interface().handlers().call1("get", context).present().ok_or_else(illegal_invocation)
+    page().interface().handlers().call1("get", context).present().ok_or_else(illegal_invocation)
 }
 
 fn get_handler(invocation: &Invocation) -> Fallible {

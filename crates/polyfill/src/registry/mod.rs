@@ -6,7 +6,7 @@ mod delivery;
 mod interface;
 
 pub use delivery::{answer, send};
-pub use interface::{check_active, check_receiver, illegal_invocation, install};
+pub use interface::{Interface, check_active, check_receiver, illegal_invocation, install};
 
 use crate::idl::{self, Operation};
 use crate::js::{self, Fallible, Invocation, ToJs, Value, record};
