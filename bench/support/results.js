@@ -35,7 +35,8 @@ export function reportRatio({ work, peer, ours, theirs, target, unit = 'ms' }) {
 
 /** Adds a row for a figure that has an upper limit and no peer, such as a size. */
 export function reportLimit({ work, value, limit, unit }) {
-  const verdict = limit === undefined ? '' : `at most ${figure(limit, ` ${unit}`)}, ${value <= limit ? 'met' : '**missed**'}`;
+  const verdict =
+    limit === undefined ? '' : `at most ${figure(limit, ` ${unit}`)}, ${value <= limit ? 'met' : '**missed**'}`;
   add(work, figure(value, ` ${unit}`), '', '', verdict);
 }
 

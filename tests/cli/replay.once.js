@@ -10,6 +10,14 @@ import { file, machvive, plainPage, start } from './run.js';
 
 const outcomes = (stdout) => JSON.parse(stdout).steps.map(({ tool, outcome }) => `${tool} ${outcome}`);
 
+/** Exports a recording into a project with no configuration, and gives a function that runs its test. */
+async function exportTest(path) {
+  const { stdout } = await machvive(['export', path, '--format', 'playwright']);
+  const folder = dirname(file('project/bug.spec.js', stdout));
+  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
+  return (env) => start('sh', ['-c', `cd '${folder}' && node_modules/.bin/playwright test --reporter=line`], env).done;
+}
+
 test.describe('a purchase, recorded on a server that is gone', () => {
   let recording;
   test.beforeAll(async ({ browser }) => {
@@ -48,15 +56,10 @@ test.describe('a purchase, recorded on a server that is gone', () => {
   });
 
   test('is a Playwright test that passes, and fails on the broken total', async ({ site }) => {
-    const { stdout } = await machvive(['export', file('bug.json', recording), '--format', 'playwright']);
-    const folder = dirname(file('project/bug.spec.js', stdout));
-    symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
-    const playwright = (url) =>
-      start('sh', ['-c', `cd '${folder}' && exec node_modules/.bin/playwright test --reporter=line`], {
-        MACHVIVE_URL: url,
-      }).done;
-    expect(await playwright(shopUrl(site))).toMatchObject({ status: 0, stdout: expect.stringContaining('1 passed') });
-    const broken = await playwright(shopUrl(site, '?broken'));
+    const playwright = await exportTest(file('bug.json', recording));
+    const sound = await playwright({ MACHVIVE_URL: shopUrl(site) });
+    expect(sound).toMatchObject({ status: 0, stdout: expect.stringContaining('1 passed') });
+    const broken = await playwright({ MACHVIVE_URL: shopUrl(site, '?broken') });
     expect(broken.stdout).toMatch(/step 4: prepare_order.*"total": 24.*"total": 12/s);
     expect(broken.status).toBe(1);
   });
@@ -139,6 +142,31 @@ test('errors, renames, schemas, forms, missing and hung tools are each told apar
     schemaChanges: [{ pointer: '/required' }],
   });
   expect(status).toBe(1);
+});
+
+test('the Playwright test carries ids inside text, reads secrets and expects errors', async ({ site }) => {
+  const url = plainPage(
+    site,
+    `const id = 'ORD-' + Date.now(), key = 'k/' + crypto.randomUUID() + '=';
+    tool('book', ({ password }) => password === 'hunter2!' && \`Order \${id} made at \${new Date().toISOString()}. Use \${key}.\`);
+    tool('pay', ({ path, header, body }) => [path === '/o/' + id, header === 'Bearer ' + key, JSON.parse(body).id]);
+    tool('fail', (params) => { throw new Error('No ' + Object.keys(params)); });
+    tool('quiet', () => '');`,
+  );
+  const [password, key] = ['[masked:0123456789ab]', '[masked:ba9876543210]'];
+  const path = file('bug.json', [
+    { url, tool: 'book', params: { password }, result: `Order ORD-10423 made at 2027-01-02T03:04:05Z. Use ${key}.` },
+    {
+      tool: 'pay',
+      params: { path: '/o/ORD-10423', header: `Bearer ${key}`, body: '{"id":"ORD-10423"}' },
+      result: [true, true, 'ORD-10423'],
+    },
+    { tool: 'fail', params: { ['__proto__']: 1, "');\n`\\": 2 }, status: 'error', error: "No __proto__,');\n`\\" },
+    { tool: 'quiet', result: '' },
+  ]);
+  const playwright = await exportTest(path);
+  const run = await playwright({ MACHVIVE_SECRET_PASSWORD: 'hunter2!' });
+  expect(run).toMatchObject({ status: 0, stdout: expect.stringContaining('1 passed') });
 });
 
 test('on a page with our script, it finds a renamed SDK tool and stays out of dataLayer', async ({ site }) => {

@@ -5,6 +5,7 @@ mod calls;
 mod charts;
 mod clock;
 mod contracts;
+mod reactive;
 mod replay;
 mod shell;
 mod state;

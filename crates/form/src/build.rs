@@ -10,7 +10,7 @@ use crate::json::{self, MAX_LEVELS};
 use crate::schema::{NodeId, Schema};
 use crate::shape::{Branch, Choice, Kind, Shape};
 use crate::spec::{Slot, Spec};
-use crate::types::Types;
+
 use crate::{Judge, number};
 
 /// How many fields are built at once. Objects past it open on demand, and values past it are edited as JSON.
@@ -41,7 +41,7 @@ pub(crate) struct Builder<'a> {
     budget: usize,
     prefilling: bool,
     /// The groups being built, outermost first.
-    trail: Vec<(Vec<NodeId>, Types)>,
+    trail: Vec<Vec<NodeId>>,
 }
 
 impl<'a> Builder<'a> {
@@ -85,8 +85,8 @@ impl<'a> Builder<'a> {
             return field;
         }
 
-        let identity = (shape.spec.identity(self.schema), shape.spec.narrowed);
-        let recursive = !identity.0.is_empty() && self.trail.contains(&identity);
+        let identity = shape.identity(self.schema);
+        let recursive = !identity.is_empty() && self.trail.contains(&identity);
         let exhausted = self.budget == 0 || self.trail.len() > 2 * MAX_LEVELS;
         let only_rows = matches!(shape.kind, Kind::List) && shape.spec.tuple_length(self.schema) == 0;
         match seed {

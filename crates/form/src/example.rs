@@ -34,8 +34,7 @@ impl Maker<'_> {
     fn make(&mut self, spec: Spec, name: &str, variant: usize) -> Attempt {
         let shape = Shape::of(self.schema, spec);
         let spec = &shape.spec;
-        let identity = spec.identity(self.schema);
-        let visits = self.trail.iter().filter(|outer| !identity.is_empty() && **outer == identity).count();
+        let visits = self.visits(&shape);
         if self.budget == 0 || self.trail.len() > 2 * MAX_LEVELS || visits > 2 {
             return self.first_valid(spec, vec![Value::Null]);
         }
@@ -46,11 +45,17 @@ impl Maker<'_> {
         if let Ok(stated) = self.first_valid(spec, examples.chain(default).skip(variant).cloned().collect()) {
             return Ok(stated);
         }
-        self.trail.push(identity);
+        self.trail.push(shape.identity(self.schema));
         let mut candidates = self.candidates(&shape, name, variant, visits > 0 || self.budget < 2 * MAX_FIELDS);
         self.trail.pop();
         candidates.extend(shape.about.nullable.then_some(Value::Null));
         self.first_valid(spec, candidates)
+    }
+
+    /// How many of the values being made, each inside the other, have this shape.
+    fn visits(&self, shape: &Shape) -> usize {
+        let identity = shape.identity(self.schema);
+        self.trail.iter().filter(|outer| !identity.is_empty() && **outer == identity).count()
     }
 
     /// A `sparse` value has only what it must, which ends recursion.
@@ -101,9 +106,7 @@ impl Maker<'_> {
             required.clear();
             for slot in active.slots(self.schema, self.judge) {
                 let inner = Spec::of(self.schema, &slot.nodes);
-                let is_recursive =
-                    || self.trail.contains(&Shape::of(self.schema, inner.clone()).spec.identity(self.schema));
-                if !slot.required && (sparse || (is_recursive() && !inner.identity(self.schema).is_empty())) {
+                if !slot.required && (sparse || self.visits(&Shape::of(self.schema, inner.clone())) > 0) {
                     continue;
                 }
                 let kept = self.first_valid(&inner, object.get(&slot.name).cloned().into_iter().collect());

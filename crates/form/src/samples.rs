@@ -29,7 +29,8 @@ const TEXTS: [(&str, &str); 13] = [
 pub(crate) fn texts(schema: &Schema, spec: &Spec, judge: &dyn Judge, name: &str, variant: usize) -> Vec<Value> {
     let format = spec.text(schema, "format");
     let subject = format.unwrap_or(name).to_ascii_lowercase();
-    let natural = TEXTS.iter().find(|(kind, _)| subject.ends_with(kind)).map_or("example", |(_, text)| text);
+    let word = if variant == 0 { "example" } else { "example 1" };
+    let natural = TEXTS.iter().find(|(kind, _)| subject.ends_with(kind)).map_or(word, |(_, text)| text);
     // A browser puts the pattern of a form's time, month, week or colour input in `format`.
     let pattern = spec.text(schema, "pattern").or(format.filter(|format| format.starts_with('^')));
     let sample = pattern.and_then(|pattern| judge.sample_pattern(pattern));

@@ -67,6 +67,15 @@ impl Shape {
         let about = Arc::new(About::of(schema, &spec, &kind, nullable));
         Self { spec, kind, about }
     }
+
+    /// What two shapes share when one is the other met again through a reference. Empty if it has no members.
+    pub fn identity(&self, schema: &Schema) -> Vec<NodeId> {
+        match &self.kind {
+            // A list of types has the same subschemas as its branches, which are not it met again.
+            Kind::Union(branches) if branches[0].node.is_none() => Vec::new(),
+            _ => self.spec.structure(schema),
+        }
+    }
 }
 
 /// Settles the unions that need no picker, then picks the control.
@@ -163,7 +172,7 @@ fn choice(values: Vec<Titled>, nullable: &mut bool) -> Kind {
 fn only_constrains(schema: &Schema, branch: &Spec, outer: Types) -> bool {
     branch.types(schema).and(outer) == outer
         && branch.constants(schema).is_none()
-        && branch.identity(schema).is_empty()
+        && branch.structure(schema).is_empty()
         && !branch.is_map(schema)
 }
 

@@ -95,8 +95,8 @@ impl Spec {
         self.parts.iter().copied().find(|id| !schema[*id].branches.is_empty() && !self.decided.contains(id))
     }
 
-    /// What two specs share when one is the other met again through a reference. Empty if it has no members.
-    pub fn identity(&self, schema: &Schema) -> Vec<NodeId> {
+    /// The parts that bring properties, items or branches.
+    pub fn structure(&self, schema: &Schema) -> Vec<NodeId> {
         let has_members = |&id: &NodeId| {
             let node = &schema[id];
             !node.properties.is_empty()

@@ -13,7 +13,7 @@ use serde_json::Value;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::listing::{Entry, descriptor};
+use crate::listing::Entry;
 use crate::registry::Registry;
 
 /// Holds `{toolName: [ruleId]}`, which the analytics panel reads too.
@@ -94,7 +94,7 @@ fn rules_of(off: &Value, tool: &str) -> Vec<String> {
 /// The descriptor that the audit reads.
 fn audited(Entry { tool, listing }: &Entry) -> JsValue {
     let set = |descriptor: &JsValue, member: &str, value: JsValue| _ = Reflect::set(descriptor, &member.into(), &value);
-    let descriptor = descriptor(tool).unwrap_or_else(|| {
+    let descriptor = tool.descriptor().unwrap_or_else(|| {
         let copy = Object::new().into();
         for member in ["name", "title", "description", "inputSchema", "annotations"] {
             set(&copy, member, js::get(&tool.listed, member));

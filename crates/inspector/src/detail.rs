@@ -17,7 +17,7 @@ pub fn Detail(registry: Registry, audit: Audit) -> impl IntoView {
     let listing = Memo::new(move |_| registry.selected.read().as_ref().map(|entry| entry.listing.clone()));
     let key = Memo::new(move |_| listing.read().as_ref().map(|listing| listing.key.clone()));
     move || {
-        key.track();
+        key.get()?;
         let session = registry.session(&registry.selected.get_untracked()?);
         let heading = move || listing.get().map(|listing| heading(listing, audit));
         Some(view! { class = "mv", <Workbench session>{heading}</Workbench> })

@@ -63,7 +63,7 @@ pub fn ToolList(registry: Registry, audit: Audit) -> impl IntoView {
         Some(())
     };
     Effect::new(move |_| {
-        selected.track();
+        selected.get()?;
         reveal_selected(&*list.get()?)
     });
 

@@ -7,7 +7,7 @@ use js_sys::Array;
 use leptos::prelude::*;
 use machvive_ui::js;
 use machvive_workbench::Tool;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 
 /// A label, its tone, and what it means.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -65,7 +65,7 @@ impl Entry {
             let hints = ANNOTATIONS
                 .iter()
                 .filter(|(name, _)| annotations.is_object() && js::get(&annotations, name).is_truthy());
-            let is_form = descriptor(&tool).is_some_and(|descriptor| js::get(&descriptor, "form").is_truthy());
+            let is_form = tool.form().is_some();
             let badges =
                 hints.map(|(_, badge)| *badge).chain(is_form.then_some(FORM)).chain(frame.as_ref().map(|_| FRAME));
             let listing = Listing {
@@ -80,12 +80,6 @@ impl Entry {
         };
         Array::from(listed).iter().map(read).collect()
     }
-}
-
-/// A copy of the descriptor as it was registered, for a tool that the polyfill wrapped.
-pub fn descriptor(tool: &Tool) -> Option<JsValue> {
-    let registration = Some(js::get(&tool.listed, "registration")).filter(JsValue::is_object)?;
-    js::parse(js::get(&registration, "descriptor").dyn_ref()?)
 }
 
 impl Listing {

@@ -38,6 +38,7 @@ pub fn Refusals(hub: Hub) -> impl IntoView {
             " The first one is still in use. Under StrictMode or hot reload, abort its signal before you register again.",
         );
         let label = format!("Dismiss the failure of {name}");
+        let reason = format!("{}.", reason.trim_end_matches('.'));
         let shown = format!("\"{name}\"");
         view! { class = "mv",
             <Notice tone=Tone::Error>

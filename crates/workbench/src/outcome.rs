@@ -1,7 +1,7 @@
 use gloo_timers::callback::Interval;
 use js_sys::{Array, JsString};
 use leptos::prelude::*;
-use machvive_ui::{CopyButton, Glyph, Icon, JsonTree, LongText, Notice, ResultView, Tabs, Tone, format, js};
+use machvive_ui::{CopyButton, Glyph, Icon, IconButton, JsonTree, LongText, Notice, ResultView, Tabs, Tone, format, js};
 use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, Blob, Element};
@@ -26,13 +26,16 @@ pub(crate) fn CallView(session: Current) -> impl IntoView {
             <p class="bench-idle"><Icon glyph=Glyph::PLAY /> "Run the tool to see its result here."</p>
         }
         .into_any(),
-        Call::Running { since, cancel } => running(since, cancel),
+        Call::Running { since, cancel } => {
+            let form = session.get_value().input.borrow().tool.form();
+            running(since, cancel, form.is_some_and(|form| js::get(&form, "autosubmit").is_falsy()))
+        }
         Call::Ended { duration_ms, outcome } => ended(duration_ms, outcome, view),
     };
     view! { class = "mv", {content} <span class="visually-hidden" role="status">{announcement}</span> }
 }
 
-fn running(since: f64, cancel: SendWrapper<AbortController>) -> AnyView {
+fn running(since: f64, cancel: SendWrapper<AbortController>, awaits_submit: bool) -> AnyView {
     let elapsed = RwSignal::new(0.0);
     StoredValue::new_local(Interval::new(CLOCK_TICK_MS, move || _ = elapsed.try_set(now() - since)));
     let on_cancel = move |event: leptos::ev::MouseEvent| {
@@ -48,6 +51,7 @@ fn running(since: f64, cancel: SendWrapper<AbortController>) -> AnyView {
                 <span class="spacer" />
                 <button type="button" class="btn small danger" on:click=on_cancel><Icon glyph=Glyph::STOP /> "Cancel"</button>
             </div>
+            <p class="result-body muted" hidden=!awaits_submit>"The page's form is filled in. The call ends when you submit it."</p>
         </div>
     }
     .into_any()
@@ -67,6 +71,7 @@ fn ended(duration_ms: f64, outcome: SendWrapper<Outcome>, view: RwSignal<usize>)
     let (status, glyph, words) = verdict(outcome.ending);
     let size = outcome.text.is_string().then(|| Blob::new_with_str_sequence(&Array::of1(&outcome.text)).ok()).flatten();
     let size = size.map(|blob| format!(" · {}", format::bytes(blob.size() as usize))).unwrap_or_default();
+    let open = RwSignal::new(true);
     let copied = outcome.clone();
     let copy = move || match copied.text.is_string() {
         true => copied.text.clone(),
@@ -74,7 +79,7 @@ fn ended(duration_ms: f64, outcome: SendWrapper<Outcome>, view: RwSignal<usize>)
     };
     let body = move || if view.get() == 0 { result(&outcome) } else { as_received(&outcome) };
     view! { class = "mv",
-        <div class="bench-result" part="result" data-status=status>
+        <div class="bench-result" class:collapsed=move || !open.get() part="result" data-status=status>
             <div class="result-head">
                 <span class="badge" class:ok=status == "ok" class:err=status == "error"><Icon glyph /> {words}</span>
                 <span class="muted figures">{format::duration(duration_ms)} {size}</span>
@@ -83,6 +88,13 @@ fn ended(duration_ms: f64, outcome: SendWrapper<Outcome>, view: RwSignal<usize>)
                     <Tabs label="View of the result" names=&["Result", "Agent text"] selected=view segmented=true />
                     <CopyButton text=copy />
                 </div>
+                <IconButton
+                    glyph=Glyph::CHEVRON_DOWN
+                    label="Show the result"
+                    small=true
+                    attr:aria-expanded=move || open.get().to_string()
+                    on:click=move |_| open.set(!open.get())
+                />
             </div>
             <div class="result-body scroll" role="tabpanel" aria-label="Result" tabindex="0">{body}</div>
         </div>

@@ -2,7 +2,7 @@
 
 use js_sys::{Array, JSON};
 use machvive_ui::js;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
 /// A `ListedTool` of `js/contracts/hub.ts`.
 #[derive(Clone)]
@@ -31,13 +31,24 @@ impl Tool {
         schema.and_then(|schema| JSON::stringify(&schema).ok()?.as_string()).unwrap_or_else(|| "{}".to_owned())
     }
 
+    /// A copy of the descriptor as it was registered, for a tool that the polyfill wrapped.
+    pub fn descriptor(&self) -> Option<JsValue> {
+        js::parse(self.registered("descriptor")?.dyn_ref()?)
+    }
+
+    /// `{autosubmit}`, for a tool that a `<form>` declares.
+    pub fn form(&self) -> Option<JsValue> {
+        Some(js::get(&self.descriptor()?, "form")).filter(JsValue::is_object)
+    }
+
     /// For a form tool, the names of its password inputs.
     pub fn secret_params(&self) -> Vec<String> {
-        let names = js::get(&js::get(&self.listed, "registration"), "secretParams");
-        if names.is_array() {
-            Array::from(&names).iter().filter_map(|name| name.as_string()).collect()
-        } else {
-            Vec::new()
-        }
+        let names = self.registered("secretParams").and_then(|names| names.dyn_into::<Array>().ok());
+        names.into_iter().flatten().filter_map(|name| name.as_string()).collect()
+    }
+
+    fn registered(&self, member: &str) -> Option<JsValue> {
+        let registration = js::get(&self.listed, "registration");
+        registration.is_object().then(|| js::get(&registration, member))
     }
 }

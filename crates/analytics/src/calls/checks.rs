@@ -2,6 +2,7 @@
 
 use super::detail::OpenCall;
 use crate::contracts::{json, parsed, text, validator::Validator};
+use crate::reactive::live;
 use crate::state::Panel;
 use crate::task::Scope;
 use crate::widgets::{audit, findings_list, section};
@@ -26,7 +27,7 @@ fn with_validator(panel: Panel, check: Box<dyn Fn(&Validator) -> Result<Option<A
             Some(view! { class = "mv", <p class="faint">{words}</p> }.into_any())
         })
     };
-    draw.into_any()
+    live(draw)
 }
 
 pub fn schema_flag(panel: Panel, call: OpenCall, schema: JsValue) -> Option<AnyView> {

@@ -3,6 +3,7 @@
 use super::{checks, editor};
 use crate::clock;
 use crate::contracts::{json, number, object, parsed, pretty, text};
+use crate::reactive::{live, memo, memo_boxed};
 use crate::shell::{Toast, UNCAPTURED_ADVICE, caller_name};
 use crate::state::Panel;
 use crate::widgets::{button, on_plain_key, section, status_badge};
@@ -32,20 +33,20 @@ impl OpenCall {
 
     /// The JSON text of a member.
     pub fn watch(self, key: &'static str) -> Memo<JsValue> {
-        Memo::new(move |_| json(&js::get(&self.entry(), key)))
+        memo(move || json(&js::get(&self.entry(), key)))
     }
 }
 
 pub fn detail(panel: Panel, id: JsValue) -> AnyView {
-    let stored = Memo::new(move |_| {
+    let stored = memo(move || {
         panel.feed().facets.track();
         panel.log().get_json(&id)
     });
-    let is_gone = Memo::new(move |_| !stored.get().is_string());
-    let entry = Memo::new(move |last: Option<&JsValue>| match stored.get() {
+    let is_gone = memo(move || !stored.get().is_string());
+    let entry = memo_boxed(Box::new(move |last: Option<&JsValue>| match stored.get() {
         json if json.is_string() => parsed(&json),
         _ => last.cloned().unwrap_or_default(),
-    });
+    }));
     let call = OpenCall { entry };
     let descriptor = Some(js::get(&call.entry(), "descriptor")).filter(JsValue::is_string);
     let descriptor = descriptor.map(|key| parsed(&panel.log().descriptor(&key))).unwrap_or_default();
@@ -53,7 +54,7 @@ pub fn detail(panel: Panel, id: JsValue) -> AnyView {
         panel.selection().reading.set(false);
         panel.focus(&["#calls"]);
     };
-    let status = Memo::new(move |_| text(&call.entry(), "status"));
+    let status = memo(move || text(&call.entry(), "status"));
     let outcome = move || {
         status.track();
         untrack(|| outcome(&call.entry()))
@@ -63,17 +64,17 @@ pub fn detail(panel: Panel, id: JsValue) -> AnyView {
             <div class="detail-head">
                 {button("ghost square back", Glyph::CHEVRON_LEFT, "Back to the list", close)}
                 <h2 class="ellipsis">{text(&call.entry(), "tool")}</h2>
-                {move || status_badge(&status.get(), status.get())}
+                {live(move || status_badge(&status.get(), status.get()))}
                 <span class="spacer" />
                 {actions(panel, call, is_gone)}
                 {button("ghost square shut", Glyph::CLOSE, "Close detail", close)}
             </div>
             <div class="scroll sections">
                 <div hidden=move || !is_gone.get()><Notice>"This call is no longer in the log."</Notice></div>
-                {move || facts(&call.entry())}
+                {live(move || facts(&call.entry()))}
                 {checks::schema_flag(panel, call, js::get(&descriptor, "inputSchema"))}
                 {editor::params(panel, call)}
-                {outcome}
+                {live(outcome)}
                 {checks::findings(panel, call)}
                 {note(panel, call)}
                 {descriptor.is_object().then(|| tool_as_it_was(descriptor))}

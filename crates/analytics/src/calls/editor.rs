@@ -2,6 +2,7 @@
 
 use super::detail::{OpenCall, copy_json};
 use crate::contracts::{json, object, parsed, pretty, text};
+use crate::reactive::live;
 use crate::replay::Consent;
 use crate::state::Panel;
 use crate::task::{Scope, settled};
@@ -29,7 +30,7 @@ pub fn params(panel: Panel, call: OpenCall) -> AnyView {
         let tree = view! { class = "mv", <div class="well"><JsonTree value /></div> };
         Some(section("Params", Some(controls.into_any()), tree.into_any()))
     };
-    draw.into_any()
+    live(draw)
 }
 
 #[derive(Clone, Copy)]
@@ -130,13 +131,13 @@ impl Editor {
                 <p class="faint" hidden=move || placeholders(&draft.get()).next().is_none()>
                     "Type the real value over each masked one. A placeholder is never sent to a tool."
                 </p>
-                <p id="params-problem" class="problem" role="alert">{move || problem.get()}</p>
+                <p id="params-problem" class="problem" role="alert">{live(move || problem.get())}</p>
                 <div class="actions">
                     {button("primary small", Glyph::REPLAY, "Replay edited", move || self.replay())}
                     {button("small plain", Glyph::CHECK, "Save to the log", move || self.save())}
                     {button("ghost small plain", Glyph::CLOSE, "Cancel", move || self.leave())}
                 </div>
-                <div class="edited-result" role="status">{move || new_result(result.get())}</div>
+                <div class="edited-result" role="status">{live(move || new_result(result.get()))}</div>
             </div>
         };
         section("Params", None, form.into_any())

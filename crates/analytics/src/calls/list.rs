@@ -2,6 +2,7 @@
 
 use crate::clock;
 use crate::contracts::{number, parsed, text};
+use crate::reactive::{effect, live, memo};
 use crate::state::Panel;
 use crate::widgets::{VirtualList, status_badge, status_icon};
 use js_sys::Array;
@@ -14,8 +15,8 @@ use web_sys::{Element, MouseEvent};
 
 pub fn list(panel: Panel) -> AnyView {
     let (feed, selection) = (panel.feed(), panel.selection());
-    let count = Memo::new(move |_| feed.calls().len().saturating_sub(feed.held.get()));
-    let cursor = Memo::new(move |_| feed.calls().index_of(&selection.cursor.get())?.checked_sub(feed.held.get()));
+    let count = memo(move || feed.calls().len().saturating_sub(feed.held.get()));
+    let cursor = memo(move || feed.calls().index_of(&selection.cursor.get())?.checked_sub(feed.held.get()));
     let on_move = move |row: usize, extend: bool| {
         let (calls, index) = (feed.calls(), row + feed.held.get());
         if extend {
@@ -23,7 +24,7 @@ pub fn list(panel: Panel) -> AnyView {
         }
         selection.cursor.set(calls.id(index));
     };
-    Effect::new(move || {
+    effect(move || {
         if feed.scroller.is_at_top() && feed.held.get() > 0 {
             feed.held.set(0);
         }
@@ -50,7 +51,7 @@ pub fn list(panel: Panel) -> AnyView {
                 }
             >
                 <Icon glyph=Glyph::ARROW_UP />
-                {move || counted(feed.held.get(), "new call")}
+                {live(move || counted(feed.held.get(), "new call"))}
             </button>
         </div>
     }
@@ -92,8 +93,8 @@ fn on_key(panel: Panel, event: &KeyboardEvent, cursor: Option<usize>) {
 
 fn call_row(panel: Panel, row: usize, count: Memo<usize>, cursor: Memo<Option<usize>>) -> AnyView {
     let (feed, selection) = (panel.feed(), panel.selection());
-    let json = Memo::new(move |_| feed.calls().row_json(row + feed.held.get()));
-    let call = Memo::new(move |_| js::get(&parsed(&json.get()), "0"));
+    let json = memo(move || feed.calls().row_json(row + feed.held.get()));
+    let call = memo(move || js::get(&parsed(&json.get()), "0"));
     let id = move || js::get(&call.get(), "id");
     let on_click = move |event: MouseEvent| {
         let on_tick = matches!(event_target::<Element>(&event).closest(".tick"), Ok(Some(_)));
@@ -123,7 +124,7 @@ fn call_row(panel: Panel, row: usize, count: Memo<usize>, cursor: Memo<Option<us
             on:click=on_click
         >
             <span class="tick"><Icon glyph=Glyph::CHECK /></span>
-            {move || row_content(&call.get())}
+            {live(move || row_content(&call.get()))}
         </div>
     }
     .into_any()

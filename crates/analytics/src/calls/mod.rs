@@ -5,6 +5,7 @@ mod detail;
 mod editor;
 mod list;
 
+use crate::reactive::{live, memo};
 use crate::state::Panel;
 use crate::widgets::button;
 use js_sys::Array;
@@ -15,17 +16,17 @@ use wasm_bindgen::JsValue;
 
 pub fn tab(panel: Panel) -> AnyView {
     let selection = panel.selection();
-    let open = Memo::new(move |_| if selection.reading.get() { selection.cursor.get() } else { JsValue::UNDEFINED });
+    let open = memo(move || if selection.reading.get() { selection.cursor.get() } else { JsValue::UNDEFINED });
     let detail = move || Some(open.get()).filter(JsValue::is_string).map(|id| untrack(|| detail::detail(panel, id)));
-    let is_empty = Memo::new(move |_| panel.feed().calls().len() == 0);
+    let is_empty = memo(move || panel.feed().calls().len() == 0);
     view! { class = "mv",
         <div class="split" class:reading=move || open.get().is_string()>
-            {move || is_empty.get().then(|| nothing_shown(panel))}
+            {live(move || is_empty.get().then(|| nothing_shown(panel)))}
             <div class="list-pane" hidden=move || is_empty.get()>
                 {list::list(panel)}
                 {footer(panel)}
             </div>
-            {detail}
+            {live(detail)}
         </div>
     }
     .into_any()
@@ -34,7 +35,7 @@ pub fn tab(panel: Panel) -> AnyView {
 /// Why there are no calls to show, and what to do about it.
 pub fn nothing_shown(panel: Panel) -> AnyView {
     let (loaded, filter) = (panel.feed().loaded, panel.filter());
-    let filtered = Memo::new(move |_| filter.is_active());
+    let filtered = memo(move || filter.is_active());
     let reason = move || {
         match (loaded.get(), filtered.get()) {
         (false, _) => view! { class = "mv", <p class="empty"><span class="spinner" /> "Reading the log…"</p> }.into_any(),
@@ -54,7 +55,7 @@ pub fn nothing_shown(panel: Panel) -> AnyView {
         .into_any(),
     }
     };
-    view! { class = "mv", <div class="scroll vacant">{reason}</div> }.into_any()
+    view! { class = "mv", <div class="scroll vacant">{live(reason)}</div> }.into_any()
 }
 
 /// Its buttons act on the ticked calls or, with none ticked, on all that are shown.
@@ -74,7 +75,7 @@ fn footer(panel: Panel) -> AnyView {
     view! { class = "mv",
         <fieldset class="list-foot" class:ticked=move || { selection.count() > 0 } disabled=move || !feed.loaded.get()>
             {button("ghost small square if-ticked", Glyph::CLOSE, "Select none", move || selection.tick_only(&Array::new()))}
-            <p class="spacer ellipsis figures tally">{tally}</p>
+            <p class="spacer ellipsis figures tally">{live(tally)}</p>
             {button("ghost small danger if-ticked", Glyph::TRASH, "Delete selected", move || panel.delete(&selection.ids()))}
             {button("ghost small", Glyph::BUG, "Report these", move || panel.report(chosen()))}
             {button("ghost small", Glyph::REPLAY, "Replay these", move || panel.replay(chosen()))}

@@ -3,6 +3,7 @@
 use super::{bars, limit_remark};
 use crate::calls::nothing_shown;
 use crate::contracts::{json, parsed, validator::Validator};
+use crate::reactive::{live, memo};
 use crate::state::{Panel, Tab};
 use crate::task::Scope;
 use crate::widgets::{audit, findings_list, section};
@@ -51,10 +52,11 @@ impl Panel {
 }
 
 pub fn summary(panel: Panel) -> AnyView {
-    let summary = Memo::new(move |_| Summary::of(&panel.feed().calls().columns()));
-    let is_empty = Memo::new(move |_| summary.read().total.count == 0);
+    let summary = memo(move || Summary::of(&panel.feed().calls().columns()));
+    let is_empty = memo(move || summary.read().total.count == 0);
     let tile = move |(name, read): (&'static str, fn(&Figures) -> String)| {
-        view! { class = "mv", <div><dt>{name}</dt><dd>{move || read(&summary.read().total)}</dd></div> }.into_any()
+        view! { class = "mv", <div><dt>{name}</dt><dd>{live(move || read(&summary.read().total))}</dd></div> }
+            .into_any()
     };
     let draw = move || match is_empty.get() {
         true => nothing_shown(panel),
@@ -67,15 +69,15 @@ pub fn summary(panel: Panel) -> AnyView {
         }
         .into_any(),
     };
-    draw.into_any()
+    live(draw)
 }
 
 fn table(panel: Panel, summary: Memo<Summary>) -> AnyView {
-    let tools = Memo::new(move |_| summary.read().tools.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
+    let tools = memo(move || summary.read().tools.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>());
     let row = move |(index, tool): (usize, String)| {
         let cell = move |class: &'static str, draw: Box<dyn Fn(&Figures) -> AnyView + Send>| {
             let content = move || summary.read().tools.get(index).map(|(_, figures)| draw(figures));
-            view! { class = "mv", <td class=class>{content}</td> }.into_any()
+            view! { class = "mv", <td class=class>{live(content)}</td> }.into_any()
         };
         let figures = FIGURES.into_iter().map(|(_, read)| cell("", Box::new(move |figures| read(figures).into_any())));
         let has_errors = move || summary.read().tools.get(index).is_some_and(|(_, figures)| figures.errors > 0);
@@ -97,7 +99,7 @@ fn table(panel: Panel, summary: Memo<Summary>) -> AnyView {
     view! { class = "mv",
         <table class="tools figures" aria-label="Figures for each tool">
             <thead><tr>{headings.map(heading).collect::<Vec<_>>()}</tr></thead>
-            <tbody>{move || tools.get().into_iter().enumerate().map(row).collect::<Vec<_>>()}</tbody>
+            <tbody>{live(move || tools.get().into_iter().enumerate().map(row).collect::<Vec<_>>())}</tbody>
         </table>
         {limit_remark(tools)}
     }
@@ -113,7 +115,7 @@ fn findings(panel: Panel) -> AnyView {
             failure.set(format!("Not checked: {}", js::message(&error)));
         }
     });
-    let steady = Memo::new(move |_| found.get());
+    let steady = memo(move || found.get());
     let draw = move || match (failure.get(), parsed(&steady.get()).dyn_into::<Array>()) {
         (failure, _) if !failure.is_empty() => {
             view! { class = "mv", <Notice tone=Tone::Warning>{failure}</Notice> }.into_any()
@@ -125,7 +127,7 @@ fn findings(panel: Panel) -> AnyView {
         }
         (_, Err(_)) => view! { class = "mv", <p class="faint">"Checking…"</p> }.into_any(),
     };
-    draw.into_any()
+    live(draw)
 }
 
 /// Audits each tool's latest calls, and again whenever the calls on show have changed.

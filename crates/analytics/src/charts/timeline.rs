@@ -2,6 +2,7 @@
 
 use super::{bars, drawing, limit_remark};
 use crate::contracts::{number, text};
+use crate::reactive::{live, memo};
 use crate::state::{Panel, Tab};
 use crate::widgets::{button, section};
 use crate::{calls::nothing_shown, clock};
@@ -26,26 +27,26 @@ struct Chart {
 
 pub fn timeline(panel: Panel) -> AnyView {
     let (feed, filter) = (panel.feed(), panel.filter());
-    let events = Memo::new(move |_| registrations(panel));
-    let timeline = Memo::new(move |_| {
+    let events = memo(move || registrations(panel));
+    let timeline = memo(move || {
         let now = feed.paused_at.get().unwrap_or_else(Date::now);
         let (from, to) = filter.bounds(now);
         let span = from.map(|from| Span::around([from, to.unwrap_or(now)].into_iter()));
         Timeline::of(&feed.calls().columns(), &events.read(), span)
     });
     let chart = Chart { panel, timeline, drag: RwSignal::new(None) };
-    let is_empty = Memo::new(move |_| timeline.read().lanes.is_empty());
+    let is_empty = memo(move || timeline.read().lanes.is_empty());
     let draw = move || match is_empty.get() {
         true => nothing_shown(panel),
         false => view! { class = "mv",
             <div class="scroll sections">
                 {section("Calls over time", Some(zoom_buttons(chart)), lanes(chart))}
-                {move || registration_list(&events.read())}
+                {live(move || registration_list(&events.read()))}
             </div>
         }
         .into_any(),
     };
-    draw.into_any()
+    live(draw)
 }
 
 /// The log keeps those of this visit only.
@@ -116,7 +117,7 @@ impl Chart {
         };
         view! { class = "mv",
             <div class="track" on:pointerdown=on_down on:pointermove=on_move on:pointerup=on_up on:pointercancel=move |_| drag.set(None)>
-                {move || content()}
+                {live(content)}
             </div>
         }
         .into_any()
@@ -136,7 +137,7 @@ fn zoom_buttons(chart: Chart) -> AnyView {
 
 fn lanes(chart: Chart) -> AnyView {
     let Chart { panel, timeline, drag } = chart;
-    let tools = Memo::new(move |_| timeline.read().lanes.iter().map(|lane| lane.tool.clone()).collect::<Vec<_>>());
+    let tools = memo(move || timeline.read().lanes.iter().map(|lane| lane.tool.clone()).collect::<Vec<_>>());
     let lane = move |(index, tool): (usize, String)| {
         let calls = move || timeline.read().lanes.get(index).map(|lane| format::count(lane.count));
         let name = tool.clone();
@@ -144,7 +145,7 @@ fn lanes(chart: Chart) -> AnyView {
             <div class="lane" data-tool=tool.clone()>
                 <button type="button" class="lane-name" title=tool.clone() on:click=move |_| panel.show_calls_of(&name)>
                     <span class="ellipsis">{tool.clone()}</span>
-                    <span class="faint figures">{calls}</span>
+                    <span class="faint figures">{live(calls)}</span>
                 </button>
                 {chart.track(tool.clone(), Box::new(move || timeline.read().lanes.get(index).map(marks)))}
             </div>
@@ -156,7 +157,7 @@ fn lanes(chart: Chart) -> AnyView {
             span if span.length() < 20_000.0 => clock::precise(span.at(share)),
             span => clock::brief(span.at(share)),
         };
-        view! { class = "mv", <span>{moment}</span> }.into_any()
+        view! { class = "mv", <span>{live(moment)}</span> }.into_any()
     };
     let edge = move |pick: fn(f64, f64) -> f64| {
         format!("{}%", drag.get().map_or(0, |(from, to)| (pick(from, to) * 100.0).round() as usize))
@@ -164,11 +165,11 @@ fn lanes(chart: Chart) -> AnyView {
     view! { class = "mv",
         <div class="lanes">
             <div class="lane activity">
-                <p class="faint">{move || format!("Peak {}", format::counted(timeline.read().activity.peak() as usize, "call"))}</p>
+                <p class="faint">{live(move || format!("Peak {}", format::counted(timeline.read().activity.peak() as usize, "call")))}</p>
                 {chart.track(String::new(), Box::new(move || Some(bars(&timeline.read().activity))))}
             </div>
             <div class="axis figures">{[0.0, 0.5, 1.0].into_iter().map(tick_label).collect::<Vec<_>>()}</div>
-            {move || tools.get().into_iter().enumerate().map(lane).collect::<Vec<_>>()}
+            {live(move || tools.get().into_iter().enumerate().map(lane).collect::<Vec<_>>())}
             <div class="brush" hidden=move || drag.read().is_none()>
                 <div style:left=move || edge(f64::min) style:width=move || edge(|from, to| (to - from).abs()) />
             </div>

@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::contracts::{list, number, replayer::Replay, text};
+use crate::reactive::{effect, live, memo};
 use crate::state::Panel;
 use crate::widgets::{button, status_badge};
 use leptos::prelude::*;
@@ -12,8 +13,8 @@ const OUTCOMES: [&str; 4] = ["same", "different", "missing", "skipped"];
 
 pub fn controls(panel: Panel) -> AnyView {
     let session = panel.session();
-    let is_done = Memo::new(move |_| session.state() == "done");
-    let is_playing = Memo::new(move |_| session.is_playing());
+    let is_done = memo(move || session.state() == "done");
+    let is_playing = memo(move || session.is_playing());
     let tell = move |act: fn(&Replay)| session.replay().iter().for_each(act);
     // One button for all three, so that it keeps the focus.
     let on_main = move |_| match (is_done.get(), is_playing.get()) {
@@ -34,7 +35,7 @@ pub fn controls(panel: Panel) -> AnyView {
             panel.proceed(Replay::step);
         }
     };
-    Effect::new(move || {
+    effect(move || {
         let has_focus = |root: web_sys::HtmlDivElement| matches!(root.query_selector(".stepping :focus"), Ok(Some(_)));
         if session.state() == "done" && panel.state().root.get_untracked().is_some_and(has_focus) {
             panel.focus(&[".play"]);
@@ -46,11 +47,11 @@ pub fn controls(panel: Panel) -> AnyView {
         let counts = counts.filter(|(_, steps)| *steps > 0);
         counts.map(|(outcome, steps)| status_badge(outcome, format!("{} {outcome}", count(steps)))).collect::<Vec<_>>()
     };
-    let words = Memo::new(move |_| headline(session));
+    let words = memo(move || headline(session));
     view! { class = "mv",
         <div class="transport" data-state=move || session.state()>
             <div class="actions">
-                <button type="button" class="btn primary play" on:click=on_main>{main_face}</button>
+                <button type="button" class="btn primary play" on:click=on_main>{live(main_face)}</button>
                 <div class="actions stepping" hidden=move || is_done.get()>
                     {button("", Glyph::STEP, "Step", step)}
                     {button("", Glyph::STOP, "Stop", move || tell(Replay::stop))}
@@ -64,8 +65,8 @@ pub fn controls(panel: Panel) -> AnyView {
                 value=move || session.done().to_string()
             />
             <div class="standing">
-                <p class="headline" role="status">{move || words.get()}</p>
-                {tally}
+                <p class="headline" role="status">{live(move || words.get())}</p>
+                {live(tally)}
             </div>
         </div>
     }

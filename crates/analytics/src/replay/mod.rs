@@ -9,6 +9,7 @@ pub use consent::Consent;
 pub use session::Session;
 
 use crate::contracts::{list, number, text};
+use crate::reactive::{effect, live, memo};
 use crate::state::Panel;
 use crate::widgets::{VirtualList, button, status_icon};
 use js_sys::Array;
@@ -21,7 +22,7 @@ const OFFERED_VISITS: usize = 4;
 
 pub fn tab(panel: Panel) -> AnyView {
     panel.spawn(panel.pick_up_replay());
-    let has_replay = Memo::new(move |_| panel.session().replay().is_some());
+    let has_replay = memo(move || panel.session().replay().is_some());
     let draw = move || match has_replay.get() {
         false => sources(panel),
         true => view! { class = "mv",
@@ -33,7 +34,7 @@ pub fn tab(panel: Panel) -> AnyView {
         }
         .into_any(),
     };
-    draw.into_any()
+    live(draw)
 }
 
 fn sources(panel: Panel) -> AnyView {
@@ -58,19 +59,18 @@ fn sources(panel: Panel) -> AnyView {
     };
     let visit = move |age: usize| {
         let visit = move || list(&panel.feed().facets.get(), "visits").iter().nth_back(age).unwrap_or_default();
-        let (id, calls) =
-            (Memo::new(move |_| js::get(&visit(), "id")), Memo::new(move |_| number(&visit(), "count") as usize));
+        let (id, calls) = (memo(move || js::get(&visit(), "id")), memo(move || number(&visit(), "count") as usize));
         let draw = move || {
             let start = Box::new(move || panel.replay_visit(&id.get()));
             id.get().is_string().then(|| source(untrack(|| panel.visit_name(&visit())), calls.get(), start))
         };
-        draw.into_any()
+        live(draw)
     };
     view! { class = "mv",
         <div class="scroll vacant">
             <Empty glyph=Glyph::REPLAY title="Replay calls on this page">
                 <p>"Run recorded calls again, in order, and see exactly which results changed."</p>
-                <div class="stack sources">{chosen} {(0..OFFERED_VISITS).map(visit).collect::<Vec<_>>()}</div>
+                <div class="stack sources">{live(chosen)} {(0..OFFERED_VISITS).map(visit).collect::<Vec<_>>()}</div>
                 {button("ghost", Glyph::UPLOAD, "Choose a file", move || panel.choose_file())}
             </Empty>
         </div>
@@ -88,11 +88,11 @@ fn verdict(report: &JsValue) -> String {
 
 fn steps(panel: Panel) -> AnyView {
     let session = panel.session();
-    let count = Memo::new(move |_| session.steps().length() as usize);
-    let cursor = Memo::new(move |_| session.shown_step());
-    Effect::new(move || cursor.get().into_iter().for_each(|step| untrack(|| session.scroller.reveal(step))));
+    let count = memo(move || session.steps().length() as usize);
+    let cursor = memo(move || session.shown_step());
+    effect(move || cursor.get().into_iter().for_each(|step| untrack(|| session.scroller.reveal(step))));
     let row = move |step: usize| {
-        let outcome = Memo::new(move |_| match session.result(step) {
+        let outcome = memo(move || match session.result(step) {
             report if report.is_object() => verdict(&report),
             _ if session.is_playing() && session.done() == step => "running".to_owned(),
             _ => String::new(),
@@ -109,9 +109,9 @@ fn steps(panel: Panel) -> AnyView {
                 on:click=move |_| session.chosen.set(Some(step))
             >
                 <span class="faint">{format::count(step + 1)}</span>
-                {move || status_icon(&outcome.get())}
-                <span class="row-name"><span class="ellipsis">{move || text(&session.steps().get(step as u32), "tool")}</span></span>
-                <span class="row-preview">{move || outcome.get()}</span>
+                {live(move || status_icon(&outcome.get()))}
+                <span class="row-name"><span class="ellipsis">{live(move || text(&session.steps().get(step as u32), "tool"))}</span></span>
+                <span class="row-preview">{live(move || outcome.get())}</span>
             </div>
         }
         .into_any()

@@ -2,6 +2,7 @@
 
 use super::{Session, verdict};
 use crate::contracts::{json, list, number, text};
+use crate::reactive::{live, memo};
 use crate::shell::Toast;
 use crate::state::Panel;
 use crate::widgets::{button, on_plain_key, section, status_badge};
@@ -16,15 +17,15 @@ const LINE_START: u32 = 600;
 
 pub fn step(panel: Panel) -> AnyView {
     let session = panel.session();
-    let shown = Memo::new(move |_| session.shown_step());
-    let report = Memo::new(move |_| shown.get().map(|step| session.result(step)).unwrap_or_default());
+    let shown = memo(move || session.shown_step());
+    let report = memo(move || shown.get().map(|step| session.result(step)).unwrap_or_default());
     let draw = move || {
         match (shown.get(), report.get()) {
         (Some(step), report) if report.is_object() => untrack(|| step_report(panel, step, &report)),
         _ => view! { class = "mv", <p class="empty">"Once a step has run, its result is shown here beside the recorded one."</p> }.into_any(),
     }
     };
-    view! { class = "mv", <div class="scroll sections step-report">{draw} {ignore_list(panel)}</div> }.into_any()
+    view! { class = "mv", <div class="scroll sections step-report">{live(draw)} {ignore_list(panel)}</div> }.into_any()
 }
 
 fn step_report(panel: Panel, step: usize, report: &JsValue) -> AnyView {
@@ -93,7 +94,7 @@ fn side_by_side(lines: Array) -> AnyView {
     view! { class = "mv",
         <table class="diff" aria-label="The recorded result beside the new one">
             <thead><tr><th scope="col">"Recorded"</th><th scope="col">"Now"</th></tr></thead>
-            <tbody>{move || lines.iter().take(shown.get()).map(diff_line).collect::<Vec<_>>()}</tbody>
+            <tbody>{live(move || lines.iter().take(shown.get()).map(diff_line).collect::<Vec<_>>())}</tbody>
         </table>
         <div hidden=move || { shown.get() >= total }>
             {button("ghost small", Glyph::CHEVRON_DOWN, "Show more lines", move || shown.set(shown.get() * 2))}
@@ -143,7 +144,7 @@ fn ignore_list(panel: Panel) -> AnyView {
             typed.set(String::new());
         }
     };
-    let ignored = Memo::new(move |_| {
+    let ignored = memo(move || {
         session.status.track();
         let pointers = session.replay().map(|replay| replay.ignored()).unwrap_or_default();
         pointers.iter().filter_map(|pointer| pointer.as_string()).collect::<Vec<_>>()
@@ -157,7 +158,7 @@ fn ignore_list(panel: Panel) -> AnyView {
         view! { class = "mv", <li><code>{pointer}</code> {button("ghost small", Glyph::UNDO, "Compare again", restore)}</li> }.into_any()
     };
     let content = view! { class = "mv",
-        <ul class="pointers">{move || ignored.get().into_iter().map(line).collect::<Vec<_>>()}</ul>
+        <ul class="pointers">{live(move || ignored.get().into_iter().map(line).collect::<Vec<_>>())}</ul>
         <div class="actions">
             <input
                 class="mono"

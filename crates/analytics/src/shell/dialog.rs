@@ -1,5 +1,6 @@
 //! A question that covers the panel and leaves the page alone, as a modal `<dialog>` would not.
 
+use crate::reactive::live;
 use crate::state::Panel;
 use crate::widgets::{button, on_plain_key};
 use leptos::{prelude::*, task::tick};
@@ -55,5 +56,5 @@ pub fn dialog(panel: Panel) -> AnyView {
         }
         .into_any()
     };
-    (move || shown.get().map(draw)).into_any()
+    live(move || shown.get().map(draw))
 }

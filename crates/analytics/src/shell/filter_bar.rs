@@ -2,6 +2,7 @@
 
 use crate::clock;
 use crate::contracts::{list, text};
+use crate::reactive::{live, memo, memo_boxed};
 use crate::state::{CUSTOM_PERIOD, Panel, Tab};
 use crate::widgets::button;
 use gloo_timers::callback::Timeout;
@@ -71,7 +72,7 @@ pub fn filter_bar(panel: Panel) -> AnyView {
                 >
                     <Icon glyph=Glyph::FILTER />
                     <span class="btn-label">"Filters"</span>
-                    <span class="badge accent" hidden=move || filter.chosen() == 0>{move || filter.chosen().to_string()}</span>
+                    <span class="badge accent" hidden=move || filter.chosen() == 0>{live(move || filter.chosen().to_string())}</span>
                 </button>
                 <button
                     type="button"
@@ -80,7 +81,7 @@ pub fn filter_bar(panel: Panel) -> AnyView {
                     title="Holds the view still. Calls are still recorded."
                     on:click=move |_| panel.set_paused(!is_paused())
                 >
-                    {pause_face}
+                    {live(pause_face)}
                 </button>
             </div>
             <div class="filters" class:unfolded=move || unfolded.get()>
@@ -110,7 +111,7 @@ fn menu(
     choices: fn(Panel) -> Vec<Choice>,
 ) -> AnyView {
     // Redrawn only when the choices change, so that a call coming in does not close an open menu.
-    let choices = Memo::new(move |_| {
+    let choices = memo(move || {
         let (mut choices, chosen) = (choices(panel), chosen.get());
         choices.insert(0, (String::new(), any.to_owned()));
         if choices.iter().all(|(value, _)| *value != chosen) {
@@ -125,7 +126,7 @@ fn menu(
     };
     view! { class = "mv",
         <select aria-label=label class:chosen=move || !chosen.get().is_empty() on:change=move |event| chosen.set(event_target_value(&event))>
-            {move || choices.get().into_iter().map(option).collect::<Vec<_>>()}
+            {live(move || choices.get().into_iter().map(option).collect::<Vec<_>>())}
         </select>
     }
     .into_any()
@@ -139,10 +140,10 @@ fn moment(label: &'static str, at: RwSignal<Option<f64>>, milliseconds: f64) -> 
         at.set(typed.get_value());
     };
     // Writing back what was just typed would reset the part of the date that is being edited.
-    let value = Memo::new(move |shown: Option<&String>| match (at.get(), shown) {
+    let value = memo_boxed(Box::new(move |shown: Option<&String>| match (at.get(), shown) {
         (at, Some(shown)) if at.is_some() && at == typed.get_value() => shown.clone(),
         (at, _) => at.map(clock::for_input).unwrap_or_default(),
-    });
+    }));
     view! { class = "mv",
         <label>{label} <input type="datetime-local" step="1" prop:value=move || value.get() on:change=on_change /></label>
     }

@@ -13,6 +13,7 @@ pub use filter_bar::caller_name;
 pub use notices::UNCAPTURED_ADVICE;
 pub use toast::Toast;
 
+use crate::reactive::live;
 use crate::state::{Panel, Tab};
 use crate::{calls, charts, replay, widgets::button};
 use leptos::{ev::DragEvent, prelude::*};
@@ -60,7 +61,7 @@ pub fn shell(panel: Panel) -> AnyView {
                 {filter_bar::filter_bar(panel)}
                 <div class="tab" role="tabpanel" aria-label=move || Tab::NAMES[tab.get()]>
                     <div class="layer" hidden=move || !panel.is_on(Tab::Calls)>{calls::tab(panel)}</div>
-                    {other_tab}
+                    {live(other_tab)}
                 </div>
                 {toast::toast(panel)}
             </div>

@@ -1,6 +1,7 @@
 //! What the user must know to trust the log.
 
 use crate::contracts::{list, object};
+use crate::reactive::{live, memo};
 use crate::{state::Panel, widgets::button};
 use leptos::prelude::*;
 use machvive_ui::format::{count, counted};
@@ -36,11 +37,11 @@ fn notice(
     words: fn(Panel) -> String,
     action: Box<dyn Fn() -> Option<AnyView> + Send>,
 ) -> AnyView {
-    let words = Memo::new(move |_| {
+    let words = memo(move || {
         panel.feed().facets.track();
         words(panel)
     });
-    let applies = Memo::new(move |_| !words.get().is_empty());
+    let applies = memo(move || !words.get().is_empty());
     let draw = move || {
         applies.get().then(|| {
             let dismissed = RwSignal::new(false);
@@ -48,7 +49,7 @@ fn notice(
             view! { class = "mv",
                 <div hidden=move || dismissed.get()>
                     <Notice tone>
-                        <p>{move || words.get()}</p>
+                        <p>{live(move || words.get())}</p>
                         {action}
                         {button("ghost small square", Glyph::CLOSE, "Dismiss notice", move || dismissed.set(true))}
                     </Notice>
@@ -57,7 +58,7 @@ fn notice(
             .into_any()
         })
     };
-    draw.into_any()
+    live(draw)
 }
 
 fn storage_trouble(panel: Panel) -> String {

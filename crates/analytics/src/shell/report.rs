@@ -2,6 +2,7 @@
 
 use super::Toast;
 use crate::contracts::{object, replayer::Replayer, text};
+use crate::reactive::live;
 use crate::state::Panel;
 use crate::task::{Scope, settled};
 use crate::widgets::{button, section};
@@ -126,13 +127,13 @@ fn report_form(panel: Panel, ids: Array) -> AnyView {
         Some(view! { class = "mv", <Notice tone=Tone::Error>{words}</Notice> }.into_any())
     };
     let whole_text = move || js::get(&draft.write(Draft::WHOLE, &note.get()).unwrap_or_default(), "text");
-    let preview = view! { class = "mv", <pre class="well preview" role="group" aria-label="Preview" tabindex="0">{preview}</pre> };
+    let preview = view! { class = "mv", <pre class="well preview" role="group" aria-label="Preview" tabindex="0">{live(preview)}</pre> };
     view! { class = "mv",
         <div class="sheet-body report">
             <textarea class="first" rows="2" aria-label="Note" placeholder="What went wrong, and what did you expect?" on:input=on_input />
             <Tabs label="Format" names=FORMAT_NAMES selected=draft.format segmented=true />
-            <p class="muted">{move || FORMATS[draft.format.get()].1}</p>
-            {problem}
+            <p class="muted">{live(move || FORMATS[draft.format.get()].1)}</p>
+            {live(problem)}
             {section("Preview", in_part, preview.into_any())}
         </div>
         <fieldset class="sheet-foot" disabled=move || draft.sources.read().len() <= Draft::WHOLE>

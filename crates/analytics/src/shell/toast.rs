@@ -1,5 +1,6 @@
 //! One line at the foot of the panel that says what just happened.
 
+use crate::reactive::live;
 use crate::{state::Panel, widgets::button};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -73,5 +74,5 @@ pub fn toast(panel: Panel) -> AnyView {
         }
         .into_any()
     };
-    view! { class = "mv", <div role="status">{move || shown.get().map(draw)}</div> }.into_any()
+    view! { class = "mv", <div role="status">{live(move || shown.get().map(draw))}</div> }.into_any()
 }

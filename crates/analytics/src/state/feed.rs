@@ -2,6 +2,7 @@
 
 use super::Panel;
 use crate::contracts::{log::Calls, object};
+use crate::reactive::effect;
 use crate::task::{Answer, settled};
 use crate::widgets::Scroller;
 use gloo_timers::future::TimeoutFuture;
@@ -77,7 +78,7 @@ impl Panel {
         let (feed, log) = (self.feed(), self.log());
         let listener = Closure::<dyn Fn()>::new(move || untrack(|| self.log_changed()));
         StoredValue::new_local(Subscription::new(log.subscribe(listener.as_ref()), listener));
-        Effect::new(move || {
+        effect(move || {
             self.filter().to_query(None);
             untrack(|| {
                 feed.held.set(0);

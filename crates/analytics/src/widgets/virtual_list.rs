@@ -1,5 +1,6 @@
 //! A list box that draws only the rows on screen.
 
+use crate::reactive::{effect, memo};
 use js_sys::Array;
 use leptos::{ev::KeyboardEvent, html, prelude::*};
 use std::{ops::Range, sync::Arc};
@@ -83,7 +84,7 @@ fn watch_size(scroller: Scroller) {
     });
     let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) else { return };
     StoredValue::new_local(SizeWatch { observer: observer.clone(), _callback: callback });
-    Effect::new(move || {
+    effect(move || {
         observer.disconnect();
         if let Some(node) = scroller.node.get() {
             observer.observe(&node);
@@ -124,7 +125,7 @@ pub fn VirtualList(
         scroller.reveal(target.min(last));
         on_move(target.min(last), event.shift_key());
     };
-    let drawn = Memo::new(move |_| scroller.drawn(count.get()));
+    let drawn = memo(move || scroller.drawn(count.get()));
     let active = move || cursor.get().filter(|row| drawn.get().contains(row)).map(|row| format!("{id}-{row}"));
     let pixels = |rows: usize| format!("{}px", rows * ROW_HEIGHT);
     // Without `moveBefore`, the dock’s move resets the scroll position with no event but the start of an animation.

@@ -106,9 +106,8 @@ fn all_of_and_chained_references_merge() {
 #[test]
 fn a_recursive_object_opens_on_demand() {
     let mut form = Driver::new(&json!({"properties": {"name": {"type": "string"}, "next": {"$ref": "#"}}}));
-    while form.field("/next").widget == Widget::Folded {
-        form.edit("/next", Edit::Open);
-    }
+    assert_eq!(form.field("/next").widget, Widget::Folded);
+    form.edit("/next", Edit::Open);
     assert_eq!(form.field("/next/next").widget, Widget::Folded);
     assert_eq!(form.fill("/next/name", "b").value(), json!({"next": {"name": "b"}}));
 }

@@ -81,11 +81,12 @@ impl<'a> Part<'a> {
         let last = lead.char_indices().next_back().map_or(0, |(at, _)| at);
         let after = &lead[last.min(if is_plain { before_word.len() } else { gap.len() })..];
         let next = self.whole[self.range.end..].chars().next();
+        let is_boundary = |next| !is_word(next) && !is_delimiter(next) && !TRAILING.contains(&next);
         Anchor {
             after: after.to_owned(),
             count: if after.is_empty() { 0 } else { self.whole[..self.range.start].matches(after).count() },
             is_word: self.text().chars().all(is_word),
-            until: next.filter(|next| !TRAILING.contains(next) && !self.text().contains(*next)),
+            until: next.filter(|&next| is_boundary(next) && !self.text().contains(next)),
             length: self.range.len(),
         }
     }

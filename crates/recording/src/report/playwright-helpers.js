@@ -77,3 +77,5 @@ function noteToolErrors() {
     return registerTool.call(this, Object.create(tool, { execute: { value: execute } }), options);
   };
 }
+
+export { ANYTHING, after, call, like, noteToolErrors, secret, TIMESTAMP, UUID };

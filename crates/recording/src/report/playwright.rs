@@ -42,7 +42,8 @@ pub fn write(recording: &Recording) -> String {
     for (index, step) in plan.steps.iter().enumerate() {
         Writer { plan: &plan, carried: &carried, step, index }.write(&mut out);
     }
-    out + "});\n\n" + HELPERS
+    // The helpers' file exports them only for the linter.
+    out + "});\n\n" + HELPERS.split("\nexport ").next().unwrap_or_default()
 }
 
 /// Writes one step.
@@ -114,8 +115,9 @@ impl Writer<'_> {
             };
         }
         let Some(anchor) = &place.anchor else { return path };
-        let ends = DELIMITERS.chars().chain(anchor.until).map(|end| format!("\\u{{{:x}}}", u32::from(end)));
-        let end = if anchor.is_word { "/[^\\w-]/".to_owned() } else { format!("/[\\s{}]/u", ends.collect::<String>()) };
+        let escaped = |end: char| format!("{}{end}", if "\\[]^-/".contains(end) { "\\" } else { "" });
+        let ends: String = DELIMITERS.chars().chain(anchor.until).map(escaped).collect();
+        let end = if anchor.is_word { r"/[^\w-]/".to_owned() } else { format!(r"/[\s{ends}]/") };
         format!("after({path}, {}, {}, {end})", string(&anchor.after), anchor.count)
     }
 

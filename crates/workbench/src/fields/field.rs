@@ -114,7 +114,7 @@ pub(super) fn has_help(view: &FieldView) -> bool {
 fn help(view: &FieldView) -> Option<impl IntoView + use<>> {
     let about = &view.about;
     has_help(view).then(|| {
-        let description = about.description.clone().filter(|_| view.shows_description);
+        let description = about.description.clone().filter(|_| view.shows_description).map(|text| text + " ");
         let hints = (!about.hints.is_empty())
             .then(|| view! { class = "mv", <span class="field-hints">{about.hints.clone()}</span> });
         view! { class = "mv", <p class="field-help" id=format!("h{}", view.id)>{description} {hints}</p> }

@@ -1,0 +1,112 @@
+import { expect, register, test } from './panel.js';
+
+const text = { type: 'string' };
+const schema = (properties) => ({ type: 'object', properties });
+
+test('a draft survives a run, another tool, registering again and a reload', async ({ panel, page }) => {
+  const properties = { dish: text, servings: { type: 'integer' }, retired: text };
+  await panel.withProperties(properties);
+  await panel.field('/dish').fill('soup');
+  await panel.field('/retired').fill('old');
+  await panel.send();
+  await panel.field('/servings').fill('3x');
+  await panel.show(schema({ other: text }), 'another');
+  await panel.tools.and(page.locator('[data-tool=probe]')).click();
+  await expect(panel.result).toContainText('call 1');
+
+  await panel.field('/dish').focus();
+  await register(page, [{ name: 'probe', description: 'Changed.', inputSchema: schema(properties) }]);
+  await expect(page.getByRole('paragraph').filter({ hasText: 'Changed.' })).toBeVisible();
+  await page.keyboard.press('End');
+  await page.keyboard.type('s');
+
+  await page.reload();
+  await register(page, [{ name: 'another' }]);
+  await expect(panel.tools).toHaveCount(1);
+  await register(page, [{ name: 'probe', inputSchema: schema({ ...properties, retired: undefined }) }]);
+  await expect(panel.field('/servings')).toHaveValue('3x');
+  await panel.field('/servings').fill('3');
+  await panel.show(schema({ dish: text, servings: { type: 'integer' }, salt: { type: 'boolean' } }));
+  await panel.field('/salt').selectOption('true');
+  expect(await panel.send()).toEqual({ dish: 'soups', servings: 3, salt: true });
+});
+
+test('an earlier run loads back, and its code runs', async ({ panel, page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await panel.withProperties(JSON.parse('{"__proto__": {"type": "string"}}'));
+  for (const word of ['first "one"', 'second']) {
+    await panel.field('/__proto__').fill(word);
+    await panel.send();
+  }
+  await panel.tab('History');
+  await page.getByRole('button', { name: /first/ }).click();
+  await expect(panel.field('/__proto__')).toHaveValue('first "one"');
+  await panel.button('Copy as code').click();
+  await expect(panel.button('Copied')).toBeVisible();
+  await page.evaluate(`(async () => {${await page.evaluate(() => navigator.clipboard.readText())}})()`);
+  const [first, , copied] = await panel.received();
+  expect(copied).toBe(first);
+});
+
+test('secrets reach the tool, and are neither stored nor copied', async ({ panel, page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  const properties = {
+    user: text,
+    password: text,
+    motto: { type: 'string', writeOnly: true },
+    header: text,
+    nested: schema({ apiKey: text }),
+    free: {},
+  };
+  await panel.withProperties(properties);
+  const typed = {
+    '/user': 'ada',
+    '/password': 'hush-one',
+    '/motto': 'hush-two',
+    '/header': 'Bearer hush3hush3hush3hush3hush3',
+    '/nested/apiKey': 'hush-four',
+    '/free': '{"token": "hush-five"}',
+  };
+  for (const [pointer, value] of Object.entries(typed)) await panel.field(pointer).fill(value);
+  await expect(page.locator('[type=password]')).toHaveCount(3);
+  expect(JSON.stringify(await panel.send()).match(/hush[-3]/g)).toHaveLength(9);
+
+  await panel.button('Copy as code').click();
+  await expect(panel.button('Copied')).toBeVisible();
+  for (const kept of [await panel.stored(), await page.evaluate(() => navigator.clipboard.readText())]) {
+    expect(kept).toContain('ada');
+    expect(kept).not.toMatch(/hush|masked/);
+  }
+  await page.reload();
+  await panel.show(schema(properties));
+  await expect(panel.field('/user')).toHaveValue('ada');
+  await expect(panel.field('/password')).toHaveValue('');
+});
+
+test("a form tool's password and the page's own secret names are not stored", async ({ panel, page }) => {
+  await panel.open(`<script>machvive.callLog.configureMasking({ names: ['colour'] })</script>
+    <form toolname="enter" tooldescription="Enters." toolautosubmit onsubmit="event.preventDefault(); event.respondWith('in')">
+      <input name="who"><input name="word" type="password"><input name="colour"></form>`);
+  await panel.field('/who').fill('ada');
+  await page.locator('[data-pointer="/word"][type=password]').fill('hush-one');
+  await panel.field('/colour').fill('hush-two');
+  await panel.run.click();
+  await expect(panel.result).toHaveAttribute('data-status', 'ok');
+  expect(await panel.stored()).toContain('ada');
+  expect(await panel.stored()).not.toContain('hush');
+});
+
+test('drafts that are damaged, or from a later release, do no harm', async ({ panel, page }) => {
+  await panel.open();
+  for (const [index, stored] of [
+    '{"version":1,"tools":{"t0":7',
+    '{"version":1,"tools":{"t1":[]}}',
+    '{"version":2}',
+  ].entries()) {
+    await page.evaluate((stored) => localStorage.setItem('machvive-webmcp:drafts', stored), stored);
+    await panel.show(schema({ a: text }), `t${index}`);
+    await panel.field('/a').fill('x');
+    expect(await panel.send()).toEqual({ a: 'x' });
+  }
+  expect(await panel.stored()).toBe('{"version":2}');
+});
