@@ -1,6 +1,7 @@
 // The call log, as pages, the analytics panel and the replayer see it. Everything that it gives out is masked.
 
-import type { Caller, ToolResult } from './hub.ts';
+import type { Caller, ToolResult } from './hub.js';
+import type { ReplayOptions, ReplayReport } from './replayer.js';
 
 /** `seen`: a tool ran that was registered before any script of ours, so only its name is known. */
 export type CallStatus = 'ok' | 'error' | 'pending' | 'cancelled' | 'interrupted' | 'seen';
@@ -139,6 +140,13 @@ export interface ImportOptions {
 
 export type ImportSource = string | readonly Partial<Entry>[] | { entries: readonly Partial<Entry>[] };
 
+export interface ReplayAllOptions extends ReplayOptions {
+  /** By default, every logged call that is not itself a replay. */
+  ids?: readonly string[];
+  /** Gives the report of the replay that a navigation brought to this page. */
+  resume?: boolean;
+}
+
 export interface CallLogOptions {
   limit?: number;
   persist?: boolean;
@@ -151,6 +159,8 @@ export interface CallLogApi extends EventTarget {
   /** Whether `storage` is `saving`. */
   readonly persistent: boolean;
   readonly storage: StorageState;
+  /** Whether the site's storage has been cleared under this page, so that only the calls in memory were left. */
+  readonly storageWasCleared: boolean;
   readonly size: number;
   /** Oldest first. */
   readonly entries: Entry[];
@@ -181,7 +191,8 @@ export interface CallLogApi extends EventTarget {
   clear(): void;
   /** Puts back what the latest `remove` or `clear` took, and says how many calls that was. */
   undo(): number;
-  flush(): Promise<void>;
+  /** Resolves to `true` once everything so far is in IndexedDB, or to `false` if storage refuses. Never rejects. */
+  flush(): Promise<boolean>;
 
   toJSON(space?: number): string;
   exportAsync(options?: ExportOptions): Promise<string>;
@@ -191,7 +202,7 @@ export interface CallLogApi extends EventTarget {
 
   /** Never rejects. Params that hold a placeholder or a cut value give `isError`, and the tool is not run. */
   replay(id: string, params?: unknown): Promise<ToolResult>;
-  replayAll(options?: object): Promise<unknown>;
+  replayAll(options?: ReplayAllOptions): Promise<ReplayReport>;
 
   pushToDataLayer(id: string): boolean;
   /** Pushes each call that ends, once, until every caller of this has run the undo that it returns. */

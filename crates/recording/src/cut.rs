@@ -13,7 +13,12 @@ pub const TOO_DEEP: &str = r#""[cut below 100 levels]""#;
 
 /// Whether a string stands for a value that was cut.
 pub fn is_cut(text: &str) -> bool {
-    text.starts_with("[cut ")
+    ["[cut from ", "[cut below 100 levels]", "[cut as the page closed]"].iter().any(|mark| text.starts_with(mark))
+}
+
+/// Whether any string of this JSON text stands for a value that was cut.
+pub fn holds_cut(json: &str) -> bool {
+    memchr::memchr_iter(b'[', json.as_bytes()).any(|at| json[..at].ends_with('"') && is_cut(&json[at..]))
 }
 
 /// A JSON string that stands for the masked `value`: its size, and its first `keep` bytes.

@@ -285,3 +285,15 @@ pub fn prefix(text: &str, mut bytes: usize) -> &str {
     }
     &text[..bytes]
 }
+
+/// Valid JSON with U+FFFD for each lone surrogate, which `serde_json` refuses.
+pub(crate) fn without_lone_surrogates(mut text: &str) -> String {
+    let mut out = String::new();
+    while let Some(start) = text.find('"') {
+        let end = string_end(text.as_bytes(), start + 1);
+        out.push_str(&text[..start]);
+        out.push_str(&quote(&string(&text[start..end]).unwrap_or_default()));
+        text = &text[end..];
+    }
+    out + text
+}

@@ -116,16 +116,5 @@ fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Option<T> {
         deserializer.disable_recursion_limit();
         T::deserialize(&mut deserializer).ok()
     };
-    parse(text).or_else(|| parse(&without_lone_surrogates(text)))
-}
-
-fn without_lone_surrogates(mut text: &str) -> String {
-    let mut out = String::new();
-    while let Some(start) = text.find('"') {
-        let end = json::string_end(text.as_bytes(), start + 1);
-        out.push_str(&text[..start]);
-        out.push_str(&json::quote(&json::string(&text[start..end]).unwrap_or_default()));
-        text = &text[end..];
-    }
-    out + text
+    parse(text).or_else(|| parse(&json::without_lone_surrogates(text)))
 }

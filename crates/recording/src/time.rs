@@ -16,7 +16,8 @@ pub(crate) fn push(out: &mut String, ms: i64) {
     let day = in_year - (153 * month + 2) / 5 + 1;
     let year = (century * 100 + years + month / 10).saturating_sub(400);
     let clock = ms.rem_euclid(DAY) as u32;
-    let fields = [year, (month + 2) % 12 + 1, day, clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60, clock % 1000];
+    let fields =
+        [year, (month + 2) % 12 + 1, day, clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60, clock % 1000];
     for ((field, width), after) in fields.into_iter().zip([4, 2, 2, 2, 2, 2, 3]).zip("--T::.Z".chars()) {
         push_digits(out, field.into(), 10, width);
         out.push(after);

@@ -15,6 +15,8 @@ extern "C" {
     pub fn ready(this: &Log) -> Promise;
     #[wasm_bindgen(method, getter)]
     pub fn storage(this: &Log) -> String;
+    #[wasm_bindgen(method, getter, js_name = storageWasCleared)]
+    pub fn storage_was_cleared(this: &Log) -> bool;
     #[wasm_bindgen(method, getter)]
     pub fn size(this: &Log) -> usize;
     #[wasm_bindgen(method, getter)]

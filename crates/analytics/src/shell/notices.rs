@@ -67,6 +67,9 @@ fn storage_trouble(panel: Panel) -> String {
         "full" => "This site’s storage is full.",
         "cleared" => "This site’s storage was cleared.",
         "memory" => return "This log is kept in memory only. Export it before you leave the page.".to_owned(),
+        _ if panel.log().storage_was_cleared() => {
+            return "This site’s storage was cleared. The calls that this tab still had are saved again.".to_owned();
+        }
         _ => return String::new(),
     };
     format!("{cause} Calls are still captured in memory, and saving resumes when it can. Export them before you leave.")

@@ -154,5 +154,6 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// Parses a live result.
 pub fn parse(text: &str) -> Option<Value> {
-    serde_json::from_str(text).ok()
+    let repaired = || crate::json::check(text).ok().map(|()| crate::json::without_lone_surrogates(text));
+    serde_json::from_str(text).ok().or_else(|| serde_json::from_str(&repaired()?).ok())
 }

@@ -49,7 +49,13 @@ struct Plan<'a> {
 }
 
 /// `changes` are consolidated. `scrub` is run on the newest calls.
-pub fn plan(index: &Index, read: &Pages, changes: &Changes, limits: Limits, scrub: Option<Scrub>) -> Result<Commit, Unread> {
+pub fn plan(
+    index: &Index,
+    read: &Pages,
+    changes: &Changes,
+    limits: Limits,
+    scrub: Option<Scrub>,
+) -> Result<Commit, Unread> {
     let slots = index.pages.iter().map(|info| Slot { info: info.clone(), new: None }).collect();
     let mut plan = Plan { read, slots, evicted: index.evicted };
     if let Some(through) = changes.clear_through {
@@ -106,7 +112,8 @@ impl Plan<'_> {
 
     fn look_back(&mut self, scrub: Scrub) -> Result<(), Unread> {
         let from = newest_from(&mut self.slots.iter().map(|slot| &slot.info), LOOK_BACK_CALLS, LOOK_BACK_BYTES);
-        let unread: Vec<_> = self.slots[from..].iter().filter(|slot| self.rows(slot).is_err()).map(|slot| slot.info.id).collect();
+        let unread: Vec<_> =
+            self.slots[from..].iter().filter(|slot| self.rows(slot).is_err()).map(|slot| slot.info.id).collect();
         if !unread.is_empty() {
             return Err(Unread(unread));
         }
@@ -167,7 +174,9 @@ impl Plan<'_> {
     /// Drops at least this many calls and this many bytes.
     fn drop_oldest(&mut self, mut calls: usize, mut bytes: usize) -> Result<(), Unread> {
         let mut whole = 0;
-        while let Some(page) = self.slots.get(whole).map(|slot| &slot.info).filter(|p| p.count <= calls || p.bytes <= bytes) {
+        while let Some(page) =
+            self.slots.get(whole).map(|slot| &slot.info).filter(|p| p.count <= calls || p.bytes <= bytes)
+        {
             (calls, bytes) = (calls.saturating_sub(page.count), bytes.saturating_sub(page.bytes));
             self.evicted += page.count as u64;
             whole += 1;
@@ -187,7 +196,8 @@ impl Plan<'_> {
     }
 
     fn finish(self, before: &Index, changes: &[Change]) -> Commit {
-        let index = Index { epoch: before.epoch, revision: before.revision + 1, evicted: self.evicted, ..Index::default() };
+        let index =
+            Index { epoch: before.epoch, revision: before.revision + 1, evicted: self.evicted, ..Index::default() };
         let mut commit = Commit { index, ..Commit::default() };
         let mut old = before.pages.iter().map(|page| page.id);
         for Slot { mut info, new } in self.slots {
@@ -210,7 +220,9 @@ impl Commit {
     fn update_descriptors(&mut self, stored: &[DescriptorInfo], changes: &[Change]) {
         let mut all = stored.to_vec();
         let mut places: FxHashMap<&str, usize> = stored.iter().map(|info| info.key.as_str()).zip(0..).collect();
-        for (_, row) in changes.iter().filter(|(action, row)| *action != Action::Delete && !row.context.descriptor.is_empty()) {
+        for (_, row) in
+            changes.iter().filter(|(action, row)| *action != Action::Delete && !row.context.descriptor.is_empty())
+        {
             let place = *places.entry(&row.context.descriptor).or_insert(all.len());
             if place == all.len() {
                 all.push(DescriptorInfo { key: row.context.descriptor.clone(), last_used: i64::MIN });

@@ -48,9 +48,7 @@ impl Descriptors {
     /// Takes over those whose keys are free.
     pub fn absorb(&mut self, others: Self) {
         for (key, kept) in others.0 {
-            if !self.0.contains_key(&key) {
-                self.0.insert(key, kept);
-            }
+            self.0.entry(key).or_insert(kept);
         }
     }
 

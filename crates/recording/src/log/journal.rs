@@ -31,7 +31,13 @@ pub fn encode(changes: &Changes, descriptors: &Descriptors, room: usize) -> Stri
     }
 }
 
-fn attempt(changes: &Changes, descriptors: &Descriptors, most: Option<usize>, left_out: usize, room: usize) -> Option<String> {
+fn attempt(
+    changes: &Changes,
+    descriptors: &Descriptors,
+    most: Option<usize>,
+    left_out: usize,
+    room: usize,
+) -> Option<String> {
     let mut writer = Writer::default();
     let evicted = changes.evicted as i64 + left_out as i64;
     push_numbers(&mut writer.out, &[VERSION, changes.clear_through.unwrap_or(-1), evicted]);

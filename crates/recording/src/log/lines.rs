@@ -67,7 +67,10 @@ impl Writer {
         let since = started - std::mem::replace(&mut self.started, started);
         let caller = head.caller.map_or(0, |caller| caller as i64 + 1);
         self.out.push_str(mark);
-        push_numbers(&mut self.out, &[since, order.into(), head.revision.into(), head.status as i64, caller, index as i64]);
+        push_numbers(
+            &mut self.out,
+            &[since, order.into(), head.revision.into(), head.status as i64, caller, index as i64],
+        );
         self.out.push_str(text);
         self.out.push('\n');
     }

@@ -58,6 +58,11 @@ impl Log {
         self.rows.get(self.place(row).ok()?)
     }
 
+    /// Whether the log is full of calls that are newer than this one.
+    pub fn is_past_the_limit(&self, row: &Row) -> bool {
+        self.rows.len() >= self.limits.calls && self.place(row) == Err(0)
+    }
+
     fn place(&self, row: &Row) -> Result<usize, usize> {
         match self.rows.back().map(|last| last.compare(row)) {
             None | Some(std::cmp::Ordering::Less) => Err(self.rows.len()),
@@ -111,7 +116,10 @@ impl Log {
         if removed.is_empty() {
             return &[];
         }
-        self.apply(Changes { list: removed.iter().map(|row| (Action::Delete, row.clone())).collect(), ..Changes::default() });
+        self.apply(Changes {
+            list: removed.iter().map(|row| (Action::Delete, row.clone())).collect(),
+            ..Changes::default()
+        });
         self.removed = removed;
         &self.removed
     }
@@ -239,7 +247,9 @@ impl Log {
             self.drop_oldest();
         }
         let waiting = self.unsaved.as_ref().map_or(0, |changes| changes.list.len());
-        if waiting > 2 * self.limits.calls + 4096 && self.unsaved_bytes > 1 << 20 || self.unsaved_bytes > self.limits.bytes {
+        if waiting > 2 * self.limits.calls + 4096 && self.unsaved_bytes > 1 << 20
+            || self.unsaved_bytes > self.limits.bytes
+        {
             self.compact_unsaved();
         }
     }

@@ -37,7 +37,8 @@ impl EntryParser {
         }
         let (mut id, mut duration, mut status, mut caller, mut failed) = (self.id.as_str(), "0", None, None, false);
         let Context { tool, url, visit, descriptor, stable_key } = &mut self.context;
-        let mut texts = [("tool", tool), ("url", url), ("visit", visit), ("descriptor", descriptor), ("stableKey", stable_key)];
+        let mut texts =
+            [("tool", tool), ("url", url), ("visit", visit), ("descriptor", descriptor), ("stableKey", stable_key)];
         texts.iter_mut().for_each(|(_, text)| text.clear());
         let body = &mut self.body;
         body.clear();
@@ -88,7 +89,8 @@ impl EntryParser {
             status => status,
         };
         let id = json::escape(&json::unescape(id));
-        let head = Head { position: (self.started, self.order), revision: 2, status, caller, context: self.shared_context() };
+        let head =
+            Head { position: (self.started, self.order), revision: 2, status, caller, context: self.shared_context() };
         self.order += 1;
         Ok(Row::new(head, &id, duration, &self.body))
     }
@@ -106,4 +108,3 @@ fn push_compact(body: &mut String, key: &str, value: &str) {
     push_key(body, key);
     json::push_formatted(body, value, 0, 0);
 }
-

@@ -55,7 +55,8 @@ impl Search {
     fn matches(&self, row: &Row) -> bool {
         if row.searched.get().0 != self.number {
             let Context { tool, url, .. } = &*row.context;
-            let found = self.needles.iter().any(|needle| needle.is_in(row.text()) || needle.is_in(tool) || needle.is_in(url));
+            let found =
+                self.needles.iter().any(|needle| needle.is_in(row.text()) || needle.is_in(tool) || needle.is_in(url));
             row.searched.set((self.number, found));
         }
         row.searched.get().1

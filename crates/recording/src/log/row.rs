@@ -115,6 +115,23 @@ impl Row {
         Self::new(self.head.clone(), &id, self.duration(), self.body())
     }
 
+    /// This call, once it has ended. `members` is an open object of what the end adds to the body.
+    pub fn ended(&self, status: Status, duration: &str, members: &str) -> Self {
+        // Higher than that of a copy which another tab has marked as interrupted.
+        let head = Head { revision: self.revision + 4, status, ..self.head.clone() };
+        let (earlier, added) = (self.text.strip_suffix('}').unwrap_or_default(), &members[1..]);
+        let earlier = earlier.get(self.body_start..).unwrap_or("{");
+        let comma = if earlier.len() > 1 && !added.is_empty() { "," } else { "" };
+        let text = [self.id(), "\t", duration, "\t", earlier, comma, added, "}"].concat().into();
+        Self {
+            head,
+            text,
+            id_end: self.id_end,
+            body_start: self.id_end + duration.len() + 2,
+            searched: Cell::default(),
+        }
+    }
+
     /// This call, as one whose page went away.
     pub fn interrupted(&self) -> Self {
         let mut row = self.with_body(self.body());
@@ -124,7 +141,8 @@ impl Row {
 
     /// Whether [`Self::with_large_values_cut`] might free anything.
     pub(super) fn is_large(&self) -> bool {
-        self.body().len() > LARGE_VALUE_BYTES && json::children(self.body()).any(|member| is_over(member, LARGE_VALUE_BYTES))
+        self.body().len() > LARGE_VALUE_BYTES
+            && json::children(self.body()).any(|member| is_over(member, LARGE_VALUE_BYTES))
     }
 
     pub(super) fn with_large_values_cut(&self) -> Self {

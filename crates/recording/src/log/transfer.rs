@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::query::distinct;
 use super::{Descriptors, EntryParser, Log, Row};
 use crate::json::{self, push_formatted, push_line_break};
-use crate::mask::Masker;
+use crate::mask::{Masker, Scope};
 use crate::{ReadError, Reader};
 
 /// About how much one step reads or writes.
@@ -22,6 +22,8 @@ pub struct Import<'a> {
     pub rows: Vec<Rc<Row>>,
     pub descriptors: Descriptors,
     masked: usize,
+    /// Kept here, because the log takes the masker's own whenever it is read.
+    look_back: Option<Scope>,
 }
 
 impl<'a> Import<'a> {
@@ -29,7 +31,14 @@ impl<'a> Import<'a> {
     pub fn open(file: &'a str, now: i64) -> Result<Self, ReadError> {
         let mut parser = EntryParser::for_file();
         parser.started = now;
-        Ok(Self { reader: Some(Reader::open(file)?), parser, rows: Vec::new(), descriptors: Descriptors::default(), masked: 0 })
+        Ok(Self {
+            reader: Some(Reader::open(file)?),
+            parser,
+            rows: Vec::new(),
+            descriptors: Descriptors::default(),
+            masked: 0,
+            look_back: None,
+        })
     }
 
     /// Does one slice. Returns the progress from 0 to 1, or `None` when it is done.
@@ -58,11 +67,14 @@ impl<'a> Import<'a> {
             *row = Rc::new(row.masked(masker, &mut self.descriptors.scope(&row.context.descriptor)).with_id());
             self.masked += 1;
         }
+        if let Some(scope) = masker.look_back() {
+            self.look_back.get_or_insert_default().absorb(scope);
+        }
         if self.masked < self.rows.len() {
             return Some(0.7 + 0.3 * self.masked as f64 / self.rows.len() as f64);
         }
         // An early call of the file may hold what a later one passed as a secret.
-        if let Some(mut scope) = masker.look_back().cloned() {
+        if let Some(mut scope) = self.look_back.take() {
             for row in &mut self.rows {
                 if let Some(scrubbed) = row.without_echoes(masker, &mut scope) {
                     *row = Rc::new(scrubbed);

@@ -93,7 +93,9 @@ impl Known {
     /// The digest of the secret that is this whole text.
     pub fn whole(&self, text: &str, call: u32) -> Option<u64> {
         let mut candidates = self.chain(text.as_bytes()).map(|at| &self.spellings[at]);
-        candidates.find(|known| *known.text == *text && (known.call == 0 || known.call == call)).map(|known| known.digest)
+        candidates
+            .find(|known| *known.text == *text && (known.call == 0 || known.call == call))
+            .map(|known| known.digest)
     }
 
     /// The first secret from `from` on, with its digest.

@@ -161,6 +161,11 @@ impl Masker {
         self.look_back.as_ref()
     }
 
+    /// Goes up with each secret that is news.
+    pub fn learnt(&self) -> usize {
+        self.learnt
+    }
+
     /// The latest secrets, for [`Self::recall`] in the next visit.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
         self.known.latest().chain(self.recalled.iter().copied()).take(MAX_FINGERPRINTS).collect()
@@ -210,10 +215,6 @@ impl Masker {
             self.scopes = self.scopes % u32::MAX + 1;
             scope.id = self.scopes;
         }
-        // Personal data is masked for dataLayer alone, so the log must not come to know it.
-        if scope.personal {
-            return digest;
-        }
         let call = if reach == Reach::Call { scope.id } else { 0 };
         if self.known.insert(secret, digest, call) {
             self.learnt += 1;
@@ -223,7 +224,8 @@ impl Masker {
             if !secret.bytes().all(shapes::is_word) {
                 let encoded = |set| utf8_percent_encode(secret, set).collect::<String>();
                 let escaped = json::escape(secret);
-                for spelling in [json::escape(&escaped), escaped, encoded(COMPONENT), encoded(FORM).replace("%20", "+")] {
+                for spelling in [json::escape(&escaped), escaped, encoded(COMPONENT), encoded(FORM).replace("%20", "+")]
+                {
                     self.known.insert(&spelling, digest, call);
                 }
             }

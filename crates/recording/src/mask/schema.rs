@@ -44,9 +44,15 @@ impl<'a> Search<'a> {
                 "format" => value == "\"password\"",
                 "$ref" => self.leads_to_secret(value, steps),
                 // The empty keyword is an item of one of these lists.
-                "" | "allOf" | "anyOf" | "oneOf" | "then" | "else" | "items" | "prefixItems" | "additionalProperties" => {
-                    self.is_secret(value, steps + 1)
-                }
+                ""
+                | "allOf"
+                | "anyOf"
+                | "oneOf"
+                | "then"
+                | "else"
+                | "items"
+                | "prefixItems"
+                | "additionalProperties" => self.is_secret(value, steps + 1),
                 "patternProperties" => json::children(value).any(|(_, schema)| self.is_secret(schema, steps + 1)),
                 _ => false,
             })

@@ -36,7 +36,17 @@ impl Scope {
         self
     }
 
-    /// Also masks e-mail addresses and phone fields.
+    /// Also looks for what another look back does.
+    pub fn absorb(&mut self, other: &Self) {
+        self.thorough |= other.thorough;
+        for secret in &other.short {
+            if self.short.len() < super::MAX_SHORT_SECRETS && !self.short.contains(secret) {
+                self.short.push(secret.clone());
+            }
+        }
+    }
+
+    /// Also masks e-mail addresses and phone fields. The masker comes to know them, so give it one of its own.
     pub fn personal() -> Self {
         Self { personal: true, past_params: true, ..Self::default() }
     }

@@ -30,7 +30,9 @@ impl Masker {
             self.find_recalled_words(value, scope, &mut spans);
         }
         let mut from = 0;
-        while let Some((range, digest)) = pass.echoes.then(|| self.known.find(value.as_bytes(), from, scope.id)).flatten() {
+        while let Some((range, digest)) =
+            pass.echoes.then(|| self.known.find(value.as_bytes(), from, scope.id)).flatten()
+        {
             from = range.end;
             spans.push((range, Some(digest)));
         }

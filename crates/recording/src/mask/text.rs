@@ -70,7 +70,8 @@ pub(super) fn scan(text: &str, names: &mut Names, report: &mut dyn FnMut(Found))
 /// The length of the `Bearer ` or `Basic ` before a credential, which is no secret and tells a reader much.
 pub(super) fn scheme_length(value: &str) -> usize {
     let length = run_end(value.as_bytes(), 0, |byte| byte.is_ascii_alphabetic());
-    let is_scheme = value.as_bytes().get(length) == Some(&b' ') && listed("bearer basic token digest", &value[..length]);
+    let is_scheme =
+        value.as_bytes().get(length) == Some(&b' ') && listed("bearer basic token digest", &value[..length]);
     if is_scheme { length + 1 } else { 0 }
 }
 

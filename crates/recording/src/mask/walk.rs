@@ -30,7 +30,13 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     /// The masked text, if it differs.
-    pub fn run(masker: &'a mut Masker, scope: &'a mut Scope, pass: Pass, text: &'a str, guard: Guard) -> Option<String> {
+    pub fn run(
+        masker: &'a mut Masker,
+        scope: &'a mut Scope,
+        pass: Pass,
+        text: &'a str,
+        guard: Guard,
+    ) -> Option<String> {
         let mut walk = Self { masker, scope, pass, text, out: String::new(), copied: 0 };
         walk.value(skip_space(text.as_bytes(), 0), guard, 0);
         (walk.copied > 0).then(|| walk.out + &text[walk.copied..])
@@ -150,7 +156,9 @@ impl<'a> Walk<'a> {
         match (masked, value) {
             (Some(masked), _) => self.replace(start, end, &json::quote(&masked)),
             // Written again, a lone surrogate is U+FFFD, which every JSON reader accepts.
-            (None, Cow::Owned(value)) if memchr::memchr(0xef, value.as_bytes()).is_some() && value.contains('\u{fffd}') => {
+            (None, Cow::Owned(value))
+                if memchr::memchr(0xef, value.as_bytes()).is_some() && value.contains('\u{fffd}') =>
+            {
                 self.replace(start, end, &json::quote(&value));
             }
             _ => {}

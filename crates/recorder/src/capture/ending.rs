@@ -1,0 +1,58 @@
+//! What the end of a call adds to its entry.
+
+use machvive_recording::Status;
+use machvive_recording::json::{self, quote};
+use machvive_recording::log::push_masked;
+use machvive_recording::mask::Scope;
+use wasm_bindgen::prelude::*;
+
+use crate::describe::{describe, message_of};
+use crate::js;
+use crate::masking::with_masker;
+
+#[wasm_bindgen]
+extern "C" {
+    type Returned;
+    #[wasm_bindgen(method, getter, catch, js_name = isError)]
+    fn is_error(this: &Returned) -> Result<JsValue, JsValue>;
+}
+
+/// The status, and an open JSON object of masked members. `ending` is an `Ending` of `js/contracts/hub.ts`.
+pub fn describe_ending(ending: &str, value: &JsValue, text: &JsValue, scope: &mut Scope) -> (Status, String) {
+    let mut members = String::from("{");
+    let mut push = |key, json: &str| with_masker(|masker| push_masked(&mut members, key, json, masker, scope));
+    let status = match ending {
+        "submitted" => Status::Ok,
+        "returned" => {
+            let failed =
+                value.is_object() && value.unchecked_ref::<Returned>().is_error().is_ok_and(|flag| flag.is_truthy());
+            describe(value, text, &mut |result, plain| {
+                push("result", result);
+                plain.inspect(|plain| push("plainResult", plain));
+                if failed {
+                    push("error", &quote(&error_text(result)));
+                }
+            });
+            if failed { Status::Error } else { Status::Ok }
+        }
+        _ => {
+            push("error", &quote(&message_of(value)));
+            for (key, member) in [("errorName", "name"), ("stack", "stack")] {
+                js::get(value, member).as_string().inspect(|text| push(key, &quote(text)));
+            }
+            if ending == "cancelled" { Status::Cancelled } else { Status::Error }
+        }
+    };
+    (status, members)
+}
+
+/// The text blocks of a result that has `isError`.
+fn error_text(result: &str) -> String {
+    let mut message = String::new();
+    for (_, block) in json::children(json::member(result, "content").unwrap_or_default()) {
+        if let Some(text) = json::member(block, "text").and_then(json::string) {
+            message.extend([if message.is_empty() { "" } else { "\n" }, &text]);
+        }
+    }
+    if message.is_empty() { "The tool returned isError.".to_owned() } else { message }
+}

@@ -1,0 +1,194 @@
+// The class behind `callLog`. Each member only forwards to the recorder's wasm.
+
+import { Recorder } from '#wasm/recorder';
+import type * as Log from '../contracts/call-log.js';
+import type { ToolResult } from '../contracts/hub.js';
+import type { ReplayReport } from '../contracts/replayer.js';
+import { hub } from '../polyfill/hub.js';
+import { loadPart } from '../runtime/parts.js';
+import { wasmState } from '../runtime/wasm.js';
+import { replayServices } from './replay.js';
+import { startRecorder } from './start.js';
+
+/** Mirrors a log's `change` event on `window`. */
+export const CALL_EVENT = 'machvive-webmcp-call';
+
+/** The page's own log is the first one made. */
+let made = 0;
+
+/** The page's tool calls, masked, and kept in IndexedDB. */
+export class CallLog extends EventTarget implements Log.CallLogApi {
+  /** Absent on a server, and where the page blocks WebAssembly. The log is then empty. */
+  readonly #recorder?: Recorder;
+  #heard = false;
+
+  constructor(options?: Log.CallLogOptions) {
+    super();
+    const change = (reason: Log.ChangeReason, json?: string) => {
+      const detail = new Change(this, reason, json);
+      if (this.#heard) this.dispatchEvent(new CustomEvent('change', { detail }));
+      window.dispatchEvent(new CustomEvent(CALL_EVENT, { detail }));
+    };
+    if (startRecorder()) this.#recorder = new Recorder({ change }, hub, options, made++ === 0);
+  }
+
+  get #running(): Recorder {
+    if (this.#recorder) return this.#recorder;
+    throw new Error(wasmState().failure ?? 'The call log works only in a page.');
+  }
+
+  override addEventListener(type: 'change', listener: (event: CustomEvent<Log.ChangeDetail>) => void, options?: AddEventListenerOptions | boolean): void;
+  override addEventListener(...args: Parameters<EventTarget['addEventListener']>): void;
+  override addEventListener(...args: unknown[]): void {
+    this.#heard = true;
+    super.addEventListener(...(args as Parameters<EventTarget['addEventListener']>));
+  }
+
+  /** Logs the page's calls here from now on. @internal */
+  capture(): boolean {
+    this.#recorder?.capture();
+    return Boolean(this.#recorder);
+  }
+
+  get ready(): Promise<void> {
+    return this.#recorder?.ready() ?? Promise.resolve();
+  }
+  get persistent(): boolean {
+    return this.storage === 'saving';
+  }
+  get storage(): Log.StorageState {
+    return (this.#recorder?.storage() ?? 'memory') as Log.StorageState;
+  }
+  get storageWasCleared(): boolean {
+    return this.#recorder?.storageWasCleared() ?? false;
+  }
+  get size(): number {
+    return this.#recorder?.size() ?? 0;
+  }
+  get entries(): Log.Entry[] {
+    return (this.#recorder?.entries() ?? []) as Log.Entry[];
+  }
+  get limit(): number {
+    return this.#recorder?.limit() ?? 0;
+  }
+  set limit(limit: number) {
+    this.#recorder?.setLimit(limit);
+  }
+  get evicted(): number {
+    return this.#recorder?.evicted() ?? 0;
+  }
+  get visit(): string {
+    return this.#recorder?.visit() ?? '';
+  }
+  get registrations(): Log.RegistrationEvent[] {
+    return (this.#recorder?.registrations() ?? []) as Log.RegistrationEvent[];
+  }
+  get masking(): Required<Log.MaskingOptions> {
+    return this.#recorder?.masking() ?? { names: [], exempt: [] };
+  }
+
+  get(id: string): Log.Entry | undefined {
+    return parsed(this.getJson(id));
+  }
+  getJson(id: string): string | undefined {
+    return this.#recorder?.getJson(id);
+  }
+  descriptor(key: string): string | undefined {
+    return this.#recorder?.descriptor(key);
+  }
+  query(filter?: Log.CallFilter): Log.CallView {
+    return this.#running.query(filter);
+  }
+  async newest(): Promise<Log.CallView> {
+    return this.#running.newest();
+  }
+  subscribe(listener: () => void): () => void {
+    return this.#recorder?.subscribe(listener) ?? nothing;
+  }
+
+  add(entry: Partial<Log.Entry> & { tool: string }): Log.Entry {
+    return this.#running.add(entry);
+  }
+  update(id: string, patch: Partial<Log.Entry>): Log.Entry | null {
+    return this.#recorder?.update(id, patch) ?? null;
+  }
+  remove(id: string | readonly string[]): boolean {
+    return this.#recorder?.remove(id) ?? false;
+  }
+  clear(): void {
+    this.#recorder?.clear();
+  }
+  undo(): number {
+    return this.#recorder?.undo() ?? 0;
+  }
+  async flush(): Promise<boolean> {
+    return this.#recorder?.flush() ?? false;
+  }
+
+  toJSON(space?: number): string {
+    return this.#running.exportNow(space);
+  }
+  async exportAsync(options?: Log.ExportOptions): Promise<string> {
+    return this.#running.exportAsync(options);
+  }
+  import(source: Log.ImportSource): number {
+    return this.#running.importNow(source);
+  }
+  async importAsync(source: Log.ImportSource | Blob, options?: Log.ImportOptions): Promise<number> {
+    return this.#running.importAsync(source, options);
+  }
+
+  async replay(id: string, params?: unknown): Promise<ToolResult> {
+    return this.#running.replay(id, params);
+  }
+  async replayAll(options: Log.ReplayAllOptions = {}): Promise<ReplayReport> {
+    const [replayer] = await Promise.all([loadPart('replayer'), this.ready]);
+    const chosen = () => this.exportAsync({ ids: options.ids ?? this.#running.originalIds(), space: 0 });
+    return replayer.replayAll(options.resume ? undefined : await chosen(), replayServices(this), options);
+  }
+
+  pushToDataLayer(id: string): boolean {
+    return this.#recorder?.pushToDataLayer(id) ?? false;
+  }
+  autoPushToDataLayer(): () => void {
+    return this.#recorder?.autoPushToDataLayer() ?? nothing;
+  }
+
+  configureMasking(options: Log.MaskingOptions): void {
+    this.#recorder?.configureMasking(options);
+  }
+  maskJson(json: string, descriptor?: string): string {
+    return this.#running.maskJson(json, descriptor);
+  }
+}
+
+function nothing() {}
+
+const parsed = (json?: string): Log.Entry | undefined => (json === undefined ? undefined : JSON.parse(json));
+
+/** Its members are read on demand, since most events have no listener. */
+class Change implements Log.ChangeDetail {
+  readonly #log: CallLog;
+  readonly #json?: string;
+  #entry?: Log.Entry;
+  readonly reason: Log.ChangeReason;
+
+  constructor(log: CallLog, reason: Log.ChangeReason, json?: string) {
+    this.#log = log;
+    this.#json = json;
+    this.reason = reason;
+  }
+
+  get entry(): Log.Entry | undefined {
+    this.#entry ??= parsed(this.#json);
+    return this.#entry;
+  }
+
+  get entries(): Log.Entry[] {
+    return this.#log.entries;
+  }
+
+  toJSON() {
+    return { reason: this.reason, entry: this.entry };
+  }
+}
