@@ -1,8 +1,10 @@
+import type { CallLogApi } from './contracts/call-log.js';
 import type { InspectorHandle, InspectorServices } from './contracts/inspector.js';
 import { hub } from './polyfill/hub.js';
 import { defineElement } from './runtime/element.js';
 import { type PanelDefinition, PanelElement } from './runtime/panel-element.js';
 import { loadPart } from './runtime/parts.js';
+import { existing } from './runtime/shared.js';
 import './webmcp-polyfill.js';
 
 /** `<machvive-webmcp-inspect>`: lists the page's tools, and runs each from a form. */
@@ -19,7 +21,14 @@ class InspectElement extends PanelElement {
       title: 'WebMCP Inspector',
       icon: 'M13 3 5 13.5h6L10.5 21 19 10h-6.5z',
       load: () => loadPart('inspector'),
-      services: () => ({ hub, validator: () => loadPart('validator') }),
+      services: () => ({
+        hub,
+        validator: () => loadPart('validator'),
+        // Importing the log would start it.
+        get masking() {
+          return existing<{ log: CallLogApi }>('call log')?.log.masking;
+        },
+      }),
     };
   }
 }

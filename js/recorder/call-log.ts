@@ -37,7 +37,11 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     throw new Error(wasmState().failure ?? 'The call log works only in a page.');
   }
 
-  override addEventListener(type: 'change', listener: (event: CustomEvent<Log.ChangeDetail>) => void, options?: AddEventListenerOptions | boolean): void;
+  override addEventListener(
+    type: 'change',
+    listener: (event: CustomEvent<Log.ChangeDetail>) => void,
+    options?: AddEventListenerOptions | boolean,
+  ): void;
   override addEventListener(...args: Parameters<EventTarget['addEventListener']>): void;
   override addEventListener(...args: unknown[]): void {
     this.#heard = true;

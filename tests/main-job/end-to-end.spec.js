@@ -47,6 +47,7 @@ test('try a tool, find it in the log, export it, and replay it elsewhere', async
   expect(await colleague.evaluate(() => received)).toEqual([]);
   await colleague.locator('[part~=call]').click();
   await colleague.getByRole('button', { name: 'Replay', exact: true }).click();
+  await colleague.getByRole('button', { name: 'Run the replay' }).click();
   await expect.poll(() => colleague.evaluate(() => received)).toEqual([{ plant: 'fern', quantity: 3 }]);
   await colleague.close();
   expect(errors).toEqual([]);

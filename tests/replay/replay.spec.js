@@ -125,7 +125,7 @@ test('a late navigation and a form are followed, and a given secret is not store
   const secrets = { PASSWORD: 'hunter2!' };
   const report = await replayAcross(page, '**/third?q=tea', { secrets }, { secrets });
   expect(report.summary).toMatchObject({ same: 5 });
-  expect(await page.evaluate(() => stored)).toMatch(/^(?!.*hunter2).*progress/);
+  expect(await page.evaluate(() => stored)).toMatch(/^(?!.*hunter2).*findings/);
 });
 
 test('a replay too large for sessionStorage goes on from the log', async ({ page, open, site }) => {

@@ -61,5 +61,7 @@ pub fn parse(text: &str) -> Option<i64> {
     };
     let years = year + 400 - i64::from(month <= 2);
     let days = years * 365 + years / 4 - years / 100 + years / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day - 865_566;
-    (month > 0 && day > 0).then_some(days * DAY + (seconds - offset * 60) * 1000 + millis)
+    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    let last_day = if month == 2 { 28 + i64::from(is_leap) } else { 30 + (month + month / 8) % 2 };
+    (month > 0 && (1..=last_day).contains(&day)).then_some(days * DAY + (seconds - offset * 60) * 1000 + millis)
 }

@@ -23,14 +23,14 @@ use options::Options;
 use session::{Mode, Session};
 
 thread_local! {
-    /// This tab's replay.
-    static CURRENT: RefCell<Option<Rc<Session>>> = const { RefCell::new(None) };
+    /// This tab's replay, with its one handle, by which a panel knows whether it shows that replay already.
+    static CURRENT: RefCell<Option<(Rc<Session>, JsValue)>> = const { RefCell::new(None) };
 }
 
 /// Plans a replay and makes it the current one.
 #[wasm_bindgen]
-pub fn prepare(recording: String, services: Services, options: JsValue) -> Result<Replay, JsError> {
-    if CURRENT.with_borrow(|current| current.as_ref().is_some_and(|session| session.is_busy())) {
+pub fn prepare(recording: String, services: Services, options: JsValue) -> Result<JsValue, JsError> {
+    if CURRENT.with_borrow(|current| current.as_ref().is_some_and(|(session, _)| session.is_busy())) {
         return Err(JsError::new("Another replay is running. Stop it first."));
     }
     let options = Options::read(&options)?;
@@ -39,19 +39,23 @@ pub fn prepare(recording: String, services: Services, options: JsValue) -> Resul
     Ok(make_current(session))
 }
 
-fn make_current(session: Rc<Session>) -> Replay {
-    if let Some(earlier) = CURRENT.replace(Some(session.clone())) {
+fn make_current(session: Rc<Session>) -> JsValue {
+    let handle = JsValue::from(Replay::of(session.clone()));
+    if let Some((earlier, _)) = CURRENT.replace(Some((session, handle.clone()))) {
         earlier.close();
     }
-    Replay::of(session)
+    handle
 }
 
 /// This tab's replay. One that a navigation interrupted is picked up.
 #[wasm_bindgen]
-pub async fn current(services: Services) -> Result<Option<Replay>, JsValue> {
+pub async fn current(services: Services) -> Result<JsValue, JsValue> {
     Ok(match crossing::arrive(services).await? {
-        Some(session) => Some(make_current(session)),
-        None => CURRENT.with_borrow(Clone::clone).filter(|session| session.mode() != Mode::Closed).map(Replay::of),
+        Some(session) => make_current(session),
+        None => match CURRENT.with_borrow(Clone::clone) {
+            Some((session, handle)) if session.mode() != Mode::Closed => handle,
+            _ => JsValue::UNDEFINED,
+        },
     })
 }
 

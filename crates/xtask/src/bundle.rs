@@ -34,8 +34,10 @@ pub fn write_scripts(workspace: &Workspace) -> Result<()> {
         .args(CLASSIC_ENTRIES)
         .args(parts.map(|name| format!("parts/{name}=js/parts/{name}.ts")))
         .run()?;
+    // The SDK ships to production pages, so it is one file that shares nothing.
+    scripts("--format=esm").arg("js/sdk.ts").run()?;
     scripts("--format=esm")
-        .args(["--splitting", "--chunk-names=chunk-[hash]", "js/sdk.ts"])
+        .args(["--splitting", "--chunk-names=chunk-[hash]"])
         .args(MODULE_ENTRIES.map(|name| format!("js/{name}.ts")))
         .run()
 }

@@ -70,10 +70,11 @@ impl Draft {
 
     async fn prepare(self, ids: Array) -> Result<(), JsValue> {
         let mut sources = vec![self.panel.part("replayer").await?];
-        for ids in [ids.slice(0, PREVIEWED_CALLS), ids] {
-            sources.push(self.panel.recording_of(&ids).await?);
-            self.sources.set(sources.clone());
-        }
+        let previewed = self.panel.recording_of(&ids.slice(0, PREVIEWED_CALLS)).await?;
+        sources.push(previewed.clone());
+        self.sources.set(sources.clone());
+        sources.push(if ids.length() > PREVIEWED_CALLS { self.panel.recording_of(&ids).await? } else { previewed });
+        self.sources.set(sources);
         Ok(())
     }
 

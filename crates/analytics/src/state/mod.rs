@@ -111,7 +111,9 @@ impl Panel {
     }
 
     pub fn go_to(self, tab: Tab) {
-        self.state().tab.set(tab as usize);
+        if self.state().tab.get_untracked() != tab as usize {
+            self.state().tab.set(tab as usize);
+        }
     }
 
     /// Moves the focus, once pending changes are drawn, to the first of `selectors` that can take it.

@@ -15,7 +15,7 @@ pub fn fill(form: Form, input: Value) -> Fallible<()> {
         }
         let given = input.at(name);
         let Some(value) = Param::find(groups, name).and_then(|param| coerce(param, given)) else {
-            let shown = if given.is_object() { "".to_js() } else { js::concat(args![given.to_json().ok(), " "]) };
+            let shown = to_text(given).map_or("".to_js(), |text| js::concat(args!["\"", text, "\" "]));
             return Err(js::concat(args!["Invalid value ", shown, "for parameter ", name]));
         };
         values.call("set", &[name, value]);

@@ -54,7 +54,7 @@ fn pattern(control: Value) -> Value {
 fn number_attribute(control: Value, name: &'static str) -> Option<f64> {
     let text = dom::attribute(control, name);
     let number = js::window().call1("Number", text).number()?;
-    (text.matches(r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$") && number.is_finite()).then_some(number)
+    (text.matches(r"^-?(\d+|\d*\.\d+)([eE][-+]?\d+)?$") && number.is_finite()).then_some(number)
 }
 
 fn step(control: Value) -> Option<f64> {
@@ -84,7 +84,7 @@ fn of_number(param: Param) -> Value {
     if !any_step && is_multiple(base, step) {
         schema.set("multipleOf", step);
     }
-    schema.set_present("pattern", pattern(control).or_if_empty(js::null()))
+    if param.kind == Kind::Number { schema.set_present("pattern", pattern(control)) } else { schema }
 }
 
 /// The browser divides in decimal, where 0.3 is a multiple of 0.1.

@@ -8,7 +8,7 @@ use crate::js::{self, Fallible, Invocation, ToJs, Value, args, record};
 use crate::page::page;
 
 const TOOL_FORM: &str = "form[toolname]";
-const CONTROL: &str = "input,select,textarea,button,fieldset,output,option";
+const CONTROL: &str = "input,select,textarea,button,fieldset,output";
 const ATTRIBUTES: &str = "toolname tooldescription tooltitle toolautosubmit toolparamdescription name type form \
     required disabled readonly multiple pattern min max step value aria-description autocomplete";
 
@@ -179,7 +179,8 @@ fn read_record(record: Value) {
     if !had_forms {
         return;
     }
-    if is_element(target) {
+    // The browser misses a script's changes to options, but has all of those in the markup.
+    if page().document().get("readyState").is("loading") {
         mark_stale(dom::closest(target, "select").or(js::object()).get("form"));
     }
     for &list in &["addedNodes", "removedNodes"] {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use js_sys::{Float64Array, Uint8Array, Uint32Array};
+use js_sys::{Float64Array, JsString, Uint8Array, Uint32Array};
 use machvive_recording::log::Row;
 use machvive_recording::log::query::{self, Filter, Search, json_list};
 use machvive_recording::{Caller, Status, json};
@@ -33,8 +33,8 @@ impl Recorder {
         let text = |key| member(key).as_string().filter(|text| !text.is_empty());
         let time = |key| member(key).as_f64().map(|ms| ms as i64);
         // The browser knows the cases of every script, so the module need not carry their tables.
-        let cased = |case| js::display(&js::call(&member("text"), case, &[]).unwrap_or_default());
-        let cases = text("text").map(|_| (cased("toLowerCase"), cased("toUpperCase")));
+        let sought = member("text").dyn_into::<JsString>().ok().filter(|text| text.length() > 0);
+        let cases = sought.map(|text| (js::display(&text.to_lower_case()), js::display(&text.to_upper_case())));
         let mut filter = Filter {
             tool: text("tool").map(|tool| json::escape(&tool)),
             status: text("status").and_then(|name| Status::from_name(&name)),

@@ -47,10 +47,11 @@ impl EntryParser {
         for (key, value) in json::children(entry) {
             let text = json::unquoted(value);
             let is_number = value.starts_with(|first: char| first.is_ascii_digit());
-            match key {
+            let name = json::unescape(key);
+            match &*name {
                 // Params come first, because masking them tells what else to mask.
                 "params" if body.len() > 1 => params_last = Some(value),
-                "params" | "result" | "plainResult" => push_compact(body, key, value),
+                "params" | "result" | "plainResult" => push_compact(body, &name, value),
                 _ if value == "null" => {}
                 "id" if is_number => id = value,
                 "id" => id = text.ok_or("has an \"id\" that is not text")?,
@@ -64,11 +65,11 @@ impl EntryParser {
                     self.started = started.ok_or("has a \"startedAt\" that is not like 2030-01-31T12:00:00Z")?;
                 }
                 "error" | "errorName" | "stack" | "note" => {
-                    failed |= key == "error";
-                    push_key(body, key);
+                    failed |= name == "error";
+                    push_key(body, &name);
                     body.push_str(&text.map_or_else(|| json::quote(value), |_| value.to_owned()));
                 }
-                _ => match texts.iter_mut().find(|(name, _)| *name == key) {
+                _ => match texts.iter_mut().find(|(known, _)| *known == name) {
                     // Escaped our way, so that one name has one spelling.
                     Some((_, field)) => json::push_escaped(field, &json::string(value).unwrap_or_default()),
                     None => push_compact(body, key, value),

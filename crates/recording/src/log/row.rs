@@ -106,11 +106,14 @@ impl Row {
 
     /// This call with an id, if it had none: one that is the same each time that its file is read.
     /// Mask it first, or the id would be a hash of its secrets.
-    pub fn with_id(self) -> Self {
+    /// `undated` is the start that was given to calls with none.
+    pub fn with_id(self, undated: i64) -> Self {
         if !self.id().is_empty() {
             return self;
         }
-        let mut id = super::content_key(&self.to_json()) + "-";
+        let mut timeless = self.clone();
+        timeless.head.position.0 *= i64::from(self.position.0 != undated);
+        let mut id = super::content_key(&timeless.to_json()) + "-";
         json::push_digits(&mut id, self.position.1.into(), 10, 1);
         Self::new(self.head.clone(), &id, self.duration(), self.body())
     }

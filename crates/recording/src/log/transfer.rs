@@ -22,6 +22,7 @@ pub struct Import<'a> {
     pub rows: Vec<Rc<Row>>,
     pub descriptors: Descriptors,
     masked: usize,
+    now: i64,
     /// Kept here, because the log takes the masker's own whenever it is read.
     look_back: Option<Scope>,
 }
@@ -37,6 +38,7 @@ impl<'a> Import<'a> {
             rows: Vec::new(),
             descriptors: Descriptors::default(),
             masked: 0,
+            now,
             look_back: None,
         })
     }
@@ -64,7 +66,7 @@ impl<'a> Import<'a> {
         let mut bytes = 0;
         while let Some(row) = self.rows.get_mut(self.masked).filter(|_| bytes < SLICE_BYTES) {
             bytes += row.bytes();
-            *row = Rc::new(row.masked(masker, &mut self.descriptors.scope(&row.context.descriptor)).with_id());
+            *row = Rc::new(row.masked(masker, &mut self.descriptors.scope(&row.context.descriptor)).with_id(self.now));
             self.masked += 1;
         }
         if let Some(scope) = masker.look_back() {

@@ -4,6 +4,8 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use crate::json;
+
 /// Each is one word, or neighbouring words joined.
 const SECRET: &str = "password passwords passwd passphrase passcode pwd secret secrets token jwt bearer apikey apikeys \
     accesskey privatekey signingkey encryptionkey masterkey authkey licensekey subscriptionkey sessionkey authorization \
@@ -148,14 +150,15 @@ impl Names {
 
     #[cold]
     fn judge(&mut self, name: &str, slot: usize) -> Kind {
-        let name = crate::json::prefix(name, 256);
-        let words = words(name);
+        let name = json::prefix(name, 256);
+        let plain = json::unescape(name);
+        let words = words(&plain);
         let kind = if self.exempt.contains(&words.concat()) {
             Kind::Plain
         } else if any_phrase(&words, &|phrase, _| self.added.iter().any(|added| added == phrase)) {
             Kind::Secret
         } else {
-            built_in_kind(name)
+            built_in_kind(&plain)
         };
         self.cache.resize(CACHE_SLOTS, Default::default());
         self.cache[slot] = (name.into(), kind);

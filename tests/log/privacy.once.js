@@ -1,0 +1,126 @@
+import { expect, test } from '../support/fixtures.js';
+import { dumpStorage, logPage, stored } from './support.js';
+
+const PLACEHOLDER = /^\[masked:[0-9a-f]{12}\]$/;
+
+/** Everything that the log has given out or stored. */
+async function everything(page) {
+  const given = await page.evaluate(async () => {
+    await callLog.flush();
+    return [await callLog.exportAsync(), window.events, window.dataLayer];
+  });
+  return JSON.stringify([given, await dumpStorage(page)]);
+}
+
+test('no secret reaches storage, an export, an event or dataLayer', async ({ page, site }) => {
+  await page.goto(
+    `${logPage(site, '<machvive-webmcp-analytics floating datalayer></machvive-webmcp-analytics>')}?access_token=hush-in-url`,
+  );
+  const received = await page.evaluate(async () => {
+    window.events = [];
+    addEventListener(machvive.CALL_EVENT, ({ detail }) => events.push(JSON.stringify(detail.entry)));
+    const inputSchema = { type: 'object', properties: { word: { type: 'string', writeOnly: true } } };
+    await tool('fails', ({ word }) => Promise.reject(new Error(`${word} is wrong`)), { inputSchema });
+    await run('fails', { word: 'hush-by-schema' }).catch(() => {});
+    await call('echo', { value: new Map([['apiKey', 'hush-in-map']]) });
+    await call('echo', { value: { content: [{ type: 'text', text: '{"sessionToken":"hush-in-text"}' }] } });
+    callLog.add({ tool: 'by_hand', params: { password: 'hush-added' } });
+    callLog.update(last().id, { params: { password: 'hush-edited' } });
+    await callLog.importAsync([{ tool: 'old', params: { password: 'hush-imported' }, error: 'Not hush-imported' }]);
+    return run('echo', { password: 'hush-by-name', value: 'Your password is hush-by-name' });
+  });
+  expect(received).toBe('Your password is hush-by-name');
+  const text = await everything(page);
+  expect(text).toContain('Your password is [masked:');
+  expect(text).not.toContain('hush');
+  const [key] = (await dumpStorage(page)).local['machvive-webmcp-masking'].split(' ');
+  expect(await page.evaluate(() => callLog.toJSON())).not.toContain(key);
+});
+
+for (const when of ['in the same visit', 'in an earlier visit', 'just before leaving']) {
+  test(`an earlier result is masked once a call passes it as a secret, ${when}`, async ({ page, site }) => {
+    await page.goto(logPage(site));
+    await page.evaluate(() => call('echo', { value: { handle: 'hush42hush42' } }).then(() => callLog.flush()));
+    if (when !== 'in the same visit') await page.reload();
+    const loaded = when === 'just before leaving' && page.waitForEvent('load');
+    await page.evaluate(async (leaves) => {
+      await call('echo', { token: 'hush42hush42' });
+      if (leaves) location.reload();
+    }, Boolean(loaded));
+    await loaded;
+    const [first, second] = await stored(page);
+    expect(second.params.token).toMatch(PLACEHOLDER);
+    expect(first.result.handle).toBe(second.params.token);
+    await expect.poll(() => everything(page)).not.toContain('hush');
+  });
+}
+
+test('a secret has one placeholder in a profile, and another elsewhere', async ({ page, site, browser }) => {
+  const placeholder = async (page) => {
+    await page.goto(logPage(site));
+    return page.evaluate(() => call('echo', { password: 'hunter2!' }).then(() => last().params.password));
+  };
+  const here = await placeholder(page);
+  expect(await placeholder(page)).toBe(here);
+  const elsewhere = await browser.newPage();
+  expect(await placeholder(elsewhere)).not.toBe(here);
+  await elsewhere.close();
+});
+
+test('names can be added and exempted before the first call', async ({ page, site }) => {
+  await page.goto(logPage(site));
+  const params = await page.evaluate(async () => {
+    callLog.configureMasking({ names: ['member number'], exempt: ['pageToken'] });
+    await call('echo', { memberNumber: 'M-1', pageToken: 'page-2' });
+    return last().params;
+  });
+  expect(params).toEqual({ memberNumber: expect.stringMatching(PLACEHOLDER), pageToken: 'page-2' });
+  await expect(page.evaluate(() => callLog.configureMasking({ names: 'pin' }))).rejects.toThrow('list of field names');
+});
+
+test('dataLayer is untouched until asked, and then gets no personal data', async ({ page, site }) => {
+  await page.goto(logPage(site));
+  const params = { note: 'Write to ada@shop.test', phone: '+1 555 0100', size: 'M' };
+  const [before, pushed, logged] = await page.evaluate(async (params) => {
+    await tool('sign_up', ({ phone }) => Promise.reject(new Error(`${phone} is taken`)));
+    await call('sign_up', params);
+    const before = window.dataLayer;
+    callLog.pushToDataLayer(last().id);
+    await call('sign_up', params);
+    return [before, dataLayer, last().params];
+  }, params);
+  expect([before, logged]).toEqual([undefined, params]);
+  expect(pushed).toEqual([
+    {
+      event: 'webmcp_tool_call',
+      webmcp_tool: 'sign_up',
+      webmcp_status: 'error',
+      webmcp_duration_ms: expect.any(Number),
+      webmcp_params: {
+        note: expect.stringMatching(/^Write to \[masked:/),
+        phone: expect.stringMatching(PLACEHOLDER),
+        size: 'M',
+      },
+      webmcp_error: expect.stringMatching(/^\[masked:\w+\] is taken$/),
+    },
+  ]);
+});
+
+test('a placeholder or a cut value is never sent to a tool', async ({ page, site }) => {
+  await page.goto(logPage(site));
+  const [masked, cut, retyped, calls] = await page.evaluate(async () => {
+    await call('echo', { password: 'hunter2!' });
+    await call('echo', { text: 'x'.repeat(2_000_000) });
+    const [first, second] = callLog.entries.map(({ id }) => id);
+    const results = [
+      await callLog.replay(first),
+      await callLog.replay(second),
+      await callLog.replay(first, { value: 'again' }),
+    ];
+    return [...results, callLog.entries.map(({ caller }) => caller)];
+  });
+  expect(masked).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('masked secret') }] });
+  expect(cut).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('too large') }] });
+  expect(retyped).toEqual({ content: [{ type: 'text', text: 'again' }] });
+  expect(calls).toEqual(['script', 'script', 'replay']);
+});
