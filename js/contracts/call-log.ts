@@ -67,7 +67,8 @@ export interface CallFilter {
 }
 
 /** A line of a list: small, however large the call. */
-export interface CallRow extends Pick<Entry, 'id' | 'tool' | 'status' | 'startedAt' | 'durationMs' | 'caller' | 'visit'> {
+export interface CallRow
+  extends Pick<Entry, 'id' | 'tool' | 'status' | 'startedAt' | 'durationMs' | 'caller' | 'visit'> {
   /** The first 160 bytes of the params' JSON text. */
   preview: string;
   hasNote: boolean;

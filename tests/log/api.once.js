@@ -109,7 +109,7 @@ test('every export imports whole elsewhere, with progress', async ({ page, site,
     let deep = 1;
     for (let level = 0; level < 120; level++) deep = [deep];
     await call('echo', { value: deep });
-    await call('echo', { value: '\u2028\t"\\\ud83d😀', __proto__: null, ['__proto__']: 1 });
+    await call('echo', { value: '\u2028\t"\\\ud83d😀', ['__proto__']: 1 });
     for (let value = 0; value < 9000; value++) await call('echo', { value });
     return callLog.exportAsync();
   });

@@ -2,10 +2,10 @@
 
 mod audit;
 mod browser;
-mod dev;
-mod generate;
 mod call;
+mod dev;
 mod export;
+mod generate;
 mod output;
 mod recording;
 mod replay;

@@ -62,7 +62,8 @@ pub(crate) fn identify(operations: &[Operation], ledger: &mut Ledger) -> Vec<Ide
 
 /// Finds each operation in the ledger by its id and route, else by its id, else by its route.
 fn earlier_keys(operations: &[Operation], ledger: &Ledger) -> Vec<Option<String>> {
-    let likenesses: [fn(&str, Option<&str>) -> Option<String>; 4] = [
+    type Likeness = fn(&str, Option<&str>) -> Option<String>;
+    let likenesses: [Likeness; 4] = [
         |route, id| Some(format!("{route} {}", id.unwrap_or_default())),
         |_, id| id.map(str::to_owned),
         |route, _| Some(shape(route)),

@@ -60,9 +60,10 @@ impl<'a> Scanner<'a> {
                 .chain([response])
                 .filter_map(|body| body.get("schema"))
         });
-        // A schema is reached from an index into `trail`, by an index into that one's references.
+        /// A schema is reached from an index into `trail`, by an index into that one's references.
+        type ReachedBy = Option<(usize, usize)>;
         let mut queue: VecDeque<_> = bodies.map(|schema| (schema, None)).collect();
-        let mut trail: Vec<(Rc<Surface>, Option<(usize, usize)>)> = Vec::new();
+        let mut trail: Vec<(Rc<Surface>, ReachedBy)> = Vec::new();
         let mut seen = HashSet::new();
         let mut exposure = Exposure::default();
         while let Some((schema, from)) = queue.pop_front() {

@@ -47,3 +47,15 @@ fn a_time_reads_back_as_it_was_written() {
         assert_eq!(time::parse(&time::format(ms)), Some(ms));
     }
 }
+
+#[test]
+fn a_stored_recording_opens_whole_and_fits_the_published_schema() {
+    let schema = serde_json::from_str(include_str!("../../../docs/recording.schema.json")).unwrap();
+    let in_manual = include_str!("../../../docs/formats.md").split("```").nth(1).unwrap().strip_prefix("json").unwrap();
+    for text in [include_str!("../../../tests/fixtures/recording-1.json"), in_manual] {
+        let stored: serde_json::Value = serde_json::from_str(text).unwrap();
+        jsonschema::validate(&schema, &stored).unwrap();
+        let read = serde_json::to_value(Recording::parse(text).unwrap()).unwrap();
+        assert!(jsonschema::is_valid(&serde_json::json!({ "const": stored }), &read), "{read}");
+    }
+}

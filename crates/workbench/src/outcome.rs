@@ -1,7 +1,9 @@
 use gloo_timers::callback::Interval;
 use js_sys::{Array, JsString};
 use leptos::prelude::*;
-use machvive_ui::{CopyButton, Glyph, Icon, IconButton, JsonTree, LongText, Notice, ResultView, Tabs, Tone, format, js};
+use machvive_ui::{
+    CopyButton, Glyph, Icon, IconButton, JsonTree, LongText, Notice, ResultView, Tabs, Tone, format, js,
+};
 use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, Blob, Element};

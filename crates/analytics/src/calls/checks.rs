@@ -14,8 +14,10 @@ use wasm_bindgen::prelude::*;
 
 const MOST_VIOLATIONS: usize = 20;
 
+type Check = Box<dyn Fn(&Validator) -> Result<Option<AnyView>, JsValue> + Send>;
+
 /// Runs `check` once the validator has loaded, which waits for the detail to be painted, and draws what it gives.
-fn with_validator(panel: Panel, check: Box<dyn Fn(&Validator) -> Result<Option<AnyView>, JsValue> + Send>) -> AnyView {
+fn with_validator(panel: Panel, check: Check) -> AnyView {
     let loaded = RwSignal::new(None);
     Scope::current().spawn(async move {
         next_frame().await;

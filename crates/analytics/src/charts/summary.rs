@@ -21,7 +21,9 @@ const AUDITED_CHARACTERS: u32 = 2_000_000;
 const AUDIT_REST_MS: f64 = 500.0;
 
 /// A heading, and how to read that figure.
-const FIGURES: [(&str, fn(&Figures) -> String); 4] = [
+type Column = (&'static str, fn(&Figures) -> String);
+
+const FIGURES: [Column; 4] = [
     ("Calls", |figures| format::count(figures.count)),
     ("Error rate", |figures| or_dash(figures.error_rate, percent)),
     ("p50", |figures| or_dash(figures.p50, format::duration)),

@@ -58,7 +58,7 @@ fn has_shape_of(shown: &FieldView, next: &FieldView) -> bool {
     (&shown.pointer, &shown.role, &shown.about, shown.required)
         == (&next.pointer, &next.role, &next.about, next.required)
         && discriminant(&shown.widget) == discriminant(&next.widget)
-        && !(gains_lines && !super::control::is_long(shown))
+        && (!gains_lines || super::control::is_long(shown))
 }
 
 impl Slot {
