@@ -6,6 +6,8 @@ import type { Call, Core, Page, Pending, Tool } from './records.js';
 import { type StandIn, standInsFor } from './stand-ins.js';
 
 const MICROTASK_TICKS = 32;
+/** With the patches, the methods whose result is that of the step they commit to. */
+const RUNS_A_TOOL = ['executeTool', 'callTool'];
 
 /** Starts the instantiated module, and returns what it offers. */
 export function startCore(): Core {
@@ -14,7 +16,10 @@ export function startCore(): Core {
   const { standIns, rescue } = standInsFor(page, run);
   /** The module returns this to throw its `error`, so whatever it really throws is a trap. */
   const thrown: { error?: unknown } = {};
+  const post = taskQueue();
   let reported = false;
+  /** The step that the running method has taken, and that its stand-in must not take again. */
+  let committed: { result: unknown } | undefined;
 
   function report(trap: unknown) {
     if (!reported) console.error('machvive-webmcp: internal error. Tools still run, but may not be logged.', trap);
@@ -41,13 +46,19 @@ export function startCore(): Core {
     // Declared as a method, it has its name and is no constructor.
     const { [name]: guarded } = {
       [name](this: unknown, ...args: unknown[]) {
+        const outer = committed;
         let result: unknown;
         try {
+          committed = undefined;
           result = glue.invoke(handler, context, this, args.length, args[0], args[1], args[2], args[3]);
         } catch (trap) {
           report(trap);
-          const standIn = typeof context === 'function' ? (context as StandIn) : standIns[name];
-          return standIn?.apply(this, args as never[]);
+          const original = typeof context === 'function' ? (context as StandIn) : undefined;
+          const taken = committed as typeof outer;
+          if (taken && (original || RUNS_A_TOOL.includes(name))) return taken.result;
+          return (original ?? standIns[name])?.apply(this, args as never[]);
+        } finally {
+          committed = outer;
         }
         if (result === thrown) throw thrown.error;
         return result;
@@ -61,7 +72,8 @@ export function startCore(): Core {
       glue.react(handler, record, argument);
     } catch (trap) {
       report(trap);
-      rescue(record);
+      // A call is delivered to a page as the argument of the page's own reaction.
+      rescue((record as unknown) === page ? Object(argument) : record);
     }
   };
 
@@ -74,8 +86,16 @@ export function startCore(): Core {
     reaction,
     run,
     declareInterfaces,
-    post: taskQueue(),
- afterMicrotasks,
+    post,
+    afterMicrotasks,
+    commit(step: StandIn, receiver: unknown, args: never[]) {
+      committed = { result: step.apply(receiver, args) };
+      return committed.result;
+    },
+    commitPost(task: () => void, result: unknown) {
+      post(task);
+      committed = { result };
+    },
     wrap: (tool: Tool) => (params: unknown, agent: unknown) => run(core.claim(tool, params, agent)),
     changeDetail,
   });

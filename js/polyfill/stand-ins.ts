@@ -120,6 +120,9 @@ export function standInsFor(page: Page, run: (call: Call) => Promise<unknown>) {
     },
     threw: (call: Call, error: unknown) => (call.direct ? failure(error) : Promise.reject(error)),
     requestUserInteraction: agentFor().requestUserInteraction,
+    toJSON(this: { value: unknown }) {
+      return JSON.parse(JSON.stringify(this.value));
+    },
     accepted: (value: unknown) => value,
     refused: (error: unknown) => Promise.reject(error),
   };

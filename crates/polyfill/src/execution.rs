@@ -64,18 +64,18 @@ pub fn send(call: Call, descriptor: Value, input: Value, options: Value) -> Fall
     };
     let options = backed_by(js::object().set("signal", call.signal()), options);
     expect(call, descriptor, || {
-        page.originals().get("executeTool").try_apply(page.context(), &[descriptor, input, options])
+        js::commit(page.originals().get("executeTool"), page.context(), &[descriptor, input, options])
     })
 }
 
 /// Stands for `input`, and keeps its text when the browser serialises it, so the page's getters run only once.
 fn noting_text(call: Call, input: Value) -> Value {
-    let to_json = js::method("toJSON", 0, js::array(args![call, input]), |invocation| {
-        let text = invocation.context.get("1").to_json()?;
-        Call(invocation.context.get("0")).set_text(text);
+    let to_json = js::method("toJSON", 0, call.0, |invocation| {
+        let text = invocation.this.get("value").to_json()?;
+        Call(invocation.context).set_text(text);
         Ok(text.parse_json())
     });
-    js::object().set("toJSON", to_json)
+    js::object().set("toJSON", to_json).set("value", input)
 }
 
 /// Some polyfills take an object and some its JSON text. This is both, so no call has to be tried twice.

@@ -4,7 +4,7 @@ use crate::call::Call;
 use crate::js::{self, Fallible, Invocation, ToJs, Value, args};
 use crate::page::{Page, Registry, page};
 use crate::tool::{self, Tool};
-use crate::{forms, hub, registration};
+use crate::{forms, hub, registration, results};
 
 /// Builds the layer and puts it on `navigator`.
 pub fn install(page: Page) {
@@ -140,7 +140,7 @@ pub fn call_tool(name: Value, params: Value, caller: Value) -> Value {
     match page().tool(name).filter(|tool| tool.form().is_none()) {
         Some(tool) => {
             let call = Call(js::object()).set_tool(Some(tool)).set_params(params).set_caller(caller).set_direct(true);
-            js::guard().call1("run", call)
+            js::commit(js::from_guard("run"), js::undefined(), &[call.0]).unwrap_or_else(results::failure)
         }
         None => hub::call_listed(name, params, caller),
     }

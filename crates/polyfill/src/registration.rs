@@ -104,7 +104,7 @@ fn hand_over(tool: Tool, verdict: Fallible<()>, definition: Value, options: Valu
     }
     let own_options = js::object().set("exposedTo", tool.exposed_to()).set("signal", lifetime.get("signal"));
     let arguments = [backed_by(wrapped, definition), backed_by(own_options, options)];
-    let answer = page.originals().get("registerTool").try_apply(page.context(), &arguments);
+    let answer = js::commit(page.originals().get("registerTool"), page.context(), &arguments);
     if verdict.is_ok() {
         admit(tool);
     }
@@ -129,19 +129,20 @@ fn hand_over(tool: Tool, verdict: Fallible<()>, definition: Value, options: Valu
 /// A schema that serialises as the page's did, or fails as it did, without running the page's getters again.
 fn serialised_schema(tool: Tool, verdict: Fallible<()>) -> Value {
     match (tool.schema().present(), verdict) {
-        (Some(text), _) => replaying("toJSON", Ok(text.parse_json())),
-        (None, Err(error)) if !error.get("name").is("InvalidStateError") => replaying("toJSON", Err(error)),
+        (Some(text), _) => serialising_as(Ok(text.parse_json())),
+        (None, Err(error)) if !error.get("name").is("InvalidStateError") => serialising_as(Err(error)),
         _ => tool.input_schema(),
     }
 }
 
-/// An object whose one method has the given outcome.
-pub fn replaying(name: &'static str, outcome: Fallible) -> Value {
-    let function = match outcome {
-        Ok(value) => js::method(name, 0, js::array(&[value]), |invocation| Ok(invocation.context.get("0"))),
-        Err(error) => js::method(name, 0, js::array(&[error]), |invocation| Err(invocation.context.get("0"))),
+/// An object whose `toJSON` has the given outcome.
+fn serialising_as(outcome: Fallible) -> Value {
+    let to_json: js::Method = match outcome {
+        Ok(_) => |invocation| Ok(invocation.this.get("value")),
+        Err(_) => |invocation| Err(invocation.this.get("value")),
     };
-    js::object().set(name, function)
+    let (Ok(value) | Err(value)) = outcome;
+    js::object().set("toJSON", js::method("toJSON", 0, js::undefined(), to_json)).set("value", value)
 }
 
 /// A registration that its owner took back was not refused.

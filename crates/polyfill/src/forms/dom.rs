@@ -44,11 +44,15 @@ pub fn is_submit_button(control: Value) -> bool {
     control.get("type").matches("^(submit|image)$") && is(control, "button:enabled,input:enabled")
 }
 
+/// The form's controls that match `selector`. `form.elements` leaves image buttons out; this does not.
+pub fn controls(form: Value, selector: &'static str) -> impl Iterator<Item = Value> {
+    let found = form_method(form, "getRootNode", &[]).call1("querySelectorAll", selector);
+    found.items().filter(move |control| control.get("form").is(form))
+}
+
 /// The form's first submit button that is not disabled.
 pub fn submit_button(form: Value) -> Option<Value> {
-    // `form.elements` leaves image buttons out.
-    let buttons = form_method(form, "getRootNode", &[]).call1("querySelectorAll", "button,[type=submit],[type=image]");
-    buttons.items().find(|button| button.get("form").is(form) && is_submit_button(*button))
+    controls(form, "button,[type=submit],[type=image]").find(|button| is_submit_button(*button))
 }
 
 /// The text of a control's labels, without that of the controls inside them.

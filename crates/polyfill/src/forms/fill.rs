@@ -48,13 +48,27 @@ fn coerce(param: Param, given: Value) -> Option<Value> {
             Some(chosen)
         }
         Kind::Number | Kind::Range => to_text(given).filter(|text| text.truthy() && survives(param.first, *text)),
-        _ => to_text(given).filter(|text| !text.truthy() || survives(param.first, *text)),
+        _ => to_text(given).filter(|text| !text.truthy() || (survives(param.first, *text) && fits(param.kind, *text))),
     }
 }
 
 /// Whether anything is left of `text` once `control` has sanitised it.
 fn survives(control: Value, text: Value) -> bool {
     control.call("cloneNode", &[]).set("value", text).get("value").truthy()
+}
+
+/// Firefox and Safari take any text for a month or a week.
+fn fits(kind: Kind, text: Value) -> bool {
+    let last_weekday = |year: i32| (year + year / 4 - year / 100 + year / 400) % 7;
+    let has_53_weeks = |year| last_weekday(year) == 4 || last_weekday(year - 1) == 3;
+    match kind {
+        Kind::Month => text.matches(r"^\d{4,6}-(0[1-9]|1[0-2])$"),
+        Kind::Week if text.matches(r"^\d{4,6}-W53$") => {
+            as_integer(js::window().call1("parseInt", text)).is_some_and(has_53_weeks)
+        }
+        Kind::Week => text.matches(r"^\d{4,6}-W(0[1-9]|[1-4]\d|5[0-2])$"),
+        _ => true,
+    }
 }
 
 fn as_integer(value: Value) -> Option<i32> {
@@ -106,8 +120,20 @@ fn apply(param: Param, value: Value) {
             announce(control, !control.get("selectedIndex").is(before));
         }
         Kind::Hidden => dom::assign(control, "value", value),
+        // To the browser, no value at all differs from an empty one, but not enough for `change`.
+        kind if kind != Kind::DateTime && !value.truthy() && has_no_value(control) => {
+            dom::assign(control, "value", value);
+            dom::fire(control, "input");
+        }
         _ => announce(control, change(control, "value", value)),
     }
+}
+
+/// Whether neither the markup, a script nor the user has given `control` a value.
+fn has_no_value(control: Value) -> bool {
+    let follows_default =
+        || control.call("cloneNode", &[]).set("type", "text").set("defaultValue", "x").get("value").truthy();
+    !control.get("value").truthy() && !dom::is(control, "input[value]") && follows_default()
 }
 
 /// Assigns, and says whether that made a difference.

@@ -131,6 +131,7 @@ impl Form {
             form
         });
         forms().followed().call1("add", form.weak());
+        watch::watch_all_attributes(element);
         calls::patch_submit_methods();
         // These events do not leave a shadow root.
         if dom::is_shadow_root(form.root()) {

@@ -69,7 +69,8 @@ fn is_read_only(control: Value) -> bool {
 /// The form's usable controls: a `Map` from each name to its controls, in their order.
 pub fn groups(form: Form) -> Value {
     let groups = js::new("Map", &[]);
-    for control in dom::form_member(form.element(), "elements").items() {
+    let images = dom::controls(form.element(), "[type=image]");
+    for control in dom::form_member(form.element(), "elements").items().chain(images) {
         let name = dom::trim(dom::attribute(control, "name").or("".to_js()));
         if !name.truthy() || dom::is(control, ":disabled,object") || is_read_only(control) {
             continue;

@@ -43,6 +43,12 @@ pub fn install(forms: Forms) {
     js::listen(watch.root(), "DOMContentLoaded", js::reaction(watch, find_open_roots));
 }
 
+/// Inside a tool form, any attribute of a control makes the browser read the definition again.
+pub fn watch_all_attributes(form: Value) {
+    let options = js::object().set("subtree", true).set("attributes", true);
+    forms().watch().observer().call("observe", &[form, options]);
+}
+
 fn attach_shadow(invocation: &Invocation) -> Fallible {
     let root = invocation.forward()?;
     watch_shadow_root(root);

@@ -9,7 +9,7 @@ use core::mem::transmute;
 use wasm_bindgen::prelude::*;
 
 use super::handles::scope;
-use super::{Fallible, Record, Value, args, from_guard, undefined};
+use super::{Fallible, Record, Value, args, array, from_guard, undefined};
 
 /// One call of a [`method`].
 pub struct Invocation {
@@ -24,8 +24,19 @@ pub struct Invocation {
 impl Invocation {
     /// Calls the function that this patch replaces, as the patch was called.
     pub fn forward(&self) -> Fallible {
-        self.context.try_apply(self.this, self.args.get(..self.count).unwrap_or(&self.args))
+        commit(self.context, self.this, self.args.get(..self.count).unwrap_or(&self.args))
     }
+}
+
+/// Takes a step that may run a tool. If we trap later on, the guard returns its result rather than take it again.
+pub fn commit(function: Value, receiver: Value, arguments: &[Value]) -> Fallible {
+    from_guard("commit").try_apply(undefined(), &[function, receiver, array(arguments)])
+}
+
+/// [`post`] as a [`commit`] whose result is `promise`.
+#[inline(always)]
+pub fn commit_post<R: Record>(record: R, promise: Value, handler: fn(R, Value)) {
+    from_guard("commitPost").apply(undefined(), &[reaction(record, handler), promise]);
 }
 
 pub type Method = fn(&Invocation) -> Fallible;

@@ -9,7 +9,7 @@ mod value;
 
 use core::cell::Cell;
 
-pub use callback::{Invocation, Method, after_microtasks, method, post, reaction};
+pub use callback::{Invocation, Method, after_microtasks, commit, commit_post, method, post, reaction};
 pub use convert::{FromJs, Record, ToJs};
 pub(crate) use convert::{args, record};
 pub use handles::{Local, Value, scope};

@@ -1,7 +1,7 @@
 //! What JavaScript's operators do to a [`Value`].
 //!
-//! Every import that could throw catches, so no exception unwinds through wasm. The `try_` forms return what was thrown; the others
-//! give `undefined` for it, and are for the platform's objects and our own.
+//! Every import that could throw catches, so no exception unwinds through wasm. The `try_` forms return what was
+//! thrown; the others give `undefined` for it, and are for the platform's objects and our own.
 
 use wasm_bindgen::prelude::*;
 
@@ -46,7 +46,6 @@ extern "C" {
     fn stringify(value: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = JSON, catch)]
     fn parse(text: &JsValue) -> Result<JsValue, JsValue>;
-
 }
 
 fn adopt(result: Result<JsValue, JsValue>) -> Fallible {

@@ -37,12 +37,11 @@ pub fn send(call: Call, descriptor: Value, input: Value) -> Fallible {
         call.set_on_pagehide(Some(on_pagehide));
     }
     call.set_target(Some(target)).set_tool(target.tool(name));
-    js::post(call, |call, _| {
+    js::commit_post(call, call.promise(), |call, _| {
         if let Some(target) = call.target().filter(|_| call.settle().is_none()) {
             target.deliver().apply(js::undefined(), args![call]);
         }
     });
-
     Ok(call.promise())
 }
 
@@ -92,7 +91,7 @@ pub fn answer(call: Call, answer: Fallible) {
         Ok(text) => (call.resolve(), text),
         Err(message) => (call.reject(), js::dom_error("UnknownError", message)),
     };
-    js::post(call.set_settle(Some(settle)).set_answer(answer), |call, _| {
+    js::post(call.set_answer(answer).set_settle(Some(settle)), |call, _| {
         release(call);
         call.settle().to_js().apply(js::undefined(), &[call.answer()]);
     });
