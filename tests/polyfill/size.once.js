@@ -1,0 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliCompressSync } from 'node:zlib';
+import { expect, pkg, test } from '../support/fixtures.js';
+
+test('the polyfill is at most 30 KB after brotli', () => {
+  expect(brotliCompressSync(readFileSync(join(pkg, 'machvive-polyfill.js'))).length).toBeLessThanOrEqual(30_000);
+});
