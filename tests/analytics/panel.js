@@ -39,7 +39,7 @@ export async function drawnPanel(page) {
     rows: panel.locator('[part~=call]'),
     list: panel.getByRole('listbox', { name: 'Calls' }),
     detail: panel.getByRole('group', { name: 'Call detail' }),
-    dialog: panel.getByRole('dialog'),
+    dialog: panel.getByRole('dialog').and(panel.locator('.sheet')),
     toast: panel.locator('.toast'),
     tally: panel.locator('.tally'),
     headline: panel.locator('.headline'),

@@ -20,6 +20,7 @@ test('a purchase replays across a navigation, and a broken total is named', asyn
   await expect(panel.headline).toHaveText('Every step gave the same result.');
   await expect(panel.locator('[data-outcome=same]')).toHaveCount(5);
 
+  await page.evaluate(() => sessionStorage.clear());
   await replayFile(page, shopUrl(site, '?broken'), recording);
   await expect(panel.headline).toHaveText(`Step 4, prepare_order, differs at ${BROKEN_TOTAL.pointer}`);
   await expect(panel.locator('[data-kind=different] td')).toHaveText([/"total": 24/, /"total": 12/]);

@@ -27,7 +27,9 @@ export const test = base.extend({
   /** Console errors and uncaught exceptions of `page`, as text. */
   errors: ({ page }, use) => {
     const errors = [];
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    // Chromium reports a tool's own throw so.
+    const isOurs = (text) => !text.startsWith('WebMCP tool execution failed');
+    page.on('console', (message) => message.type() === 'error' && isOurs(message.text()) && errors.push(message.text()));
     page.on('pageerror', (error) => errors.push(String(error.stack ?? error)));
     return use(errors);
   },

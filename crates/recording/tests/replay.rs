@@ -332,3 +332,12 @@ fn any_result_is_the_same_as_itself_and_differs_from_a_changed_one() {
         assert_eq!(outcomes(&replay), [Outcome::Same, Outcome::Same, Outcome::Same, Outcome::Different], "{calls:?}");
     }
 }
+
+#[test]
+fn an_answer_that_a_recorded_navigation_overtakes_is_no_difference() {
+    let calls = json!([{ "tool": "go", "result": "Going", "visit": "a" }, { "tool": "stay", "result": 1, "visit": "b" }]);
+    let mut replay = replay_of(calls);
+    answer(&mut replay, Answer::Navigated);
+    answer(&mut replay, Answer::Navigated);
+    assert_eq!(replay.results(0).iter().map(|step| step.label()).collect::<Vec<_>>(), ["same", "different"]);
+}

@@ -218,6 +218,8 @@ impl Replay {
         if is_hung {
             finding.ruling = Some(Outcome::Different);
             finding.notes.push(format!("The tool did not answer in {} ms.", duration_ms as u64));
+        } else if live == Ending::Unseen && self.plan.navigates(index) && !step.ending.is_failure() {
+            finding.notes.push("The page went on, as recorded, before the answer arrived.".to_owned());
         } else {
             finding.judge(&step.ending, &live, &self.carried.history(&self.plan, step));
         }

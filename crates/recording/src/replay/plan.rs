@@ -80,6 +80,11 @@ impl Secret {
 }
 
 impl Plan {
+    /// Whether the recording went on in a new page after this step, whose answer then races the navigation.
+    pub fn navigates(&self, index: usize) -> bool {
+        self.steps.get(index + 1).is_some_and(|next| next.follows_navigation)
+    }
+
     /// Plans a masked recording.
     pub fn new(recording: &Recording) -> Self {
         let mut visits = FxHashSet::default();

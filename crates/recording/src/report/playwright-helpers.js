@@ -2,7 +2,10 @@ const TIMESTAMP = /[\w ,.:/+-]*\d\d:\d\d[\w.:+-]*/;
 const UUID = /[\da-fA-F-]{36}/;
 const ANYTHING = /.+/;
 
-/** Calls a tool as an agent does, once the page has registered it. Gives `{ result }` or `{ error }`. */
+/**
+ * Calls a tool as an agent does, once the page has registered it. Gives `{ result }` or `{ error }`,
+ * or null where the tool's navigation overtook its answer.
+ */
 async function call(page, name, params, { navigates = false, cancelAfter } = {}) {
   const arrived = navigates && page.waitForEvent('domcontentloaded', { timeout: 10_000 }).catch(() => {});
   const run = async ([name, input, cancelAfter]) => {
@@ -24,6 +27,7 @@ async function call(page, name, params, { navigates = false, cancelAfter } = {})
     throw failure;
   });
   await arrived;
+  if (navigates && typeof text !== 'string' && error === undefined) return null;
   return error === undefined ? { result: expand(parse(text)) } : { error: expand(error) };
 }
 

@@ -68,9 +68,7 @@ impl Writer<'_> {
         }
         let options = match step.cancelled_after_ms {
             Some(ms) => format!(", {{ cancelAfter: {} }}", ms as u64),
-            None if plan.steps.get(index + 1).is_some_and(|next| next.follows_navigation) => {
-                ", { navigates: true }".into()
-            }
+            None if plan.navigates(index) => ", { navigates: true }".into(),
             None => String::new(),
         };
         let params = self.params(&step.params, "", 1);
@@ -85,7 +83,8 @@ impl Writer<'_> {
             Ending::Unseen if step.cancelled_after_ms.is_some() => return,
             Ending::Unseen => "expect.not.objectContaining({ error: expect.anything() })".to_owned(),
         };
-        let _ = writeln!(out, "  expect(answer, {label}).toEqual({expected});");
+        let guard = if plan.navigates(index) && !step.ending.is_failure() { "if (answer) " } else { "" };
+        let _ = writeln!(out, "  {guard}expect(answer, {label}).toEqual({expected});");
         for &link in self.carried.generated_by(index) {
             let _ = writeln!(out, "  const {} = {};", self.variable(link), self.extraction(link));
         }
