@@ -7,7 +7,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  workers: 1,
+  workers: 2,
   projects: [
     { name: 'native', testMatch: ['*.spec.js', '*.once.js'], use: { native: true } },
     { name: 'polyfill', testMatch: '*.spec.js', use: { native: false } },
