@@ -57,6 +57,8 @@ export interface Outcome {
   value: unknown;
   /** Exactly what an agent receives: the text, `null` after a default submission, `undefined` after a failure. */
   text: string | null | undefined;
+  /** How long `execute` took. Absent for a tool that we could not wrap. */
+  durationMs?: number;
 }
 
 export interface Hub {

@@ -102,8 +102,10 @@ export function startCore(): Core {
   return core;
 }
 
-/** Timers are clamped, and throttled in the background; messages are neither. */
+/** Timers are clamped, and throttled in the background. Posted tasks are neither, nor are Safari's dearer messages. */
 function taskQueue() {
+  const { scheduler } = window as { scheduler?: { postTask(task: () => void): unknown } };
+  if (scheduler?.postTask) return scheduler.postTask.bind(scheduler);
   const { port1, port2 } = new MessageChannel();
   const tasks = new Map<number, () => void>();
   let posted = 0;

@@ -7,11 +7,9 @@ import type { ReplayReport } from '../contracts/replayer.js';
 import { hub } from '../polyfill/hub.js';
 import { loadPart } from '../runtime/parts.js';
 import { wasmState } from '../runtime/wasm.js';
+import { CALL_EVENT, ChangeEvent, detailOnDemand } from './events.js';
 import { replayServices } from './replay.js';
 import { startRecorder } from './start.js';
-
-/** Mirrors a log's `change` event on `window`. */
-export const CALL_EVENT = 'machvive-webmcp-call';
 
 /** The page's own log is the first one made. */
 let made = 0;
@@ -24,10 +22,12 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
 
   constructor(options?: Log.CallLogOptions) {
     super();
-    const change = (reason: Log.ChangeReason, json?: string) => {
-      const detail = new Change(this, reason, json);
-      if (this.#heard) this.dispatchEvent(new CustomEvent('change', { detail }));
-      window.dispatchEvent(new CustomEvent(CALL_EVENT, { detail }));
+    const change = (reason: number, started: number, turn: number) => {
+      const detail = detailOnDemand(this, reason, () =>
+        turn < 0 ? undefined : this.#running.announced(started, turn),
+      );
+      if (this.#heard) this.dispatchEvent(new ChangeEvent('change', detail));
+      window.dispatchEvent(new ChangeEvent(CALL_EVENT, detail));
     };
     if (startRecorder()) this.#recorder = new Recorder({ change }, hub, options, made++ === 0);
   }
@@ -92,7 +92,8 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
   }
 
   get(id: string): Log.Entry | undefined {
-    return parsed(this.getJson(id));
+    const json = this.getJson(id);
+    return json === undefined ? undefined : JSON.parse(json);
   }
   getJson(id: string): string | undefined {
     return this.#recorder?.getJson(id);
@@ -167,32 +168,3 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
 }
 
 function nothing() {}
-
-const parsed = (json?: string): Log.Entry | undefined => (json === undefined ? undefined : JSON.parse(json));
-
-/** Its members are read on demand, since most events have no listener. */
-class Change implements Log.ChangeDetail {
-  readonly #log: CallLog;
-  readonly #json?: string;
-  #entry?: Log.Entry;
-  readonly reason: Log.ChangeReason;
-
-  constructor(log: CallLog, reason: Log.ChangeReason, json?: string) {
-    this.#log = log;
-    this.#json = json;
-    this.reason = reason;
-  }
-
-  get entry(): Log.Entry | undefined {
-    this.#entry ??= parsed(this.#json);
-    return this.#entry;
-  }
-
-  get entries(): Log.Entry[] {
-    return this.#log.entries;
-  }
-
-  toJSON() {
-    return { reason: this.reason, entry: this.entry };
-  }
-}

@@ -28,8 +28,11 @@ export const test = base.extend({
   errors: ({ page }, use) => {
     const errors = [];
     // Chromium reports a tool's own throw so.
-    const isOurs = (text) => !text.startsWith('WebMCP tool execution failed');
-    page.on('console', (message) => message.type() === 'error' && isOurs(message.text()) && errors.push(message.text()));
+    const isOurs = (text) => !text.startsWith('WebMCP tool execution failed: Uncaught');
+    page.on(
+      'console',
+      (message) => message.type() === 'error' && isOurs(message.text()) && errors.push(message.text()),
+    );
     page.on('pageerror', (error) => errors.push(String(error.stack ?? error)));
     return use(errors);
   },

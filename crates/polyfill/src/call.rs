@@ -28,6 +28,10 @@ record! {
         agent / set_agent: Value,
         id / set_id: Option<Value>,
         cancel_watch / set_cancel_watch: Option<Value>,
+        /// Whether the caller wants `took`: the tool's own milliseconds, without the registry's tasks around it.
+        timed / set_timed: bool,
+        began / set_began: Value,
+        took / set_took: Value,
         /// How it ended and with what, as observers were told.
         ending / set_ending: Option<Value>,
         value / set_value: Value,
@@ -102,6 +106,9 @@ impl Call {
         if self.direct() {
             return;
         }
+        if self.timed() {
+            self.set_began(js::global("performance").call("now", &[]));
+        }
         let from_agent = self.caller().is("agent");
         let signal = self.signal().or_else(|| self.agent().present().filter(|_| from_agent)?.get("signal").present());
         if let Err(reason) = js::check_signal(signal) {
@@ -123,6 +130,9 @@ impl Call {
         let Some(id) = self.id().filter(|_| self.ending().is_none()) else { return };
         let ending = ending.to_js();
         self.set_ending(Some(ending)).set_value(value);
+        if let Some(began) = self.began().number() {
+            self.set_took(js::global("performance").call("now", &[]).number().map(|now| now - began).to_js());
+        }
         if let Some(watch) = self.cancel_watch() {
             watch.set("onabort", js::null());
         }

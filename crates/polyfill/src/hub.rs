@@ -11,7 +11,7 @@ pub fn create() -> Value {
     js::define_method(hub, "listTools", 0, |_| Ok(listing::list()));
     js::define_method(hub, "invoke", 3, |invocation| {
         let [tool, params, caller, signal] = invocation.args;
-        Ok(invoke(execution::new_call(caller).set_signal(signal.present()), tool, params))
+        Ok(invoke(execution::new_call(caller).set_signal(signal.present()).set_timed(true), tool, params))
     });
     js::define_method(hub, "callTool", 3, |invocation| {
         let [name, params, caller, _] = invocation.args;
@@ -27,8 +27,8 @@ fn invoke(call: Call, descriptor: Value, params: Value) -> Value {
     answer.call("then", &[js::method("answered", 1, call.0, answered), js::method("failed", 1, call.0, failed)])
 }
 
-fn outcome(ending: Value, value: Value, text: Value) -> Value {
-    js::object().set("ending", ending).set("value", value).set("text", text)
+fn outcome(call: Call, ending: Value, value: Value, text: Value) -> Value {
+    js::object().set("ending", ending).set("value", value).set("text", text).set_present("durationMs", call.took())
 }
 
 fn answered(invocation: &Invocation) -> Fallible {
@@ -36,9 +36,9 @@ fn answered(invocation: &Invocation) -> Fallible {
     // Another polyfill may answer with the result itself.
     let text = if answer.is_object() { answer.to_json().ok().to_js() } else { answer.or(js::null()) };
     Ok(match call.ending().filter(|ending| ending.is(Ending::Returned)) {
-        Some(ending) => outcome(ending, call.value(), text),
-        None if answer.is_nullish() => outcome(Ending::Submitted.to_js(), js::undefined(), text),
-        None => outcome(Ending::Returned.to_js(), answer, text),
+        Some(ending) => outcome(call, ending, call.value(), text),
+        None if answer.is_nullish() => outcome(call, Ending::Submitted.to_js(), js::undefined(), text),
+        None => outcome(call, Ending::Returned.to_js(), answer, text),
     })
 }
 
@@ -51,7 +51,7 @@ fn failed(invocation: &Invocation) -> Fallible {
         (_, Some(ending)) => (ending, call.value()),
         _ => (Ending::Threw.to_js(), error),
     };
-    Ok(outcome(ending, value, js::undefined()))
+    Ok(outcome(call, ending, value, js::undefined()))
 }
 
 /// `callTool` for a tool whose handler we do not hold: a form, a frame's tool, or an earlier one.

@@ -1,8 +1,9 @@
 //! One `CallLog`: its calls, and who is told when they change.
 
 use std::cell::{Cell, RefCell, RefMut};
+use std::rc::Rc;
 
-use machvive_recording::log::{Limits, Log, Row};
+use machvive_recording::log::{Limits, Log, Position, Row};
 use machvive_recording::mask::Masker;
 use wasm_bindgen::prelude::*;
 
@@ -14,7 +15,21 @@ extern "C" {
     /// Fires the `change` event of a `CallLog`.
     pub type Events;
     #[wasm_bindgen(method)]
-    fn change(this: &Events, reason: &str, entry: Option<&str>);
+    fn change(this: &Events, reason: u8, started: f64, turn: i32);
+}
+
+/// In the order of `REASONS` in `js/recorder/events.ts`.
+#[derive(Clone, Copy)]
+pub enum Reason {
+    Start,
+    Add,
+    Update,
+    Remove,
+    Clear,
+    Import,
+    Restore,
+    Sync,
+    Storage,
 }
 
 const SUBSCRIBER_REST_MS: u32 = 16;
@@ -31,6 +46,7 @@ pub struct Book {
     pub subscribers: RefCell<Vec<JsValue>>,
     subscribers_due: Cell<bool>,
     events: Events,
+    announced: RefCell<Option<Rc<Row>>>,
 }
 
 thread_local! {
@@ -71,6 +87,7 @@ impl Book {
             subscribers: RefCell::default(),
             subscribers_due: Cell::new(false),
             events,
+            announced: RefCell::default(),
         }));
         BOOKS.set(all().chain([book]).collect::<Vec<_>>().leak());
         book
@@ -88,24 +105,33 @@ impl Book {
     }
 
     /// Has a change saved, and announces it.
-    pub fn changed(&'static self, reason: &str, entry: Option<&str>) {
+    pub fn changed(&'static self, reason: Reason, entry: Option<&Rc<Row>>) {
         if let Some(saver) = &self.saver {
             saver.save_soon(self);
         }
         self.announce(reason, entry);
     }
 
-    /// For a call that has ended. `entry` is its JSON text.
-    pub fn added(&'static self, row: &Row, entry: &str) {
+    /// For a call that has ended.
+    pub fn added(&'static self, row: &Rc<Row>) {
         if self.data_layer_users.get() > 0 && row.caller != Some(machvive_recording::Caller::Replay) {
             data_layer::push(row);
         }
-        self.changed("add", Some(entry));
+        self.changed(Reason::Add, Some(row));
     }
 
-    pub fn announce(&'static self, reason: &str, entry: Option<&str>) {
+    pub fn announce(&'static self, reason: Reason, entry: Option<&Rc<Row>>) {
         self.wake_subscribers();
-        self.events.change(reason, entry);
+        // Most events have no listener, so they carry only the entry's position.
+        let (started, turn) = entry.map_or((0.0, -1), |row| (row.position.0 as f64, row.position.1 as i32));
+        self.announced.replace(entry.cloned());
+        self.events.change(reason as u8, started, turn);
+    }
+
+    /// The call of the latest event, or else the logged call at that position.
+    pub fn announced_at(&self, position: Position) -> Option<Rc<Row>> {
+        let latest = self.announced.borrow().clone().filter(|row| row.position == position);
+        latest.or_else(|| self.log().at(position).cloned())
     }
 
     pub fn wake_subscribers(&'static self) {

@@ -6,14 +6,7 @@ use machvive_recording::cut::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH, TOO_DEEP};
 use machvive_recording::json::{self, push_key, quote};
 use wasm_bindgen::prelude::*;
 
-use crate::js::{self, Text};
-
-#[wasm_bindgen]
-extern "C" {
-    type Searchable;
-    #[wasm_bindgen(method)]
-    fn includes(this: &Searchable, part: &JsValue) -> bool;
-}
+use crate::js::{self, Searchable, Text};
 
 thread_local! {
     static EMPTY_OBJECT: JsValue = "{}".into();
@@ -22,18 +15,20 @@ thread_local! {
 /// Past this, the value is cut anyway. Stopping bounds the work on a graph that repeats itself.
 const MOST_BYTES: usize = 2 * MAX_VALUE_BYTES;
 
-/// Gives `use_json` the value's readable JSON, and its plain JSON where that differs.
-/// `plain` is what `JSON.stringify` gave for it, if that has been asked already.
+/// What `JSON.stringify` gives, or `undefined` where it refuses. `known` is that text, if it has been asked already.
+pub fn plain_json(value: &JsValue, known: JsValue) -> JsValue {
+    if known.is_string() { known } else { js::stringify(value).unwrap_or_default() }
+}
+
+/// Gives `use_json` the value's readable JSON, and its [`plain_json`] where that differs.
 pub fn describe(value: &JsValue, plain: &JsValue, use_json: &mut dyn FnMut(&str, Option<&str>)) {
-    let plain = if plain.is_string() { plain.clone() } else { js::stringify(value).unwrap_or_default() };
     let mut speller = Speller::default();
     if !plain.is_string() {
         speller.value(value);
         return use_json(&speller.out, None);
     }
-    // The browser's search is quicker than ours.
     let has_empty_object = EMPTY_OBJECT.with(|empty| plain.unchecked_ref::<Searchable>().includes(empty));
-    let text = Text::of(&plain);
+    let text = Text::of(plain);
     let plain = text.as_str();
     if !has_empty_object {
         return use_json(plain, None);
@@ -44,7 +39,7 @@ pub fn describe(value: &JsValue, plain: &JsValue, use_json: &mut dyn FnMut(&str,
 
 pub fn to_json(value: &JsValue) -> String {
     let mut out = String::new();
-    describe(value, &JsValue::UNDEFINED, &mut |json, _| out.push_str(json));
+    describe(value, &plain_json(value, JsValue::UNDEFINED), &mut |json, _| out.push_str(json));
     out
 }
 

@@ -22,11 +22,16 @@ extern "C" {
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     pub fn elapsed() -> f64;
 
+    pub type Searchable;
+    /// The browser's search is quicker than ours.
+    #[wasm_bindgen(method)]
+    pub fn includes(this: &Searchable, part: &JsValue) -> bool;
+
     type TextEncoder;
     #[wasm_bindgen(constructor)]
     fn new() -> TextEncoder;
     #[wasm_bindgen(method, js_name = encodeInto)]
-    fn encode_into(this: &TextEncoder, text: &JsValue, into: &mut [u8]) -> Encoded;
+    fn encode_into(this: &TextEncoder, text: &JsString, into: &mut [u8]) -> Encoded;
     type Encoded;
     #[wasm_bindgen(method, getter)]
     fn read(this: &Encoded) -> u32;
@@ -36,6 +41,7 @@ extern "C" {
 
 /// A larger buffer is not kept for the next text.
 const KEPT_BUFFER_BYTES: usize = 8 << 20;
+const MOST_BYTES_A_CHARACTER: usize = 4;
 
 thread_local! {
     static ENCODER: TextEncoder = TextEncoder::new();
@@ -50,20 +56,33 @@ pub struct Text {
 
 impl Text {
     pub fn of(string: &JsValue) -> Self {
-        let (mut buffer, mut length) = (BUFFER.take(), 0);
-        let mut rest = string.unchecked_ref::<JsString>().clone();
-        loop {
-            let units = rest.length();
-            let room = length + units as usize + units as usize / 8 + 4;
-            if buffer.len() < room {
-                buffer.resize(room, 0);
-            }
-            let encoded = ENCODER.with(|encoder| encoder.encode_into(&rest, &mut buffer[length..]));
-            length += encoded.written();
-            match encoded.read() {
-                read if read < units => rest = rest.slice(read, units),
-                _ => return Self { buffer, length },
-            }
+        let mut text = Self::with_room(0);
+        text.push(string.unchecked_ref());
+        text
+    }
+
+    pub fn with_room(bytes: usize) -> Self {
+        let mut text = Self { buffer: BUFFER.take(), length: 0 };
+        text.reserve(bytes);
+        text
+    }
+
+    fn reserve(&mut self, bytes: usize) {
+        if self.buffer.len() < self.length + bytes {
+            // `resize` would fill it byte by byte.
+            let mut larger = vec![0; self.length + self.length / 4 + bytes];
+            larger[..self.length].copy_from_slice(&self.buffer[..self.length]);
+            self.buffer = larger;
+        }
+    }
+
+    pub fn push(&mut self, string: &JsString) {
+        let units = string.length();
+        self.reserve(units as usize + units as usize / 8 + MOST_BYTES_A_CHARACTER);
+        let encoded = ENCODER.with(|encoder| encoder.encode_into(string, &mut self.buffer[self.length..]));
+        self.length += encoded.written();
+        if self.buffer.len() - self.length < MOST_BYTES_A_CHARACTER && encoded.read() < units {
+            self.push(&string.slice(encoded.read(), units));
         }
     }
 

@@ -112,7 +112,7 @@ pub fn member<'a>(object: &'a str, name: &str) -> Option<&'a str> {
 
 /// What lies between a string value's quotes, still escaped.
 pub fn unquoted(value: &str) -> Option<&str> {
-    value.strip_prefix('"')?.strip_suffix('"')
+    if let [b'"', .., b'"'] = value.as_bytes() { value.get(1..value.len() - 1) } else { None }
 }
 
 /// A string value's content.

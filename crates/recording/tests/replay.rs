@@ -335,7 +335,8 @@ fn any_result_is_the_same_as_itself_and_differs_from_a_changed_one() {
 
 #[test]
 fn an_answer_that_a_recorded_navigation_overtakes_is_no_difference() {
-    let calls = json!([{ "tool": "go", "result": "Going", "visit": "a" }, { "tool": "stay", "result": 1, "visit": "b" }]);
+    let calls =
+        json!([{ "tool": "go", "result": "Going", "visit": "a" }, { "tool": "stay", "result": 1, "visit": "b" }]);
     let mut replay = replay_of(calls);
     answer(&mut replay, Answer::Navigated);
     answer(&mut replay, Answer::Navigated);

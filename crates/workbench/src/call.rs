@@ -95,8 +95,10 @@ impl Session {
         let (at, since) = (Date::now(), now());
         self.call.set(Call::Running { since, cancel: SendWrapper::new(cancel.clone()) });
         let calling = self.services.hub().invoke(&listed, &params, "inspector", &cancel.signal());
-        let outcome = Outcome::read(&JsFuture::from(calling).await.unwrap_or_default());
-        let duration_ms = now() - since;
+        let answer = JsFuture::from(calling).await.unwrap_or_default();
+        // The time from here also holds our own redrawing.
+        let duration_ms = js::get(&answer, "durationMs").as_f64().unwrap_or(now() - since);
+        let outcome = Outcome::read(&answer);
 
         let succeeded = matches!(outcome.ending, Ending::Returned | Ending::Submitted);
         self.runs.update(|runs| {

@@ -8,6 +8,7 @@ use machvive_recording::log::{EntryParser, Position, Row};
 use wasm_bindgen::prelude::*;
 
 use super::{Recorder, escaped};
+use crate::book::Reason;
 use crate::describe::to_json;
 use crate::js::{self, Fallible};
 use crate::{masking, visit};
@@ -43,9 +44,8 @@ impl Recorder {
         let row = self.to_row(entry, new_id.clone(), visit::next_position())?;
         let earlier = (row.id() != new_id).then(|| self.book.log().get(row.id()).cloned()).flatten();
         let row = self.replace(earlier, row);
-        let json = row.to_json();
-        self.book.added(&row, &json);
-        Ok(js::parse(&json))
+        self.book.added(&row);
+        Ok(js::parse(&row.to_json()))
     }
 
     pub fn update(&self, id: &JsValue, patch: &JsValue) -> Fallible {
@@ -53,9 +53,9 @@ impl Recorder {
         let entry = js::call(&js::global("Object"), "assign", &[&js::parse(&earlier.to_json()), patch])?;
         js::set(&entry, "id", &json::unescape(earlier.id()).as_ref().into());
         let row = self.to_row(&entry, String::new(), earlier.position)?;
-        let json = self.replace(Some(earlier), row).to_json();
-        self.book.changed("update", Some(&json));
-        Ok(js::parse(&json))
+        let row = self.replace(Some(earlier), row);
+        self.book.changed(Reason::Update, Some(&row));
+        Ok(js::parse(&row.to_json()))
     }
 
     pub fn remove(&self, ids: &JsValue) -> bool {
@@ -69,8 +69,8 @@ impl Recorder {
         let removed = self.book.log().remove(&ids.iter().map(String::as_str).collect()).to_vec();
         match removed.as_slice() {
             [] => return false,
-            [only] => self.book.changed("remove", Some(&only.to_json())),
-            _ => self.book.changed("remove", None),
+            [only] => self.book.changed(Reason::Remove, Some(only)),
+            _ => self.book.changed(Reason::Remove, None),
         }
         true
     }
@@ -78,13 +78,13 @@ impl Recorder {
     pub fn clear(&self) {
         self.book.saver.as_ref().inspect(|saver| saver.adopt_journals(self.book));
         self.book.log().clear(js::now());
-        self.book.changed("clear", None);
+        self.book.changed(Reason::Clear, None);
     }
 
     pub fn undo(&self) -> usize {
         let count = self.book.log().undo();
         if count > 0 {
-            self.book.changed("restore", None);
+            self.book.changed(Reason::Restore, None);
         }
         count
     }

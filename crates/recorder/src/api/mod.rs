@@ -132,6 +132,11 @@ impl Recorder {
         self.row(id).map(|row| row.to_json())
     }
 
+    /// The entry of an event.
+    pub fn announced(&self, started: f64, turn: u32) -> JsValue {
+        self.book.announced_at((started as i64, turn)).map(|row| js::parse(&row.to_json())).unwrap_or_default()
+    }
+
     pub fn descriptor(&self, key: &JsValue) -> Option<String> {
         let key = escaped(key);
         self.book.log().descriptors.get(&key).map(str::to_owned)

@@ -12,13 +12,14 @@ use rustc_hash::FxHashSet;
 use wasm_bindgen::prelude::*;
 
 use super::{Recorder, escaped};
-use crate::book::Book;
+use crate::book::{Book, Reason};
 use crate::describe::to_json;
 use crate::js::{self, Fallible, Pending, Text};
 use crate::masking::with_masker;
 
 /// The longest that one task keeps the page waiting.
 const SLICE_MS: f64 = 25.0;
+const SLICE_UNITS: u32 = 1 << 19;
 
 fn refusal(error: ReadError) -> JsValue {
     js::error("Error", &error.to_string())
@@ -80,13 +81,26 @@ fn export(book: &Book, hub: &JsValue, options: &JsValue) -> Export {
 }
 
 /// The text of a file, or of entries that a script gave as objects.
-fn text_of(source: &JsValue) -> Fallible<Text> {
+fn text_of(source: &JsValue) -> Fallible<JsString> {
     let text = if source.is_string() { source.clone() } else { js::stringify(source)? };
     match text.dyn_ref::<JsString>() {
         Some(text) if text.length() as usize > MAX_FILE_BYTES => Err(refusal(ReadError::TooLarge)),
-        Some(text) => Ok(Text::of(text)),
+        Some(text) => Ok(text.clone()),
         None => Err(refusal(ReadError::NoEntries)),
     }
+}
+
+async fn copy_in_slices(string: &JsString, pace: &mut Pace) -> Fallible<Text> {
+    let (mut at, units) = (0, string.length());
+    let mut text = Text::with_room(units as usize + units as usize / 16 + SLICE_UNITS as usize);
+    while at < units {
+        let splits_a_pair = (0xdc00..0xe000).contains(&(string.char_code_at(at + SLICE_UNITS) as u32));
+        let end = at + SLICE_UNITS + u32::from(splits_a_pair);
+        text.push(&string.slice(at, end));
+        at = end;
+        pace.reach(0.0).await?;
+    }
+    Ok(text)
 }
 
 /// Reads UTF-8, or UTF-16 that starts with a byte order mark.
@@ -108,7 +122,7 @@ fn add_imported(book: &'static Book, import: Import) -> usize {
     log.descriptors.absorb(import.descriptors);
     log.put_all(rows);
     drop(log);
-    book.changed("import", None);
+    book.changed(Reason::Import, None);
     count
 }
 
@@ -166,7 +180,7 @@ impl Recorder {
     #[wasm_bindgen(js_name = importNow)]
     pub fn import_now(&self, source: &JsValue) -> Fallible<usize> {
         self.check_ready("import")?;
-        let text = text_of(source)?;
+        let text = Text::of(text_of(source)?.as_ref());
         let mut import = Import::open(text.as_str(), js::now()).map_err(refusal)?;
         while with_masker(|masker| import.step(masker)).map_err(refusal)?.is_some() {}
         plan(self.book, &import, false);
@@ -183,7 +197,8 @@ impl Recorder {
                 source = read_blob(&source, size).await?;
             }
             js::settled(&ready).await?;
-            let (mut pace, text) = (Pace::new(&options), text_of(&source)?);
+            let mut pace = Pace::new(&options);
+            let text = copy_in_slices(&text_of(&source)?, &mut pace).await?;
             let text = text.as_str();
             // Each byte that was no UTF-8 has become a replacement character of three.
             if size.is_some_and(|size| text.len() > size) {

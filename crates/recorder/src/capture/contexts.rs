@@ -62,19 +62,22 @@ fn with_url<T>(read: impl FnOnce(&str) -> T) -> T {
     })
 }
 
-fn with_known(tool: &Registration, read: &mut dyn FnMut(&mut Known)) {
+/// The context and the scope of a call that starts now.
+pub fn of(tool: &Registration) -> (Rc<Context>, Scope) {
     let name = tool.name().as_string().unwrap_or_default();
     TOOLS.with_borrow_mut(|tools| {
         if let Some(known) = tools.get_mut(&name).filter(|known| known.registration == **tool) {
-            return read(known);
+            on_this_page(&mut known.context);
+            return (known.context.clone(), known.scope.clone());
         }
         for book in book::capturing() {
             book.log_as_it_is().prune_descriptors(&|key| tools.values().any(|known| known.context.descriptor == key));
         }
-        let mut known = get_to_know(tool, &name);
-        read(&mut known);
+        let known = get_to_know(tool, &name);
+        let found = (known.context.clone(), known.scope.clone());
         tools.insert(name, known);
-    });
+        found
+    })
 }
 
 fn get_to_know(tool: &Registration, name: &str) -> Known {
@@ -92,25 +95,13 @@ fn get_to_know(tool: &Registration, name: &str) -> Known {
     }
 }
 
-/// The scope in which a call to this tool starts.
-pub fn scope(tool: &Registration) -> Scope {
-    let mut scope = Scope::default();
-    with_known(tool, &mut |known| scope = known.scope.clone());
-    scope
-}
-
-/// The context of a call that starts now.
-pub fn context(tool: &Registration) -> Rc<Context> {
-    let mut context = None;
-    with_known(tool, &mut |known| {
-        with_url(|url| {
-            if known.context.url != url {
-                url.clone_into(&mut Rc::make_mut(&mut known.context).url);
-            }
-        });
-        context = Some(known.context.clone());
+/// Gives `context` the page's URL as it is now, with every known secret masked.
+pub fn on_this_page(context: &mut Rc<Context>) {
+    with_url(|url| {
+        if context.url != url {
+            url.clone_into(&mut Rc::make_mut(context).url);
+        }
     });
-    context.unwrap_or_default()
 }
 
 pub fn by_name_alone(name: &str) -> Rc<Context> {

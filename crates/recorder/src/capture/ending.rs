@@ -6,29 +6,29 @@ use machvive_recording::log::push_masked;
 use machvive_recording::mask::Scope;
 use wasm_bindgen::prelude::*;
 
-use crate::describe::{describe, message_of};
-use crate::js;
+use crate::describe::{describe, message_of, plain_json};
+use crate::js::{self, Searchable};
 use crate::masking::with_masker;
 
-#[wasm_bindgen]
-extern "C" {
-    type Returned;
-    #[wasm_bindgen(method, getter, catch, js_name = isError)]
-    fn is_error(this: &Returned) -> Result<JsValue, JsValue>;
+thread_local! {
+    static IS_ERROR: JsValue = r#""isError":true"#.into();
 }
 
 /// The status, and an open JSON object of masked members. `ending` is an `Ending` of `js/contracts/hub.ts`.
-pub fn describe_ending(ending: &str, value: &JsValue, text: &JsValue, scope: &mut Scope) -> (Status, String) {
-    let mut members = String::from("{");
+pub fn describe_ending(ending: &str, value: &JsValue, text: JsValue, scope: &mut Scope) -> (Status, String) {
+    let mut members = String::with_capacity(256) + "{";
     let mut push = |key, json: &str| with_masker(|masker| push_masked(&mut members, key, json, masker, scope));
     let status = match ending {
         "submitted" => Status::Ok,
         "returned" => {
-            let failed =
-                value.is_object() && value.unchecked_ref::<Returned>().is_error().is_ok_and(|flag| flag.is_truthy());
-            describe(value, text, &mut |result, plain| {
+            let plain = plain_json(value, text);
+            let may_fail =
+                !plain.is_string() || IS_ERROR.with(|flag| plain.unchecked_ref::<Searchable>().includes(flag));
+            let mut failed = false;
+            describe(value, &plain, &mut |result, plain| {
                 push("result", result);
                 plain.inspect(|plain| push("plainResult", plain));
+                failed = may_fail && json::member(result, "isError") == Some("true");
                 if failed {
                     push("error", &quote(&error_text(result)));
                 }

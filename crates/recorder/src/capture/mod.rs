@@ -14,7 +14,8 @@ use machvive_recording::{Caller, Status};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
-use crate::describe::describe;
+use crate::book::Reason;
+use crate::describe::{describe, plain_json};
 use crate::masking::with_masker;
 use crate::{book, js, visit};
 use contexts::Registration;
@@ -72,30 +73,35 @@ pub fn unregistered(tool: &Registration) {
 }
 
 #[wasm_bindgen]
-pub fn started(call: u32, tool: &Registration, params: &JsValue, caller: &str, text: &JsValue) {
+pub fn started(call: u32, tool: &Registration, params: &JsValue, caller: &str, text: JsValue) {
     let position = visit::next_position();
-    let mut scope = contexts::scope(tool);
-    let mut body = String::from("{");
-    describe(params, text, &mut |json, _| {
-        with_masker(|masker| push_masked(&mut body, "params", json, masker, &mut scope));
+    let (mut context, mut scope) = contexts::of(tool);
+    let mut body = String::with_capacity(256) + "{";
+    let mut has_new_secret = false;
+    describe(params, &plain_json(params, text), &mut |json, _| {
+        with_masker(|masker| {
+            let known_before = masker.learnt();
+            push_masked(&mut body, "params", json, masker, &mut scope);
+            has_new_secret = masker.learnt() != known_before;
+        });
     });
     body.push('}');
-    // After the params, whose secrets the URL may hold too.
-    let context = contexts::context(tool);
+    if has_new_secret {
+        contexts::on_this_page(&mut context);
+    }
     let head = Head { position, revision: 2, status: Status::Pending, caller: Caller::from_name(caller), context };
     let row = Rc::new(Row::new(head, &visit::new_id(), "0", &body));
-    let entry = row.to_json();
     RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since: 0.0 }));
     for book in book::capturing() {
         book.log_as_it_is().put(row.clone());
-        book.changed("start", Some(&entry));
+        book.changed(Reason::Start, Some(&row));
     }
     // The duration is the tool's own, without ours and the listeners'.
     RUNNING.with_borrow_mut(|running| running.get_mut(&call).map(|call| call.since = js::elapsed()));
 }
 
 #[wasm_bindgen]
-pub fn ended(call: u32, ending: &str, value: &JsValue, text: &JsValue) {
+pub fn ended(call: u32, ending: &str, value: &JsValue, text: JsValue) {
     let Some(Running { row: started, mut scope, since }) = RUNNING.with_borrow_mut(|running| running.remove(&call))
     else {
         return;
@@ -119,7 +125,7 @@ pub fn ended(call: u32, ending: &str, value: &JsValue, text: &JsValue) {
             log.put(row.clone());
         }
         drop(log);
-        book.added(&row, &row.to_json());
+        book.added(&row);
     }
 }
 
@@ -130,7 +136,7 @@ pub fn seen(name: &str) {
     let row = Rc::new(Row::new(head, &visit::new_id(), "0", "{}"));
     for book in book::capturing() {
         book.log_as_it_is().put(row.clone());
-        book.added(&row, &row.to_json());
+        book.added(&row);
     }
 }
 

@@ -12,7 +12,7 @@ use machvive_recording::log::Changes;
 use machvive_recording::mask::Scope;
 use wasm_bindgen::prelude::*;
 
-use crate::book::Book;
+use crate::book::{Book, Reason};
 use crate::js::{self, Pending};
 use database::Database;
 pub use tabs::{set_shared_limit, shared_limit};
@@ -55,6 +55,7 @@ pub struct Saver {
     database: Cell<Option<Database>>,
     seen: Cell<rounds::Seen>,
     working: Cell<bool>,
+    has_had_change: Cell<bool>,
     timer: RefCell<Option<JsValue>>,
     last_round: Cell<f64>,
     failures: Cell<u32>,
@@ -84,7 +85,8 @@ impl Saver {
 
     pub fn save_soon(&'static self, book: &'static Book) {
         leaving::on_change(self, book);
-        self.schedule(book);
+        // Opening the database takes a while, which the browser can spend while the page is busy.
+        if self.has_had_change.replace(true) { self.schedule(book) } else { self.work_now(book) }
     }
 
     fn schedule(&'static self, book: &'static Book) {
@@ -164,7 +166,7 @@ impl Saver {
     fn set_state(&self, book: &'static Book, state: State) {
         self.was_cleared.set(self.was_cleared.get() || state == State::Cleared);
         if self.state.replace(state) != state {
-            book.announce("storage", None);
+            book.announce(Reason::Storage, None);
         }
     }
 }

@@ -25,20 +25,17 @@ fn locks() -> JsValue {
 }
 
 /// A lock keeps a page out of the back/forward cache, so it is held no longer than needed.
-pub async fn hold_if_running() {
+/// Should another tab look before it is granted, the call's end corrects the mark.
+pub fn hold_if_running() {
     if !capture::is_any_running() || HELD.with_borrow(Option::is_some) {
         return;
     }
-    let (held, granted) = (Pending::new(), Pending::new());
-    let (until, answer, give_up) = (held.promise.clone(), granted.promise.clone(), granted.resolver.clone());
-    let hold = js::callback(move |_| {
-        granted.resolve(&JsValue::UNDEFINED);
-        until.clone()
-    });
-    let Ok(request) = js::call(&locks(), "request", &[&[LOCK, visit::id()].concat().into(), &hold]) else { return };
-    _ = js::call(&request, "catch", &[&give_up]);
+    let held = Pending::new();
+    let until = held.promise.clone();
     HELD.set(Some(held));
-    _ = js::settled(&answer).await;
+    let request =
+        js::call(&locks(), "request", &[&[LOCK, visit::id()].concat().into(), &js::callback(move |_| until.clone())]);
+    _ = js::call(&request.unwrap_or_default(), "catch", &[&js::handler(drop)]);
 }
 
 pub fn release_if_idle() {

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::database::{Database, Refusal, Session};
 use super::{Saver, State, Wish, presence, shared_limit, tabs};
 use crate::api::View;
-use crate::book::Book;
+use crate::book::{Book, Reason};
 use crate::{js, masking, visit};
 
 /// A screenful of calls, and more.
@@ -69,7 +69,7 @@ pub async fn run(saver: &'static Saver, book: &'static Book, database: &mut Opti
     }
     if first_load {
         book.loaded.set(true);
-        book.announce("restore", None);
+        book.announce(Reason::Restore, None);
     }
     for (wish, pending) in wishes {
         pending.resolve(&match wish {
@@ -114,9 +114,9 @@ impl Round<'_> {
     }
 
     async fn write(&mut self, database: &Database) -> Result<(), Refusal> {
-        presence::hold_if_running().await;
         let session = database.begin(TransactionMode::Readwrite)?;
         let index = self.index(&session).await?;
+        presence::hold_if_running();
         let changes = self.book.log().take_unsaved();
         self.saver.in_flight.replace(changes);
         self.saver.journals.begin_write();
@@ -196,7 +196,7 @@ impl Round<'_> {
         self.show_stored();
         presence::interrupt_abandoned(self.book).await;
         if self.book.loaded.get() {
-            self.book.announce("sync", None);
+            self.book.announce(Reason::Sync, None);
         }
         Ok(())
     }

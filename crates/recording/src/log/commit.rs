@@ -11,7 +11,8 @@ use super::index::{DescriptorInfo, Index, PageInfo, newest_from};
 use super::{Action, Change, Changes, LOOK_BACK_BYTES, LOOK_BACK_CALLS, Limits, Row};
 
 /// A page is closed at this size, and new calls join the last page only while it is under a quarter of that.
-const PAGE_BYTES: usize = 256 << 10;
+/// From 64 KB on, Chromium compresses a record on the page's thread and stores it as a file.
+const PAGE_BYTES: usize = 48 << 10;
 
 /// A page's rows.
 pub type Page = Rc<[Rc<Row>]>;

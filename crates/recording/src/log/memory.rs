@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::changes::merge;
-use super::{Action, Changes, Descriptors, LOOK_BACK_BYTES, LOOK_BACK_CALLS, Limits, Row, Scrub};
+use super::{Action, Changes, Descriptors, LOOK_BACK_BYTES, LOOK_BACK_CALLS, Limits, Position, Row, Scrub};
 
 /// Sorted calls under their limits, and the changes that storage has yet to get.
 #[derive(Default)]
@@ -51,6 +51,11 @@ impl Log {
     /// The call with this escaped id. Recent calls are found soonest.
     pub fn get(&self, id: &str) -> Option<&Rc<Row>> {
         self.rows.iter().rev().find(|row| row.id() == id)
+    }
+
+    /// A call that started at this position.
+    pub fn at(&self, position: Position) -> Option<&Rc<Row>> {
+        self.rows.get(self.rows.partition_point(|row| row.position < position)).filter(|row| row.position == position)
     }
 
     /// The current revision of this call.
@@ -171,6 +176,10 @@ impl Log {
 
     /// How many of the oldest calls would go if these were added.
     pub fn would_push_out(&self, rows: &[Rc<Row>]) -> u64 {
+        let bytes = self.bytes + rows.iter().map(|row| row.bytes()).sum::<usize>();
+        if self.rows.len() + rows.len() <= self.limits.calls && bytes <= self.limits.bytes {
+            return 0;
+        }
         let mut trial = Self { rows: self.rows.clone(), ..Self::new(self.limits, false) };
         trial.put_all(rows.to_vec());
         trial.evicted

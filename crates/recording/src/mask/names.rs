@@ -1,9 +1,5 @@
 //! Tells a secret by the name of its field.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use crate::json;
 
 /// Each is one word, or neighbouring words joined.
@@ -141,7 +137,9 @@ impl Names {
 
     #[inline]
     pub fn kind(&mut self, name: &str) -> Kind {
-        let slot = FxBuildHasher.hash_one(name.as_bytes()) as usize % CACHE_SLOTS;
+        // Keys are short, so this is quicker than a hasher that takes eight bytes at a time.
+        let slot =
+            name.bytes().fold(0_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % CACHE_SLOTS;
         match self.cache.get(slot) {
             Some((cached, kind)) if **cached == *name => *kind,
             _ => self.judge(name, slot),
