@@ -6,6 +6,8 @@ use serde_json::{Map, Value, json};
 use crate::document::{flag, items};
 
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
+const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems \
+    minContains maxContains minProperties maxProperties";
 
 /// What a keyword holds.
 pub(super) enum Keyword {
@@ -24,10 +26,7 @@ pub(super) fn classify(keyword: &str, value: &Value) -> Option<Keyword> {
         "title" | "description" | "format" | "pattern" | "contentEncoding" | "contentMediaType" => {
             (Keyword::Data, value.as_str().is_some_and(|text| !text.is_empty()))
         }
-        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" | "minLength" | "maxLength"
-        | "minItems" | "maxItems" | "minContains" | "maxContains" | "minProperties" | "maxProperties" => {
-            (Keyword::Data, value.is_number())
-        }
+        _ if BOUNDS.split(' ').any(|bound| bound == keyword) => (Keyword::Data, value.is_number()),
         "enum" | "examples" | "required" => (Keyword::Data, !items(value).is_empty()),
         "dependentRequired" => (Keyword::Data, value.is_object()),
         "items" if value.is_array() => (Keyword::List, !items(value).is_empty()),
@@ -58,6 +57,9 @@ pub(super) fn modernise(converted: &mut Map<String, Value>, source: &Value) {
     if flag(&source["x-nullable"]) == Some(true) {
         converted.insert("nullable".into(), true.into());
     }
+    for bound in BOUNDS.split(' ') {
+        converted.extend(quoted_number(&source[bound]).map(|number| (bound.to_owned(), number)));
+    }
     for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
         if flag(&source[exclusive]) == Some(true) {
             rename(converted, bound, exclusive);
@@ -84,10 +86,13 @@ pub(super) fn modernise(converted: &mut Map<String, Value>, source: &Value) {
     if let Some(Value::String(kind)) = converted.get_mut("type") {
         kind.make_ascii_lowercase();
     }
-    if converted.get("type").is_some_and(|kind| kind == "string") {
-        for keyword in ["enum", "default", "examples"] {
-            converted.get_mut(keyword).into_iter().for_each(quote_scalars);
-        }
+    let respell = match converted.get("type").and_then(Value::as_str) {
+        Some("string") => quote_scalars,
+        Some("integer" | "number") => unquote_numbers,
+        _ => return,
+    };
+    for keyword in ["enum", "default", "examples"] {
+        converted.get_mut(keyword).into_iter().for_each(respell);
     }
 }
 
@@ -133,6 +138,19 @@ fn quote_scalars(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(quote_scalars),
         Value::Number(_) | Value::Bool(_) => *value = value.to_string().into(),
         _ => {}
+    }
+}
+
+/// Documents that were written from code annotations often have their numbers as text.
+fn quoted_number(value: &Value) -> Option<Value> {
+    value.as_str()?.trim().parse().ok().map(Value::Number)
+}
+
+fn unquote_numbers(value: &mut Value) {
+    if let Value::Array(items) = value {
+        items.iter_mut().for_each(unquote_numbers);
+    } else if let Some(number) = quoted_number(value) {
+        *value = number;
     }
 }
 
