@@ -14,8 +14,8 @@ const outcomes = (stdout) => JSON.parse(stdout).steps.map(({ tool, outcome }) =>
 async function exportTest(path) {
   const { stdout } = await machvive(['export', path, '--format', 'playwright']);
   const folder = dirname(file('project/bug.spec.js', stdout));
-  // Without a configuration, Playwright skips what git ignores, such as this folder.
-  file('project/.gitignore', '!*.spec.js\n');
+  // Otherwise Playwright takes the folder for a part of our own project.
+  file('project/package.json', '{}');
   symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
   return (env) => start('sh', ['-c', `cd '${folder}' && node_modules/.bin/playwright test --reporter=line`], env).done;
 }
