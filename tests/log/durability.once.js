@@ -174,3 +174,25 @@ test('a page with no calls stores nothing', async ({ page, site }) => {
   await page.evaluate(() => callLog.flush());
   expect(await page.evaluate(async () => [await indexedDB.databases(), localStorage.length])).toEqual([[], 0]);
 });
+
+test('storage counts as blocked until it has worked', async ({ page, site }) => {
+  await page.clock.install();
+  await page.goto(logPage(site, '<script>IDBFactory.prototype.open = () => JSON.parse("denied")</script>'));
+  await page.evaluate(() => callLog.newest().then((view) => view.free()));
+  await page.clock.runFor(60_000);
+  expect(await page.evaluate(() => callLog.storage)).toBe('blocked');
+});
+
+test('a page that leaves at once keeps its calls, although an earlier journal is full', async ({ page, site }) => {
+  const leaving = (next) => `<script>
+    IDBFactory.prototype.open = () => ({ readyState: 'pending' });
+    navigator.modelContext.registerTool({ name: 'fill', execute: () => 'done' });
+    for (let turn = 0; turn < 460; turn++) call('fill', { text: 'x'.repeat(1000) });
+    location.replace('${next}');
+  </script>`;
+  const last = logPage(site, '', '/last');
+  logPage(site, leaving('/last'), '/second');
+  await page.goto(logPage(site, leaving('/second')), { waitUntil: 'commit' });
+  await page.waitForURL(last);
+  await expect.poll(async () => (await stored(page)).length).toBe(920);
+});

@@ -119,6 +119,8 @@ pub fn on_all_saved(saver: &Saver) {
 
 fn write(saver: &Saver, book: &Book) {
     let journals = &saver.journals;
+    // Those of earlier pages may have taken all the room.
+    journals.adopt(book);
     let log = book.log();
     let mut changes = saver.in_flight.borrow().clone();
     // Earlier calls may hold a secret that was passed since they were taken for writing.

@@ -40,7 +40,8 @@ pub async fn run(saver: &'static Saver, book: &'static Book, database: &mut Opti
     let must_write = saver.has_changes(book) || wished(Wish::Saved) && saver.state.get() != State::Saving;
     let must_read = || first_load || book.loaded.get() && saver.stale.get();
     let (mut written, mut read) = (Ok(()), Ok(()));
-    if must_write || must_read() || wished(Wish::Newest) {
+    let uses_storage = must_write || must_read() || wished(Wish::Newest);
+    if uses_storage {
         match round.connect(database).await {
             Ok(database) => {
                 if must_write {
@@ -64,7 +65,9 @@ pub async fn run(saver: &'static Saver, book: &'static Book, database: &mut Opti
     saver.seen.replace(seen);
     match &refusal {
         Some(Refusal(state)) => saver.set_state(book, *state),
-        None if must_write || saver.state.get() == State::Blocked => saver.set_state(book, State::Saving),
+        None if must_write || uses_storage && saver.state.get() == State::Blocked => {
+            saver.set_state(book, State::Saving)
+        }
         None => {}
     }
     if first_load {

@@ -88,6 +88,9 @@ fn title(recording: &Recording) -> String {
         (Some(line), _) => line.to_owned(),
         (None, []) => "No WebMCP calls".to_owned(),
         (None, [only]) => format!("A call of {}", only.tool),
+        (None, all @ [first, ..]) if all.iter().all(|entry| entry.tool == first.tool) => {
+            format!("{} calls of {}", all.len(), first.tool)
+        }
         (None, [first, .., last]) => format!("{} calls, from {} to {}", recording.entries.len(), first.tool, last.tool),
     };
     match title.char_indices().nth(120) {
