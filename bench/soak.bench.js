@@ -4,7 +4,7 @@ import { reportLimit } from './support/results.js';
 
 /** What is soaked, and the page's code that warms it up and then soaks it. */
 const SOAKS = [
-  ['a million calls', 'calls(200_000)', 'calls(1_000_000)'],
+  ['a million calls', 'calls(200_000, 5)', 'calls(1_000_000, 100)'],
   ...['machvive-webmcp-inspect', 'machvive-webmcp-analytics'].map((tag) => [
     `1,000 mounts of \`${tag}\``,
     `cycle('${tag}', 100)`,
@@ -25,9 +25,9 @@ const PAGE = `<script>
     navigator.modelContext.registerTool({ name: 'tool' + index, inputSchema: { type: 'object', properties }, execute: (input) => input });
     navigator.modelContext.callTool('tool' + index, { query: 'fern' });
   }
-  window.calls = async (count) => {
+  window.calls = async (count, callsPerSecret) => {
     for (let index = 0; index < count; index++) {
-      const secret = index % 100 === 0 && { token: crypto.randomUUID() };
+      const secret = index % callsPerSecret === 0 && { token: crypto.randomUUID() };
       await navigator.modelContext.callTool('tool' + (index % 5), { query: 'fern ' + (index % 1000), ...secret });
       if (index % 1000 === 0) await new Promise((later) => setTimeout(later));
     }
@@ -37,6 +37,7 @@ const PAGE = `<script>
     for (let index = 0; index < times; index++) {
       const panel = document.body.appendChild(document.createElement(tag));
       await panel.ready;
+      await new Promise(requestAnimationFrame);
       panel.remove();
     }
   };

@@ -25,8 +25,15 @@ use crate::registry::Registry;
 #[wasm_bindgen]
 pub struct Inspector {
     registry: Registry,
-    _view: Box<dyn Any>,
-    _owner: Owner,
+    view: Option<Box<dyn Any>>,
+    owner: Owner,
+}
+
+impl Drop for Inspector {
+    fn drop(&mut self) {
+        self.view = None;
+        self.owner.cleanup();
+    }
 }
 
 #[wasm_bindgen]
@@ -37,7 +44,7 @@ impl Inspector {
         owner.with(|| {
             let registry = Registry::new(services);
             let view = leptos::mount::mount_to(container, move || view! { class = "mv", <Panel registry /> });
-            Self { registry, _view: Box::new(view), _owner: owner.clone() }
+            Self { registry, view: Some(Box::new(view)), owner: owner.clone() }
         })
     }
 

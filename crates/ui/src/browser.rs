@@ -1,6 +1,6 @@
 //! Small services of the browser.
 
-use gloo_timers::callback::Timeout;
+use gloo_timers::{callback::Timeout, future::TimeoutFuture};
 use js_sys::{Array, Promise};
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
@@ -17,6 +17,12 @@ pub async fn next_frame() {
         _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, FRAME_PATIENCE_MS);
     });
     _ = JsFuture::from(frame).await;
+}
+
+/// Resolves once the next frame has been painted.
+pub async fn after_paint() {
+    next_frame().await;
+    TimeoutFuture::new(0).await;
 }
 
 /// Saves a string or a `Blob` as a file.

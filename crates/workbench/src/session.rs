@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use gloo_timers::future::TimeoutFuture;
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -234,11 +233,12 @@ impl Session {
     /// Draws the form, and only then asks for the validator, which is far larger.
     fn start(&self) {
         self.review();
-        let session = self.clone();
+        let shared = Rc::downgrade(&self.0);
         spawn_local(async move {
-            browser::next_frame().await;
-            TimeoutFuture::new(0).await;
-            session.judged().await;
+            browser::after_paint().await;
+            if let Some(shared) = shared.upgrade() {
+                Self(SendWrapper::new(shared)).judged().await;
+            }
         });
     }
 }

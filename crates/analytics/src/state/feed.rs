@@ -8,7 +8,10 @@ use crate::widgets::Scroller;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Date;
 use leptos::{prelude::*, task::tick};
-use machvive_ui::{browser::next_frame, hub::Subscription};
+use machvive_ui::{
+    browser::{after_paint, next_frame},
+    hub::Subscription,
+};
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
@@ -88,9 +91,8 @@ impl Panel {
         });
         self.spawn(async move {
             feed.calls.set(Arc::new(Calls(settled(log.newest()).await.ok())));
-            // A timer after a frame runs after its paint, which reading the rest would hold up.
-            next_frame().await;
-            TimeoutFuture::new(0).await;
+            // Reading the rest would hold that paint up.
+            after_paint().await;
             _ = settled::<JsValue>(log.ready()).await;
             feed.loaded.set(true);
             self.refresh();

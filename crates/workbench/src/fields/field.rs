@@ -7,9 +7,6 @@ use super::actions::{actions, group_action};
 use super::control::{branch_picker, control};
 use crate::workbench::Current;
 
-/// With more fields than this in one group, the browser lays out only those in view.
-const MANY_FIELDS: usize = 40;
-
 pub(super) fn field(session: Current, id: FieldId) -> AnyView {
     let Some(slot) = session.with_value(|session| session.fields.slot(id)) else { return ().into_any() };
     let view = RwSignal::from(slot.view);
@@ -71,7 +68,7 @@ fn frame(session: Current, view: RwSignal<FieldView>, now: &FieldView) -> AnyVie
             <p class="field-head" id=format!("l{id}")>{heading(now)}</p>
             {help(now)}
             {own_control}
-            <div class="members" class:many=move || { children.read().len() > MANY_FIELDS }>
+            <div class="members">
                 <For each=move || children.get() key=|child| *child children=move |child| field(session, child) />
                 {move || footer.get().map(|action| action.draw(id))}
                 {nothing}

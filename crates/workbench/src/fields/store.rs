@@ -41,6 +41,11 @@ impl FieldStore {
         self.slots.replace(slots.collect());
     }
 
+    /// How many fields have no others inside them.
+    pub(super) fn leaves(&self) -> usize {
+        self.slots.borrow().values().filter(|slot| slot.view.read_untracked().children.is_empty()).count()
+    }
+
     pub(super) fn root(&self) -> FieldId {
         self.root.get()
     }
