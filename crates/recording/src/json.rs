@@ -61,6 +61,12 @@ pub(crate) fn value_end(bytes: &[u8], mut at: usize) -> (usize, usize) {
             b'}' | b']' | b',' | b' ' | b'\n' | b'\r' | b'\t' if depth == 0 => break,
             b'}' | b']' if depth == 1 => return (at + 1, deepest),
             b'}' | b']' => depth -= 1,
+            // Much of an indented file is spaces.
+            b'\n' => {
+                while bytes.get(at + 1..).and_then(<[u8]>::first_chunk) == Some(b"    ") {
+                    at += 4;
+                }
+            }
             _ => {}
         }
         at += 1;

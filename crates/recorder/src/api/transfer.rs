@@ -1,17 +1,14 @@
 //! Export and import: at once, or in slices between which the page can draw.
 
-use std::rc::Rc;
-
 use js_sys::{Array, JsString, Promise};
 use machvive_recording::json::{push_member, quote};
-use machvive_recording::log::query::json_list;
-use machvive_recording::log::{Export, Import, Row};
+use machvive_recording::log::{Export, Import};
 use machvive_recording::mask::Scope;
 use machvive_recording::{MAX_FILE_BYTES, ReadError, time};
 use rustc_hash::FxHashSet;
 use wasm_bindgen::prelude::*;
 
-use super::{Recorder, escaped};
+use super::{Recorder, View, escaped};
 use crate::book::{Book, Reason};
 use crate::describe::to_json;
 use crate::js::{self, Fallible, Pending, Text};
@@ -115,36 +112,30 @@ async fn read_blob(blob: &JsValue, size: usize) -> Fallible {
     Some(js::get(&reader, "result")).filter(JsValue::is_string).ok_or_else(|| js::get(&reader, "error"))
 }
 
-fn add_imported(book: &'static Book, import: Import) -> usize {
-    let mut log = book.log();
-    let rows = import.new_rows(&log);
-    let count = rows.len();
-    log.descriptors.absorb(import.descriptors);
-    log.put_all(rows);
-    drop(log);
+/// `warns`: nobody has been asked whether calls may be pushed out.
+fn add_imported(book: &'static Book, import: Import, warns: bool) -> usize {
+    let rows = import.new_rows(&book.log());
+    let (count, pushed_out) = (rows.len(), if warns { book.log().would_push_out(&rows) } else { 0 });
+    if pushed_out > 0 {
+        let calls = js::display(&(pushed_out as f64).into());
+        let words = ["machvive-webmcp: this import pushes the oldest ", &calls, " calls out of the log."].concat();
+        _ = js::call(&js::global("console"), "warn", &[&(words + " Raise callLog.limit to keep them.").into()]);
+    }
+    book.log().descriptors.absorb(import.descriptors);
+    book.log().put_all(rows);
     book.changed(Reason::Import, None);
     count
 }
 
-/// An `ImportPlan`, unless nobody asks and no call would be pushed out.
-fn plan(book: &Book, import: &Import, asked: bool) -> Option<JsValue> {
-    let log = book.log();
-    let added = import.new_rows(&log);
-    let pushed_out = log.would_push_out(&added);
-    if !asked && pushed_out > 0 {
-        let count = js::display(&(pushed_out as f64).into());
-        let words = [
-            "machvive-webmcp: this import pushes the oldest ",
-            &count,
-            " calls out of the log. Raise callLog.limit to keep them.",
-        ];
-        _ = js::call(&js::global("console"), "warn", &[&words.concat().into()]);
-    }
-    let id = |row: &Rc<Row>, out: &mut String| out.extend(["\"", row.id(), "\""]);
-    asked.then(|| {
-        let ids = js::parse(&json_list(import.rows.iter(), id));
-        js::object(&[("ids", ids), ("added", added.len().into()), ("pushedOut", (pushed_out as f64).into())])
-    })
+/// An `ImportPlan`.
+fn plan(book: &Book, import: &Import) -> JsValue {
+    let added = import.new_rows(&book.log());
+    let pushed_out = book.log().would_push_out(&added) as f64;
+    js::object(&[
+        ("ids", View::new(import.rows.clone()).ids()),
+        ("added", added.len().into()),
+        ("pushedOut", pushed_out.into()),
+    ])
 }
 
 #[wasm_bindgen]
@@ -183,8 +174,7 @@ impl Recorder {
         let text = Text::of(text_of(source)?.as_ref());
         let mut import = Import::open(text.as_str(), js::now()).map_err(refusal)?;
         while with_masker(|masker| import.step(masker)).map_err(refusal)?.is_some() {}
-        plan(self.book, &import, false);
-        Ok(add_imported(self.book, import))
+        Ok(add_imported(self.book, import, true))
     }
 
     #[wasm_bindgen(js_name = importAsync)]
@@ -210,12 +200,12 @@ impl Recorder {
             }
             pace.report(1.0);
             let confirm = js::get(&options, "confirm");
-            if let Some(plan) = plan(book, &import, confirm.is_function())
-                && js::settled(&js::apply(&confirm, &JsValue::UNDEFINED, &[&plan])?).await?.is_falsy()
+            if confirm.is_function()
+                && js::settled(&js::apply(&confirm, &JsValue::UNDEFINED, &[&plan(book, &import)])?).await?.is_falsy()
             {
                 return Ok(0.into());
             }
-            Ok(add_imported(book, import).into())
+            Ok(add_imported(book, import, !confirm.is_function()).into())
         })
     }
 }

@@ -157,7 +157,7 @@ impl Row {
         let mut body = String::with_capacity(self.body().len() + 32);
         body.push('{');
         for (key, value) in json::children(self.body()) {
-            if crate::mask::listed("params result plainResult error errorName stack note", key) {
+            if matches!(key, "params" | "result" | "plainResult" | "error" | "errorName" | "stack" | "note") {
                 push_masked(&mut body, key, value, masker, scope);
             } else {
                 // A member of someone else's may be secret by its own name.
@@ -168,7 +168,7 @@ impl Row {
         body.push('}');
         let body = masker.mask_echoes(&body, scope).unwrap_or(body);
         let mut row = Self::new(self.head.clone(), self.id(), self.duration(), &body);
-        row.set_url(&masker.mask_json(&self.quoted_url(), scope));
+        masker.mask_url(&self.context.url, scope).inspect(|url| row.set_url(url));
         row
     }
 

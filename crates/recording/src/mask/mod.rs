@@ -31,7 +31,6 @@ pub use crate::cut::is_cut;
 use crate::json;
 use known::{Known, MIN_LENGTH};
 use names::Names;
-pub(crate) use names::listed;
 pub use names::{is_personal_name, is_secret_name, words};
 use placeholder::placeholder;
 pub use placeholder::{is_placeholder, placeholders};
@@ -79,6 +78,8 @@ pub struct Masker {
     scopes: u32,
     /// Set when params held a new secret, which earlier results may hold too.
     look_back: Option<Scope>,
+    /// The latest URL that held no secret, and `learnt` at that time.
+    clean_url: (String, usize),
 }
 
 impl Masker {
@@ -93,12 +94,14 @@ impl Masker {
             learnt: 0,
             scopes: 0,
             look_back: None,
+            clean_url: Default::default(),
         }
     }
 
     /// Sets the user's own secret names, matched as whole words, and the whole names that are no secrets.
     pub fn configure(&mut self, names: &[String], exempt: &[String]) {
         self.names = Names::new(names, exempt);
+        self.clean_url = Default::default();
     }
 
     /// What this secret is replaced with.
@@ -134,6 +137,18 @@ impl Masker {
     /// Masks prose, a stack or a URL.
     pub fn mask_text(&mut self, text: &str, scope: &mut Scope) -> String {
         json::string(&self.mask_json(&json::quote(text), scope)).unwrap_or_default().into_owned()
+    }
+
+    /// A JSON string of the masked URL, if it differs. Many calls in a row have the same one.
+    pub(crate) fn mask_url(&mut self, escaped: &str, scope: &mut Scope) -> Option<String> {
+        if self.clean_url.0 == escaped && self.clean_url.1 == self.learnt {
+            return None;
+        }
+        if let Cow::Owned(masked) = self.mask_json(&["\"", escaped, "\""].concat(), scope) {
+            return Some(masked);
+        }
+        self.clean_url = (escaped.to_owned(), self.learnt);
+        None
     }
 
     /// Masks only what looks like a secret, for a descriptor: its `password` member describes one and is none.

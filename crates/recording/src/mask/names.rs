@@ -66,7 +66,7 @@ pub fn words(name: &str) -> Vec<String> {
 }
 
 /// Whether `word` is one of a list's, which are separated by spaces.
-pub(crate) fn listed(list: &str, word: &str) -> bool {
+pub(super) fn listed(list: &str, word: &str) -> bool {
     list.as_bytes().split(|byte| *byte == b' ').any(|item| item.eq_ignore_ascii_case(word.as_bytes()))
 }
 
