@@ -89,3 +89,13 @@ test('a tool that removes itself keeps its result on show', async ({ panel, page
   await expect(panel.result).toContainText('Paid');
   await expect(panel.run).toBeDisabled();
 });
+
+test('a run that waits for the validator outlasts a look at another tool', async ({ panel, page }) => {
+  const held = new Promise((hold) => page.route('**/parts/validator.js', hold));
+  await panel.open(tools({ first: () => 'The answer', other: () => 1 }));
+  await panel.run.click();
+  await panel.select('other');
+  await (await held).continue();
+  await panel.select('first');
+  await expect(panel.result).toContainText('The answer');
+});

@@ -72,6 +72,8 @@ pub(crate) fn now() -> f64 {
 impl Session {
     /// Runs the tool unless its input is refused, which `anyway` overrides. Returns false for refused input.
     pub(crate) async fn run(&self, anyway: bool) -> bool {
+        // The user may look at another tool while the validator loads, and only a used session is kept.
+        self.used.set(true);
         self.judged().await;
         if self.is_running_untracked() || !self.registered.get_untracked() {
             return true;

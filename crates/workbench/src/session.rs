@@ -42,7 +42,7 @@ pub struct Shared {
     pub(crate) tab: ArcRwSignal<usize>,
     pub(crate) call: ArcRwSignal<Call>,
     pub(crate) runs: ArcRwSignal<Vec<Run>>,
-    used: Cell<bool>,
+    pub(crate) used: Cell<bool>,
     pending_save: RefCell<Option<(Timeout, EventListener)>>,
 }
 
