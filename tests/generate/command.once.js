@@ -265,18 +265,19 @@ test('a keyword in another case means the same, and an unknown one is reported',
   expect(repo.read('src/webmcp/tools/a.ts')).toMatch(/in: "query", style: "pipeDelimited".*required: \["q"\]/s);
 });
 
-test('a number that is written as text is still that number', ({ repo }) => {
+test('a number that is written as text is still that number, and other text is kept', ({ repo }) => {
   const schema = {
     type: 'integer',
     minimum: '1',
     exclusiveMinimum: true,
     maximum: '50',
+    multipleOf: 'n/a',
     default: '20',
     enum: ['20', '50'],
   };
   repo.write({ 'openapi.json': openapi({ '/a': get('a', { parameters: [{ name: 'q', in: 'query', schema }] }) }) });
   repo.generate();
   const source = repo.read('src/webmcp/tools/a.ts');
-  for (const part of ['exclusiveMinimum: 1', 'maximum: 50', 'default: 20', 'enum: [20, 50]'])
+  for (const part of ['exclusiveMinimum: 1', 'maximum: 50', 'default: 20', 'enum: [20, 50]', '"x-multipleOf": "n/a"'])
     expect(source).toContain(part);
 });

@@ -160,3 +160,34 @@ fn any_text_stays_json_and_keeps_no_secret() {
         assert!(json::check(&masked).is_ok() && !masked.contains(SECRET), "{value} gave {masked}");
     }
 }
+
+#[test]
+fn a_schema_keeps_no_value_of_a_secret() {
+    let password = json!({ "type": "string", "format": "password", "default": SECRET });
+    let schemas = [
+        json!({ "properties": { "password": { "default": SECRET } } }),
+        json!({ "properties": { "apiKey": { "anyOf": [{ "const": SECRET }, { "enum": [SECRET] }] } } }),
+        json!({ "properties": { "word": password } }),
+        json!({ "properties": { "word": { "examples": [SECRET], "writeOnly": true } } }),
+        json!({ "properties": { "word": { "writeOnly": true } }, "examples": [{ "word": SECRET }] }),
+        json!({ "properties": { "login": { "default": { "user": "ada", "password": SECRET } } } }),
+        json!({ "properties": { "credentials": { "properties": { "user": { "example": SECRET } } } } }),
+        json!({ "$defs": { "Key": { "default": SECRET } }, "properties": { "token": { "$ref": "#/$defs/Key" } } }),
+        json!({ "$defs": { "default": password }, "properties": { "word": { "$ref": "#/$defs/default" } } }),
+        json!({ "properties": { "memberNumber": { "default": SECRET } } }),
+    ];
+    let mut masker = masker();
+    masker.configure(&["member number".into()], &[]);
+    for schema in schemas {
+        let descriptor = json!({ "name": "sign_in", "inputSchema": schema }).to_string();
+        assert_eq!(masker.mask_descriptor(&descriptor), descriptor.replace(SECRET, &masker.placeholder(SECRET)));
+    }
+    assert_eq!(masker.learnt(), 0);
+
+    let harmless = json!({ "inputSchema": { "required": ["password"], "properties": {
+        "password": { "type": "string", "title": "Password", "minLength": 8, "default": "" },
+        "default": { "type": "string" },
+        "size": { "enum": ["small", "large"], "default": "small" },
+    } } });
+    assert_eq!(masker.mask_descriptor(&harmless.to_string()), harmless.to_string());
+}

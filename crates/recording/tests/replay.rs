@@ -342,3 +342,22 @@ fn an_answer_that_a_recorded_navigation_overtakes_is_no_difference() {
     answer(&mut replay, Answer::Navigated);
     assert_eq!(replay.results(0).iter().map(|step| step.label()).collect::<Vec<_>>(), ["same", "different"]);
 }
+
+#[test]
+fn a_secret_in_a_schema_is_neither_a_change_nor_reported() {
+    let schema = |secret: &str, size: u32| json!({ "properties": { "token": { "default": secret }, "own": { "default": secret }, "size": { "default": size } } });
+    let file = json!({
+        "descriptors": { "d": { "name": "list", "inputSchema": schema(TOKEN, 1) } },
+        "entries": [{ "tool": "list", "descriptor": "d", "result": "ok" }],
+    });
+    let mut live = schema("fresh-secret", 2);
+    live["properties"]["password"] = json!({ "default": "fresh-secret" });
+    let mut replay = replay_of(file);
+    replay.begin(&Descriptor { name: "list".into(), input_schema: Some(live), ..Descriptor::default() });
+    replay.finish(Answer::Returned("ok".into()), 1.0);
+    let changes = json!([
+        { "pointer": "/properties/size/default", "recorded": 1, "now": 2 },
+        { "pointer": "/properties/password", "now": { "default": "[masked]" } },
+    ]);
+    assert_eq!(json!(replay.results(0)[0].schema_changes), changes);
+}

@@ -34,8 +34,8 @@ pub struct Shared {
     pub(crate) fields: FieldStore,
     /// Notified when `input` changes.
     pub(crate) changed: ArcTrigger,
-    /// Notified when the schema does.
-    pub(crate) redefined: ArcTrigger,
+    /// Goes up when the schema changes.
+    pub(crate) definition: ArcRwSignal<u32>,
     /// Why input is not checked against the schema.
     pub(crate) schema_fault: ArcRwSignal<Option<String>>,
     pub(crate) registered: ArcRwSignal<bool>,
@@ -87,7 +87,7 @@ impl Session {
             input: RefCell::new(input),
             fields: FieldStore::default(),
             changed: ArcTrigger::new(),
-            redefined: ArcTrigger::new(),
+            definition: ArcRwSignal::new(0),
             schema_fault: ArcRwSignal::new(fault),
             registered: ArcRwSignal::new(true),
             tab: ArcRwSignal::new(0),
@@ -118,7 +118,7 @@ impl Session {
         (*input, fault) = Input::new(tool, schema, draft.as_ref(), Source::EarlierSchema);
         drop(input);
         self.schema_fault.set(fault);
-        self.redefined.notify();
+        *self.definition.write() += 1;
         self.start();
     }
 

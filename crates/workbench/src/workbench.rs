@@ -4,7 +4,7 @@ use leptos::{html, prelude::*};
 use machvive_ui::{JsonTree, Notice, Tabs, Tone, js};
 
 use crate::Session;
-use crate::fields::{Fields, focus_first};
+use crate::fields::{Fields, TYPING_FORM, focus_first};
 use crate::history::History;
 use crate::outcome::CallView;
 use crate::raw::RawJson;
@@ -65,8 +65,8 @@ pub fn Workbench(
         _ => view! { class = "mv", <History session /> }.into_any(),
     };
     view! { class = "mv",
-        <div class="workbench" on:keydown=on_key>
-            <form class="bench-input" part="form" novalidate=true autocomplete="off" node_ref=form on:submit=|event| event.prevent_default()>
+        <div class="workbench" on:keydown=on_key on:submit=|event| event.prevent_default()>
+            <form class="bench-input" part="form" novalidate=true autocomplete="off" node_ref=form>
                 <div class="scroll">
                     {children.map(|children| children())}
                     <Tabs label="Input" names=TABS selected=tab />
@@ -78,13 +78,14 @@ pub fn Workbench(
                 </div>
                 <RunBar session run />
             </form>
+            <form id=TYPING_FORM novalidate=true autocomplete="off" hidden=true />
             <CallView session />
         </div>
     }
 }
 
 fn schema_tree(session: &Session) -> AnyView {
-    session.redefined.track();
+    session.definition.track();
     let value = js::get(&session.input.borrow().tool.listed, "inputSchema");
     if value.is_undefined() {
         return view! { class = "mv", <p class="muted">"This tool has no inputSchema."</p> }.into_any();

@@ -7,8 +7,7 @@ use std::{fmt::Write, fs, thread};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// Modules that one cargo run builds. Cargo merges their dependencies' features, which the polyfill has no room for.
-pub const GROUPS: [&[&str]; 2] =
-    [&["polyfill"], &["recorder", "dock", "inspector", "analytics", "replayer", "validator", "dashboard"]];
+pub const GROUPS: [&[&str]; 2] = [&["polyfill"], &["recorder", "dock", "panels", "replayer", "validator", "dashboard"]];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Profile {

@@ -58,7 +58,13 @@ pub(super) fn modernise(converted: &mut Map<String, Value>, source: &Value) {
         converted.insert("nullable".into(), true.into());
     }
     for bound in BOUNDS.split(' ') {
-        converted.extend(quoted_number(&source[bound]).map(|number| (bound.to_owned(), number)));
+        let given = &source[bound];
+        if let Some(number) = quoted_number(given) {
+            converted.insert(bound.into(), number);
+        } else if given.is_string() && flag(given).is_none() {
+            // No validator can use it, but it may tell the agent something.
+            converted.insert(format!("x-{bound}"), given.clone());
+        }
     }
     for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
         if flag(&source[exclusive]) == Some(true) {

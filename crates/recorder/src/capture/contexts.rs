@@ -82,7 +82,7 @@ pub fn of(tool: &Registration) -> (Rc<Context>, Scope) {
 
 fn get_to_know(tool: &Registration, name: &str) -> Known {
     let registered = tool.descriptor();
-    let descriptor = with_masker(|masker| masker.mask_shapes(&registered));
+    let descriptor = with_masker(|masker| masker.mask_descriptor(&registered));
     let key = content_key(&descriptor);
     book::capturing().for_each(|book| book.log_as_it_is().descriptors.restore(&key, &descriptor));
     let member = |name| json::member(&descriptor, name).unwrap_or_default();

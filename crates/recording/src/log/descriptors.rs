@@ -24,7 +24,7 @@ impl Descriptors {
         if !self.0.contains_key(key) {
             let mut compact = String::new();
             json::push_formatted(&mut compact, descriptor, 0, 0);
-            self.restore(key, &masker.mask_shapes(&compact));
+            self.restore(key, &masker.mask_descriptor(&compact));
         }
         self.get(key).unwrap_or_default()
     }

@@ -11,6 +11,7 @@
 //! ```
 
 mod clues;
+mod descriptor;
 mod known;
 mod names;
 mod placeholder;
@@ -149,15 +150,6 @@ impl Masker {
         }
         self.clean_url = (escaped.to_owned(), self.learnt);
         None
-    }
-
-    /// Masks only what looks like a secret, for a descriptor: its `password` member describes one and is none.
-    pub fn mask_shapes<'a>(&mut self, json: &'a str) -> Cow<'a, str> {
-        // A copy, so that a description's example is not taken for a secret of this visit.
-        let mut masker = Self { hasher: self.hasher, ..Self::new([0; 16]) };
-        let mut scope = Scope { describes: true, ..Scope::default() };
-        let masked = Walk::run(&mut masker, &mut scope, Pass { rules: true, echoes: false }, json, Guard::Open);
-        masked.map_or(Cow::Borrowed(json), Cow::Owned)
     }
 
     /// Masks only the known secrets in JSON text. `None` if it holds none.

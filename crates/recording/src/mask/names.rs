@@ -135,6 +135,10 @@ impl Names {
         Self { added: joined(added), exempt: joined(exempt), cache: Vec::new() }
     }
 
+    pub fn without_cache(&self) -> Self {
+        Self { added: self.added.clone(), exempt: self.exempt.clone(), cache: Vec::new() }
+    }
+
     #[inline]
     pub fn kind(&mut self, name: &str) -> Kind {
         // Keys are short, so this is quicker than a hasher that takes eight bytes at a time.

@@ -9,8 +9,8 @@ const MAX_STEPS: usize = 64;
 /// An empty name says that the whole value is secret.
 pub(super) fn secret_properties(schema: &str) -> Vec<String> {
     let mut names = Vec::new();
-    if schema.contains("\"writeOnly\"") || schema.contains("\"password\"") {
-        let mut search = Search { root: schema, references: Vec::new() };
+    let mut search = Search::new(schema);
+    if search.has_marks {
         if search.is_secret(schema, 0) {
             names.push(String::new());
         }
@@ -19,13 +19,25 @@ pub(super) fn secret_properties(schema: &str) -> Vec<String> {
     names
 }
 
-struct Search<'a> {
+pub(super) struct Search<'a> {
     root: &'a str,
+    /// Most schemas mark nothing, and need no search.
+    has_marks: bool,
     /// Each `$ref` that has been followed, and whether it leads to a secret.
     references: Vec<(&'a str, bool)>,
 }
 
 impl<'a> Search<'a> {
+    pub fn new(root: &'a str) -> Self {
+        let has_marks = root.contains("\"writeOnly\"") || root.contains("\"password\"");
+        Self { root, has_marks, references: Vec::new() }
+    }
+
+    /// Whether this part of the schema is that of a secret.
+    pub fn marks_secret(&mut self, schema: &'a str) -> bool {
+        self.has_marks && self.is_secret(schema, 0)
+    }
+
     fn collect(&mut self, node: &'a str, depth: usize, names: &mut Vec<String>) {
         for (key, child) in json::children(node).filter(|_| depth < crate::MAX_FILE_DEPTH + 8) {
             for (name, property) in json::children(child).filter(|_| key == "properties") {
@@ -69,7 +81,7 @@ impl<'a> Search<'a> {
         secret
     }
 
-    fn resolve(&self, reference: &str) -> Option<&'a str> {
+    pub fn resolve(&self, reference: &str) -> Option<&'a str> {
         let pointer = json::string(reference)?;
         let pointer = percent_encoding::percent_decode_str(pointer.strip_prefix("#/")?).decode_utf8_lossy();
         pointer.split('/').try_fold(self.root, |node, step| {

@@ -180,8 +180,7 @@ impl Replay {
             finding.notes.push(format!("The tool is now named {}; its stableKey is the same.", tool.name));
         }
         if let Some(recorded) = &step.descriptor {
-            let [old, new] = [recorded, tool].map(|side| side.input_schema.as_ref().unwrap_or(&Value::Null));
-            finding.schema_changes = diff::compare(old, new, None);
+            finding.schema_changes = super::schema::changes(recorded, tool);
         }
         for input in &step.inputs {
             let renewed = input.slots.iter().find_map(|slot| match slot.from {

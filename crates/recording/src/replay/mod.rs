@@ -31,6 +31,7 @@ pub(crate) mod place;
 pub(crate) mod plan;
 mod progress;
 mod role;
+mod schema;
 mod verdict;
 
 pub use answer::Answer;

@@ -1,72 +1,87 @@
 //! A field's buttons. `events.rs` turns their `data-action` into an edit.
 
-use leptos::prelude::*;
-use machvive_form::{FieldId, FieldView, Presence, Role, Widget};
-use machvive_ui::{Glyph, Icon};
+use machvive_form::{FieldView, Presence, Role, Widget};
+use machvive_ui::Glyph;
+use web_sys::Element;
 
-use super::field::name;
+use super::labels::name;
+use super::stamp::{Stamp, Write};
 
-pub(super) fn actions(view: &FieldView) -> Option<impl IntoView + use<>> {
-    let id = view.id;
-    let literal = |action: &'static str, json: &'static str, pressed: bool| {
-        view! { class = "mv",
-            <button type="button" class="literal" data-for=id data-action=action aria-pressed=pressed.to_string() title=format!("Send {json} as {}", name(view))>
-                {json}
-            </button>
-        }
-        .into_any()
-    };
-    let icon = |action: &'static str, glyph: Glyph, label: String, disabled: bool| {
-        view! { class = "mv",
-            <button type="button" class="btn ghost square small" data-for=id data-action=action title=label.clone() aria-label=label disabled=disabled>
-                <Icon glyph />
-            </button>
-        }
-        .into_any()
-    };
+static ROW: Stamp = Stamp("span", &[("class", "field-actions")]);
+static LITERAL: Stamp = Stamp("button", &[("type", "button"), ("class", "literal")]);
+static ICON: Stamp = Stamp("button", &[("type", "button"), ("class", "btn ghost square small")]);
+static FOOTER: Stamp = Stamp("button", &[("type", "button"), ("class", "btn small group-action")]);
 
-    let mut buttons = Vec::new();
-    buttons.extend(view.empty_value.map(|json| literal("empty", json, view.presence == Presence::Empty)));
+/// A button beside a field's label, by its `data-action`.
+#[derive(PartialEq)]
+pub(super) enum Action {
+    /// Sends `json`.
+    Literal { action: &'static str, json: &'static str, pressed: bool },
+    /// Its label has the field's name between the two `words`.
+    Icon { action: &'static str, glyph: Glyph, words: [&'static str; 2], disabled: bool },
+}
+
+pub(super) fn actions(view: &FieldView) -> Vec<Action> {
+    let literal = |action, json, presence| Action::Literal { action, json, pressed: view.presence == presence };
+    let icon = |action, glyph, words, disabled| Action::Icon { action, glyph, words, disabled };
+    let mut actions = Vec::new();
+    actions.extend(view.empty_value.map(|json| literal("empty", json, Presence::Empty)));
     if view.about.nullable && !matches!(view.widget, Widget::Select { .. }) && view.role != Role::Branch {
-        buttons.push(literal("null", "null", view.presence == Presence::Null));
+        actions.push(literal("null", "null", Presence::Null));
     }
     if view.clearable {
-        buttons.push(icon("clear", Glyph::CLOSE, format!("Clear {}", name(view)), false));
+        actions.push(icon("clear", Glyph::CLOSE, ["Clear ", ""], false));
     }
     if let Role::Row { first, last, .. } = view.role {
-        buttons.push(icon("up", Glyph::ARROW_UP, format!("Move {} up", name(view)), first));
-        buttons.push(icon("down", Glyph::ARROW_DOWN, format!("Move {} down", name(view)), last));
+        actions.push(icon("up", Glyph::ARROW_UP, ["Move ", " up"], first));
+        actions.push(icon("down", Glyph::ARROW_DOWN, ["Move ", " down"], last));
     }
     if matches!(view.role, Role::Row { .. } | Role::Entry(_)) {
-        buttons.push(icon("remove", Glyph::TRASH, format!("Remove {}", name(view)), false));
+        actions.push(icon("remove", Glyph::TRASH, ["Remove ", ""], false));
     }
-    (!buttons.is_empty()).then(|| view! { class = "mv", <span class="field-actions">{buttons}</span> })
+    actions
 }
 
-/// The button at the foot of a group.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct GroupAction {
-    action: &'static str,
-    words: &'static str,
-}
-
-pub(super) fn group_action(view: &FieldView) -> Option<GroupAction> {
-    let (action, words) = match view.widget {
-        Widget::List { can_add: true } => ("add", "Add item"),
-        Widget::Object { can_add: true } => ("add", "Add property"),
-        Widget::Folded => ("open", "Show fields"),
-        _ => return None,
-    };
-    Some(GroupAction { action, words })
-}
-
-impl GroupAction {
-    pub fn draw(self, id: FieldId) -> impl IntoView {
-        view! { class = "mv",
-            <button type="button" class="btn small group-action" data-for=id data-action=self.action>
-                <Icon glyph=Glyph::PLUS />
-                {self.words}
-            </button>
-        }
+pub(super) fn draw_actions(view: &FieldView, actions: &[Action]) -> Option<Element> {
+    let row = (!actions.is_empty()).then(|| ROW.copy())?;
+    for action in actions {
+        let (button, action, label) = match *action {
+            Action::Literal { action, json, pressed } => {
+                let button = row.add_with_text(&LITERAL, json);
+                button.set("aria-pressed", if pressed { "true" } else { "false" });
+                (button, action, ["Send ", json, " as ", &name(view)].concat())
+            }
+            Action::Icon { action, glyph, words: [before, after], disabled } => {
+                let (button, label) = (row.add(&ICON), [before, &name(view), after].concat());
+                button.set("aria-label", &label);
+                button.set_or_remove("disabled", disabled.then_some(""));
+                button.add_icon(glyph);
+                (button, action, label)
+            }
+        };
+        button.set("data-for", &view.id.to_string());
+        button.set("data-action", action);
+        button.set("title", &label);
     }
+    Some(row)
+}
+
+/// The `data-action` and the words of the button at the foot of a group.
+pub(super) fn footer(view: &FieldView) -> Option<(&'static str, &'static str)> {
+    match view.widget {
+        Widget::List { can_add: true } => Some(("add", "Add item")),
+        Widget::Object { can_add: true } => Some(("add", "Add property")),
+        Widget::Folded => Some(("open", "Show fields")),
+        _ => None,
+    }
+}
+
+pub(super) fn add_footer(members: &Element, view: &FieldView) -> Option<Element> {
+    let (action, words) = footer(view)?;
+    let button = members.add(&FOOTER);
+    button.set("data-for", &view.id.to_string());
+    button.set("data-action", action);
+    button.add_icon(Glyph::PLUS);
+    _ = button.append_with_str_1(words);
+    Some(button)
 }

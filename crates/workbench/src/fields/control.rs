@@ -1,120 +1,165 @@
 //! The native controls. Each leaf has `data-pointer`, and an option's value is its JSON text.
 
-use leptos::prelude::*;
-use machvive_form::{Choice, FieldView, Role, Widget};
+use machvive_form::{FieldView, Role, Widget};
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlInputElement};
 
-use super::field::{has_help, name};
+use super::labels::{described_by, name};
+use super::stamp::{Stamp, Write};
 
 /// Properties with these names usually hold several lines.
 const LONG_NAMES: [&str; 9] =
     ["body", "comment", "content", "description", "details", "markdown", "message", "notes", "prompt"];
 
-pub(super) fn control(view: RwSignal<FieldView>, now: &FieldView, concealed: bool) -> AnyView {
-    let (id, pointer) = (now.id, now.pointer.clone());
-    let invalid = move || view.read().error.is_some().then_some("true");
-    let value = move || match &view.read().widget {
-        Widget::Text(text) | Widget::Number(text) | Widget::Json(text) | Widget::Select { chosen: text, .. } => {
-            text.clone()
-        }
-        _ => String::new(),
-    };
-    let element_id = format!("f{id}");
-    let described_by = if has_help(now) { format!("e{id} h{id}") } else { format!("e{id}") };
-    let required = now.required.then_some("true");
-    let placeholder = now.about.default.clone();
+// Not `type="number"`, which hides from us whatever it cannot read, nor `inputmode`, whose keypads lack a minus.
+static LINE: Stamp = Stamp("input", &[("type", "text"), ("spellcheck", "false"), ("autocapitalize", "off")]);
+static LINES: Stamp = Stamp("textarea", &[("rows", "2"), ("spellcheck", "false"), ("autocapitalize", "off")]);
+static CHECKBOX: Stamp = Stamp("input", &[("type", "checkbox")]);
+static SELECT: Stamp = Stamp("select", &[]);
+static BRANCH_PICKER: Stamp = Stamp("select", &[("class", "branch-picker"), ("data-action", "pick")]);
+static CHOICES: Stamp = Stamp("div", &[("class", "choices")]);
+static CHOICE: Stamp = Stamp("label", &[]);
+static TOGGLE: Stamp = Stamp("input", &[("type", "checkbox"), ("data-action", "toggle")]);
+static WITH_PICKER: Stamp = Stamp("div", &[("class", "with-picker")]);
+static DATE_PICKER: Stamp = Stamp("input", &[("type", "date"), ("tabindex", "-1")]);
 
-    match &now.widget {
-        Widget::Checkbox(_) => view! { class = "mv",
-            <input
-                type="checkbox" id=element_id data-for=id data-pointer=pointer aria-describedby=described_by aria-invalid=invalid
-                prop:checked=move || view.read().widget == Widget::Checkbox(Some(true))
-                prop:indeterminate=move || view.read().widget == Widget::Checkbox(None)
-            />
-        }
-        .into_any(),
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = web_sys::Node, js_name = Option)]
+    type SelectOption;
+    #[wasm_bindgen(constructor, js_class = Option)]
+    fn new(label: &str, value: &str) -> SelectOption;
+
+    /// An `input`, a `textarea` or a `select`.
+    type Valued;
+    #[wasm_bindgen(method, setter)]
+    fn set_value(this: &Valued, value: &str);
+}
+
+/// Appends a leaf's control, still blank. Gives the element that was appended, and the control in it.
+pub(super) fn add_leaf(frame: &Element, view: &FieldView, concealed: bool) -> (Element, Element) {
+    let is_text = matches!(view.widget, Widget::Text(_));
+    let control = match &view.widget {
+        Widget::Checkbox(_) => CHECKBOX.copy(),
         Widget::Select { choices, .. } => {
-            let unset = now.about.default.as_ref().map_or("Not set".to_owned(), |default| format!("Not set (default {default})"));
-            let null = now.about.nullable.then(|| ("null".to_owned(), "null".to_owned()));
-            let listed = choices.iter().map(|choice| (choice.json.clone(), choice.label.clone()));
-            let options = [(String::new(), unset)].into_iter().chain(listed).chain(null).map(option).collect_view();
-            view! { class = "mv",
-                <select id=element_id data-for=id data-pointer=pointer aria-describedby=described_by aria-required=required aria-invalid=invalid prop:value=value>
-                    {options}
-                </select>
+            let (select, default) = (SELECT.copy(), view.about.default.as_ref());
+            add_option(&select, &default.map_or("Not set".into(), |json| format!("Not set (default {json})")), "");
+            choices.iter().for_each(|choice| add_option(&select, &choice.label, &choice.json));
+            if view.about.nullable {
+                add_option(&select, "null", "null");
             }
-            .into_any()
+            select
+        }
+        _ => text_control(view, concealed),
+    };
+    let id = view.id.to_string();
+    control.set_id(&["f", &id].concat());
+    control.set("data-for", &id);
+    control.set("data-pointer", &view.pointer);
+    control.set("aria-describedby", &described_by(view));
+    if view.required && !matches!(view.widget, Widget::Checkbox(_)) {
+        control.set("aria-required", "true");
+    }
+    if !is_text || view.about.format.as_deref() != Some("date") || (is_long(view) && !concealed) {
+        _ = frame.append_with_node_1(&control);
+        return (control.clone(), control);
+    }
+    let both = frame.add(&WITH_PICKER);
+    _ = both.append_with_node_1(&control);
+    let picker = both.add(&DATE_PICKER);
+    picker.set("data-for", &id);
+    picker.set("aria-label", &["Pick a date for ", &name(view)].concat());
+    (both, control)
+}
+
+fn text_control(view: &FieldView, concealed: bool) -> Element {
+    let is_json = matches!(view.widget, Widget::Json(_));
+    let control = if is_json || (is_long(view) && !concealed) { LINES.copy() } else { LINE.copy() };
+    if is_json {
+        control.set_class_name("mono");
+    } else if concealed {
+        control.set("autocomplete", "new-password");
+        if matches!(view.widget, Widget::Text(_)) {
+            control.set("type", "password");
+        }
+    }
+    view.about.default.as_ref().inspect(|default| control.set("placeholder", default));
+    control
+}
+
+/// Appends the controls that a group has of its own, still blank.
+pub(super) fn add_to_group(frame: &Element, view: &FieldView) -> Vec<Element> {
+    let id = view.id.to_string();
+    match &view.widget {
+        Widget::Union { labels, .. } => {
+            let picker = frame.add(&BRANCH_PICKER);
+            picker.set("data-for", &id);
+            picker.set("data-branch", &view.pointer);
+            picker.set("aria-label", &["Kind of ", &name(view)].concat());
+            labels.iter().enumerate().for_each(|(index, label)| add_option(&picker, label, &index.to_string()));
+            vec![picker]
         }
         Widget::Checkboxes { choices, .. } => {
-            let boxes = choices.iter().map(|choice| checkbox(view, now, choice.clone())).collect_view();
-            view! { class = "mv", <div class="choices">{boxes}</div> }.into_any()
+            let list = frame.add(&CHOICES);
+            let boxes = choices.iter().map(|choice| {
+                let label = list.add(&CHOICE);
+                let checkbox = label.add(&TOGGLE);
+                checkbox.set("data-for", &id);
+                checkbox.set("data-pointer", &view.pointer);
+                checkbox.set("value", &choice.json);
+                _ = label.append_with_str_1(&choice.label);
+                checkbox
+            });
+            boxes.collect()
         }
-        widget if matches!(widget, Widget::Json(_)) || (is_long(now) && !concealed) => view! { class = "mv",
-            <textarea
-                id=element_id data-for=id data-pointer=pointer aria-describedby=described_by aria-required=required aria-invalid=invalid
-                class:mono=matches!(widget, Widget::Json(_)) rows="2" spellcheck="false" autocapitalize="off" placeholder=placeholder prop:value=value
-            />
+        _ => Vec::new(),
+    }
+}
+
+fn add_option(select: &Element, label: &str, value: &str) {
+    _ = select.append_with_node_1(&SelectOption::new(label, value));
+}
+
+/// Has `controls` hold what `view` does. `shown` is what they hold now, unless they are blank.
+pub(super) fn fill(controls: &[Element], shown: Option<&FieldView>, view: &FieldView) {
+    let has_new_value = shown.is_none_or(|shown| shown.widget != view.widget);
+    let has_new_verdict = shown.is_some_and(|shown| shown.error.is_some()) != view.error.is_some();
+    for (index, control) in controls.iter().enumerate() {
+        if has_new_verdict && !matches!(view.widget, Widget::Union { .. }) {
+            control.set_or_remove("aria-invalid", view.error.is_some().then_some("true"));
         }
-        .into_any(),
-        widget => {
-            let is_text = matches!(widget, Widget::Text(_));
-            // Not `type="number"`, which hides from us whatever it cannot read, nor `inputmode`, whose keypads lack a minus.
-            let input = view! { class = "mv",
-                <input
-                    type=if concealed && is_text { "password" } else { "text" } autocomplete=concealed.then_some("new-password")
-                    id=element_id data-for=id data-pointer=pointer aria-describedby=described_by aria-required=required aria-invalid=invalid
-                    spellcheck="false" autocapitalize="off" placeholder=placeholder prop:value=value
-                />
-            };
-            if !is_text || now.about.format.as_deref() != Some("date") {
-                return input.into_any();
+        let (valued, checkbox) = (control.unchecked_ref::<Valued>(), control.unchecked_ref::<HtmlInputElement>());
+        match &view.widget {
+            _ if !has_new_value => {}
+            Widget::Text(text) | Widget::Number(text) | Widget::Json(text) | Widget::Select { chosen: text, .. }
+                if shown.is_some() || !text.is_empty() =>
+            {
+                valued.set_value(text);
             }
-            view! { class = "mv",
-                <div class="with-picker">
-                    {input}
-                    <input type="date" data-for=id tabindex="-1" aria-label=format!("Pick a date for {}", name(now)) />
-                </div>
+            Widget::Union { chosen, .. } => valued.set_value(&chosen.to_string()),
+            Widget::Checkbox(checked) => {
+                checkbox.set_checked(*checked == Some(true));
+                checkbox.set_indeterminate(checked.is_none());
             }
-            .into_any()
+            Widget::Checkboxes { choices, chosen } => checkbox.set_checked(chosen.contains(&choices[index].json)),
+            _ => {}
         }
+    }
+}
+
+/// Whether the controls that were drawn for `shown` serve `view` too. Typing keeps them, and so the caret.
+pub(super) fn fits(shown: &FieldView, view: &FieldView) -> bool {
+    match (&shown.widget, &view.widget) {
+        (Widget::Text(_), Widget::Text(now)) => !now.contains('\n') || is_long(shown),
+        (Widget::Select { choices: before, .. }, Widget::Select { choices: now, .. })
+        | (Widget::Checkboxes { choices: before, .. }, Widget::Checkboxes { choices: now, .. }) => before == now,
+        (Widget::Union { labels: before, .. }, Widget::Union { labels: now, .. }) => before == now,
+        (before, now) => std::mem::discriminant(before) == std::mem::discriminant(now),
     }
 }
 
 /// Whether a text field gets several lines.
-pub(super) fn is_long(view: &FieldView) -> bool {
+fn is_long(view: &FieldView) -> bool {
     let has_long_name = matches!(&view.role, Role::Member(name) if LONG_NAMES.contains(&name.as_str()));
     matches!(&view.widget, Widget::Text(text) if view.about.long || has_long_name || text.contains(['\n', '\r']))
-}
-
-pub(super) fn branch_picker(view: RwSignal<FieldView>, now: &FieldView) -> AnyView {
-    let Widget::Union { labels, .. } = &now.widget else { return ().into_any() };
-    let chosen = move || match view.read().widget {
-        Widget::Union { chosen, .. } => chosen.to_string(),
-        _ => String::new(),
-    };
-    let options =
-        labels.iter().enumerate().map(|(index, label)| option((index.to_string(), label.clone()))).collect_view();
-    view! { class = "mv",
-        <select class="branch-picker" data-for=now.id data-action="pick" data-branch=now.pointer.clone() aria-label=format!("Kind of {}", name(now)) prop:value=chosen>
-            {options}
-        </select>
-    }
-    .into_any()
-}
-
-fn option((value, label): (String, String)) -> impl IntoView {
-    view! { class = "mv", <option value=value>{label}</option> }
-}
-
-fn checkbox(view: RwSignal<FieldView>, now: &FieldView, Choice { json, label }: Choice) -> impl IntoView + use<> {
-    let value = json.clone();
-    let is_chosen = move || matches!(&view.read().widget, Widget::Checkboxes { chosen, .. } if chosen.contains(&json));
-    view! { class = "mv",
-        <label>
-            <input
-                type="checkbox" data-for=now.id data-action="toggle" data-pointer=now.pointer.clone() value=value
-                aria-invalid=move || view.read().error.is_some().then_some("true") prop:checked=is_chosen
-            />
-            {label}
-        </label>
-    }
 }

@@ -8,6 +8,9 @@ use web_sys::{ClipboardEvent, Element, Event, HtmlElement, HtmlInputElement};
 
 use crate::Session;
 
+/// The id of an empty form beside the real one.
+pub(crate) const TYPING_FORM: &str = "typing";
+
 /// The element that an event is for, its field and its `data-action`.
 fn source(event: &Event) -> Option<(Element, FieldId, String)> {
     let element = event.target()?.unchecked_into::<Element>().closest("[data-for]").ok()??;
@@ -55,10 +58,16 @@ pub(super) fn on_click(session: &Session, event: &Event) -> Option<()> {
         _ => return None,
     };
     session.edit(id, edit);
-    let newest = || session.fields.slot(id)?.newest_child().map(|child| child.to_string());
+    let newest = || session.fields.view(id)?.children.last().map(FieldId::to_string);
     let next = if next.is_empty() { newest().map(|child| vec![own(&child, "rename"), inside(&child)])? } else { next };
     focus_when_drawn(button.closest(".fields").ok()??, next, None);
     Some(())
+}
+
+/// At each key, Chromium's autofill reads every control of the focused one's form. So that one gets another form.
+pub(super) fn on_focus(event: &Event) -> Option<()> {
+    let element = event.target()?.unchecked_into::<Element>();
+    element.matches("input, textarea").ok()?.then(|| element.set_attribute("form", TYPING_FORM))?.ok()
 }
 
 /// An `input` would turn pasted line breaks into spaces, so the field becomes a text area first.

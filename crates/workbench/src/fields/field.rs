@@ -1,124 +1,160 @@
-//! A field's frame: its label, help, error and children.
+//! A field's elements, and how they follow its view.
 
-use leptos::prelude::*;
+use std::rc::Rc;
+
 use machvive_form::{FieldId, FieldView, Role, Widget};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlInputElement};
 
-use super::actions::{actions, group_action};
-use super::control::{branch_picker, control};
-use crate::workbench::Current;
+use super::actions::{Action, actions, draw_actions};
+use super::members::Members;
+use super::stamp::{Stamp, Write};
+use super::{control, labels};
+use crate::Session;
 
-pub(super) fn field(session: Current, id: FieldId) -> AnyView {
-    let Some(slot) = session.with_value(|session| session.fields.slot(id)) else { return ().into_any() };
-    let view = RwSignal::from(slot.view);
-    let frame = move || {
-        slot.reshaped.track();
-        frame(session, view, &view.read_untracked())
-    };
-    // The name stays outside the frame, which is drawn anew whenever the name changes the pointer.
-    let Role::Entry(name) = view.with_untracked(|view| view.role.clone()) else { return frame.into_any() };
-    view! { class = "mv",
-        <div class="entry">
-            <input class="mono" data-for=id data-action="rename" aria-label="Property name" placeholder="name" spellcheck="false" autocapitalize="off" prop:value=name />
-            {frame}
-        </div>
-    }
-    .into_any()
+static LEAF: Stamp = Stamp("div", &[("class", "field leaf")]);
+static LABEL: Stamp = Stamp("label", &[("class", "field-head")]);
+static GROUP: Stamp = Stamp("div", &[("class", "field group"), ("role", "group")]);
+static HEADING: Stamp = Stamp("p", &[("class", "field-head")]);
+static ENTRY: Stamp = Stamp("div", &[("class", "entry")]);
+static ENTRY_NAME: Stamp = Stamp(
+    "input",
+    &[
+        ("class", "mono"),
+        ("data-action", "rename"),
+        ("aria-label", "Property name"),
+        ("placeholder", "name"),
+        ("spellcheck", "false"),
+        ("autocapitalize", "off"),
+    ],
+);
+
+/// A drawn field, with those inside it.
+pub(super) struct Field {
+    /// Holds the name that the user gives a property. That stays while the frame is drawn anew for each new pointer.
+    entry: Option<Element>,
+    frame: Frame,
 }
 
-fn frame(session: Current, view: RwSignal<FieldView>, now: &FieldView) -> AnyView {
-    let id = now.id;
-    let kind = match now.role {
+struct Frame {
+    view: Rc<FieldView>,
+    element: Element,
+    controls: Vec<Element>,
+    members: Option<Members>,
+    /// The error and then the buttons come after this.
+    before_status: Element,
+    error: Option<Element>,
+    actions: Vec<Action>,
+    buttons: Option<Element>,
+}
+
+impl Field {
+    pub fn draw(session: &Session, id: FieldId) -> Option<Self> {
+        let frame = Frame::draw(session, session.fields.view(id)?);
+        let Role::Entry(name) = &frame.view.role else { return Some(Self { entry: None, frame }) };
+        let entry = ENTRY.copy();
+        let input = entry.add(&ENTRY_NAME);
+        input.set("data-for", &id.to_string());
+        input.unchecked_ref::<HtmlInputElement>().set_value(name);
+        _ = entry.append_with_node_1(&frame.element);
+        Some(Self { entry: Some(entry), frame })
+    }
+
+    pub fn id(&self) -> FieldId {
+        self.frame.view.id
+    }
+
+    pub fn element(&self) -> &Element {
+        self.entry.as_ref().unwrap_or(&self.frame.element)
+    }
+
+    /// Changes only the elements whose part of the view has changed.
+    pub fn update(&mut self, session: &Session) {
+        let Some(view) = session.fields.view(self.id()) else { return };
+        if !Rc::ptr_eq(&view, &self.frame.view) {
+            if !has_shape_of(&self.frame.view, &view) {
+                let earlier = std::mem::replace(&mut self.frame, Frame::draw(session, view));
+                _ = earlier.element.replace_with_with_node_1(&self.frame.element);
+                return;
+            }
+            let shown = std::mem::replace(&mut self.frame.view, view);
+            self.frame.fill(session, Some(&shown));
+        }
+        self.frame.members.iter_mut().flat_map(Members::fields).for_each(|field| field.update(session));
+    }
+}
+
+fn has_shape_of(shown: &FieldView, view: &FieldView) -> bool {
+    (&shown.pointer, &shown.role, &shown.about, shown.required)
+        == (&view.pointer, &view.role, &view.about, view.required)
+        && control::fits(shown, view)
+}
+
+impl Frame {
+    fn draw(session: &Session, view: Rc<FieldView>) -> Self {
+        let id = view.id.to_string();
+        let is_leaf = matches!(
+            view.widget,
+            Widget::Text(_) | Widget::Number(_) | Widget::Json(_) | Widget::Checkbox(_) | Widget::Select { .. }
+        );
+        let element = if is_leaf { LEAF.copy() } else { GROUP.copy() };
+        element.set("data-field", &id);
+        element.set("data-kind", kind(&view.role));
+        let head = element.add(if is_leaf { &LABEL } else { &HEADING });
+        labels::fill_heading(&head, &view);
+        let (before_status, controls, members) = if is_leaf {
+            head.set("for", &["f", &id].concat());
+            let (added, control) = control::add_leaf(&element, &view, session.input.borrow().secrets.conceals(&view));
+            labels::add_help(&element, &view);
+            (added, vec![control], None)
+        } else {
+            let head_id = ["l", &id].concat();
+            head.set_id(&head_id);
+            element.set("aria-labelledby", &head_id);
+            labels::add_help(&element, &view);
+            let controls = control::add_to_group(&element, &view);
+            let members = Members::add(&element);
+            (members.element.clone(), controls, Some(members))
+        };
+        let mut frame =
+            Self { view, element, controls, members, before_status, error: None, actions: Vec::new(), buttons: None };
+        frame.fill(session, None);
+        frame
+    }
+
+    /// Draws what may differ between views of one shape. `shown` is the earlier view, if there was one.
+    fn fill(&mut self, session: &Session, shown: Option<&FieldView>) {
+        let view = &*self.view;
+        control::fill(&self.controls, shown, view);
+        if let Some(members) = &mut self.members {
+            members.fill(session, shown, view);
+        }
+        if shown.and_then(|shown| shown.error.as_ref()) != view.error.as_ref() {
+            put_after(&self.before_status, &mut self.error, labels::draw_error(view));
+            if self.members.is_some() {
+                _ = self.element.class_list().toggle_with_force("refused", view.error.is_some());
+            }
+        }
+        let actions = actions(view);
+        if actions != self.actions {
+            let before = self.error.as_ref().unwrap_or(&self.before_status);
+            put_after(before, &mut self.buttons, draw_actions(view, &actions));
+            self.actions = actions;
+        }
+    }
+}
+
+fn put_after(before: &Element, slot: &mut Option<Element>, element: Option<Element>) {
+    slot.take().inspect(Element::remove);
+    *slot = element.inspect(|element| _ = before.after_with_node_1(element));
+}
+
+fn kind(role: &Role) -> &'static str {
+    match role {
         Role::Root => "root",
         Role::Member(_) => "member",
         Role::Entry(_) => "value",
         Role::Item(_) | Role::Row { .. } => "item",
         Role::Branch => "branch",
-    };
-    let status = move || view.with(|view| (error(view), actions(view)));
-    let is_leaf = matches!(
-        now.widget,
-        Widget::Text(_) | Widget::Number(_) | Widget::Json(_) | Widget::Checkbox(_) | Widget::Select { .. }
-    );
-    if is_leaf {
-        let concealed = session.with_value(|session| session.input.borrow().secrets.conceals(now));
-        return view! { class = "mv",
-            <div class="field leaf" data-field=id data-kind=kind>
-                <label class="field-head" for=format!("f{id}")>{heading(now)}</label>
-                {control(view, now, concealed)}
-                {status}
-                {help(now)}
-            </div>
-        }
-        .into_any();
     }
-
-    let children = Memo::new(move |_| view.read().children.clone());
-    let footer = Memo::new(move |_| view.with(group_action));
-    let own_control = match now.widget {
-        Widget::Union { .. } => Some(branch_picker(view, now)),
-        Widget::Checkboxes { .. } => Some(control(view, now, false)),
-        _ => None,
-    };
-    let takes_nothing = move || children.read().is_empty() && footer.read().is_none();
-    let nothing = (now.role == Role::Root && matches!(now.widget, Widget::Object { .. })).then(|| {
-        view! { class = "mv", <p class="field-none" hidden=move || !takes_nothing()>"This tool takes no input."</p> }
-    });
-    view! { class = "mv",
-        <div class="field group" class:refused=move || view.read().error.is_some() role="group" aria-labelledby=format!("l{id}") data-field=id data-kind=kind>
-            <p class="field-head" id=format!("l{id}")>{heading(now)}</p>
-            {help(now)}
-            {own_control}
-            <div class="members">
-                <For each=move || children.get() key=|child| *child children=move |child| field(session, child) />
-                {move || footer.get().map(|action| action.draw(id))}
-                {nothing}
-            </div>
-            {status}
-        </div>
-    }
-    .into_any()
-}
-
-/// What a field is called, for its label and its buttons.
-pub(super) fn name(view: &FieldView) -> String {
-    match &view.role {
-        Role::Root => "Input".to_owned(),
-        Role::Member(name) if name.trim().is_empty() => format!("\"{name}\""),
-        Role::Member(name) => name.clone(),
-        Role::Entry(name) if !name.is_empty() => name.clone(),
-        Role::Item(index) | Role::Row { index, .. } => format!("Item {}", index + 1),
-        Role::Entry(_) | Role::Branch => "Value".to_owned(),
-    }
-}
-
-fn heading(view: &FieldView) -> impl IntoView + use<> {
-    let name = name(view);
-    let title = view.about.title.clone().filter(|title| !title.eq_ignore_ascii_case(&name));
-    let is_marked = view.required && matches!(view.role, Role::Member(_) | Role::Item(_));
-    let notes =
-        if is_marked { format!(" {} · required", view.about.type_name) } else { format!(" {}", view.about.type_name) };
-    view! { class = "mv",
-        {title.map(|title| view! { class = "mv", <span class="field-title">{title} " "</span> })}
-        <span class="field-name" class:required=is_marked>{name}</span>
-        <span class="field-type">{notes}</span>
-    }
-}
-
-pub(super) fn has_help(view: &FieldView) -> bool {
-    view.shows_description || !view.about.hints.is_empty()
-}
-
-fn help(view: &FieldView) -> Option<impl IntoView + use<>> {
-    let about = &view.about;
-    has_help(view).then(|| {
-        let description = about.description.clone().filter(|_| view.shows_description).map(|text| text + " ");
-        let hints = (!about.hints.is_empty())
-            .then(|| view! { class = "mv", <span class="field-hints">{about.hints.clone()}</span> });
-        view! { class = "mv", <p class="field-help" id=format!("h{}", view.id)>{description} {hints}</p> }
-    })
-}
-
-fn error(view: &FieldView) -> Option<impl IntoView + use<>> {
-    let message = view.error.clone()?;
-    Some(view! { class = "mv", <p class="field-error" id=format!("e{}", view.id)>{message}</p> })
 }

@@ -1,0 +1,25 @@
+//! How a tool's schema has changed since the recording, which holds none of the secrets that a schema may spell out.
+
+use machvive_tool::Descriptor;
+use serde_json::{Value, json};
+
+use crate::diff::{self, Change};
+use crate::mask::{Masker, placeholders};
+
+const SECRET: &str = "[masked]";
+
+pub(super) fn changes(recorded: &Descriptor, now: &Descriptor) -> Vec<Change> {
+    let mut changes = diff::compare(&without_secrets(recorded), &without_secrets(now), None);
+    // The page that was recorded may have had secret names of its own.
+    changes.retain(|change| change.now.is_none() || change.recorded.as_ref().is_none_or(|value| value != SECRET));
+    changes
+}
+
+fn without_secrets(tool: &Descriptor) -> Value {
+    // No placeholder is kept, so their key does not matter.
+    let mut text = Masker::new([0; 16]).mask_descriptor(&json!({ "inputSchema": tool.input_schema }).to_string());
+    for range in placeholders(&text).collect::<Vec<_>>().into_iter().rev() {
+        text.replace_range(range, SECRET);
+    }
+    serde_json::from_str::<Value>(&text).map_or(Value::Null, |mut descriptor| descriptor["inputSchema"].take())
+}
