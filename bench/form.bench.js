@@ -58,7 +58,8 @@ function schemaWith(size) {
   return { type: 'object', properties: { ...fields(size / 2), ...groups }, required: ['field0', 'field3'] };
 }
 
-const PAINTED = 'new Promise((done) => requestAnimationFrame(() => setTimeout(done)))';
+/** A timer would also wait for the tasks that follow the frame, such as the browser's autofill. */
+const PAINTED = `new Promise((done) => requestAnimationFrame(() => scheduler.postTask(done, { priority: 'user-blocking' })))`;
 
 async function paint(page, schema) {
   await page.bringToFront();

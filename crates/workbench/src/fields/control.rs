@@ -6,6 +6,7 @@ use web_sys::{Element, HtmlInputElement};
 
 use super::labels::{described_by, name};
 use super::stamp::{Stamp, Write};
+use crate::secrets::Secrets;
 
 /// Properties with these names usually hold several lines.
 const LONG_NAMES: [&str; 9] =
@@ -37,8 +38,7 @@ extern "C" {
 }
 
 /// Appends a leaf's control, still blank. Gives the element that was appended, and the control in it.
-pub(super) fn add_leaf(frame: &Element, view: &FieldView, concealed: bool) -> (Element, Element) {
-    let is_text = matches!(view.widget, Widget::Text(_));
+pub(super) fn add_leaf(frame: &Element, view: &FieldView, secrets: &Secrets) -> (Element, Element) {
     let control = match &view.widget {
         Widget::Checkbox(_) => CHECKBOX.copy(),
         Widget::Select { choices, .. } => {
@@ -50,7 +50,7 @@ pub(super) fn add_leaf(frame: &Element, view: &FieldView, concealed: bool) -> (E
             }
             select
         }
-        _ => text_control(view, concealed),
+        _ => text_control(view, secrets.conceals(view)),
     };
     let id = view.id.to_string();
     control.set_id(&["f", &id].concat());
@@ -60,12 +60,13 @@ pub(super) fn add_leaf(frame: &Element, view: &FieldView, concealed: bool) -> (E
     if view.required && !matches!(view.widget, Widget::Checkbox(_)) {
         control.set("aria-required", "true");
     }
-    if !is_text || view.about.format.as_deref() != Some("date") || (is_long(view) && !concealed) {
-        _ = frame.append_with_node_1(&control);
+    let is_date = matches!(view.widget, Widget::Text(_)) && view.about.format.as_deref() == Some("date");
+    if !is_date || is_long(view) {
+        _ = frame.append_child(&control);
         return (control.clone(), control);
     }
     let both = frame.add(&WITH_PICKER);
-    _ = both.append_with_node_1(&control);
+    _ = both.append_child(&control);
     let picker = both.add(&DATE_PICKER);
     picker.set("data-for", &id);
     picker.set("aria-label", &["Pick a date for ", &name(view)].concat());
@@ -117,7 +118,7 @@ pub(super) fn add_to_group(frame: &Element, view: &FieldView) -> Vec<Element> {
 }
 
 fn add_option(select: &Element, label: &str, value: &str) {
-    _ = select.append_with_node_1(&SelectOption::new(label, value));
+    _ = select.append_child(&SelectOption::new(label, value));
 }
 
 /// Has `controls` hold what `view` does. `shown` is what they hold now, unless they are blank.
@@ -137,7 +138,7 @@ pub(super) fn fill(controls: &[Element], shown: Option<&FieldView>, view: &Field
                 valued.set_value(text);
             }
             Widget::Union { chosen, .. } => valued.set_value(&chosen.to_string()),
-            Widget::Checkbox(checked) => {
+            Widget::Checkbox(checked) if shown.is_some() || *checked != Some(false) => {
                 checkbox.set_checked(*checked == Some(true));
                 checkbox.set_indeterminate(checked.is_none());
             }

@@ -56,7 +56,7 @@ impl Field {
         let input = entry.add(&ENTRY_NAME);
         input.set("data-for", &id.to_string());
         input.unchecked_ref::<HtmlInputElement>().set_value(name);
-        _ = entry.append_with_node_1(&frame.element);
+        _ = entry.append_child(&frame.element);
         Some(Self { entry: Some(entry), frame })
     }
 
@@ -104,7 +104,7 @@ impl Frame {
         labels::fill_heading(&head, &view);
         let (before_status, controls, members) = if is_leaf {
             head.set("for", &["f", &id].concat());
-            let (added, control) = control::add_leaf(&element, &view, session.input.borrow().secrets.conceals(&view));
+            let (added, control) = control::add_leaf(&element, &view, &session.input.borrow().secrets);
             labels::add_help(&element, &view);
             (added, vec![control], None)
         } else {

@@ -1,8 +1,7 @@
 //! The fields inside a group, and what follows them.
 
-use std::collections::HashMap;
-
 use machvive_form::{FieldId, FieldView, Role, Widget};
+use rustc_hash::FxHashMap;
 use web_sys::Element;
 
 use super::actions::{add_footer, footer};
@@ -42,7 +41,7 @@ impl Members {
 
     /// Leaves each field that stays where it is, since moving one takes its focus.
     fn arrange(&mut self, session: &Session, ids: &[FieldId]) {
-        let mut earlier: HashMap<_, _> = self.fields.drain(..).map(|field| (field.id(), field)).collect();
+        let mut earlier: FxHashMap<_, _> = self.fields.drain(..).map(|field| (field.id(), field)).collect();
         self.fields.extend(ids.iter().filter_map(|id| earlier.remove(id).or_else(|| Field::draw(session, *id))));
         earlier.values().for_each(|gone| gone.element().remove());
         let mut next = self.element.first_element_child();

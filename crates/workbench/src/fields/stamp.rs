@@ -50,7 +50,7 @@ impl Write for Element {
 
     fn add(&self, stamp: &'static Stamp) -> Element {
         let child = stamp.copy();
-        _ = self.append_with_node_1(&child);
+        _ = self.append_child(&child);
         child
     }
 

@@ -1,14 +1,14 @@
 //! Each field's latest view. One that has not changed stays the same `Rc`, which is how drawing skips it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use machvive_form::{FieldId, FieldView};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(crate) struct FieldStore {
-    views: RefCell<HashMap<FieldId, Rc<FieldView>>>,
+    views: RefCell<FxHashMap<FieldId, Rc<FieldView>>>,
     root: Cell<FieldId>,
 }
 
