@@ -3,6 +3,7 @@
 //! Typed bindings cost an import and its glue for each browser API, and this module has to stay small.
 
 mod callback;
+mod catching;
 mod convert;
 mod handles;
 mod value;

@@ -1,55 +1,20 @@
 //! What JavaScript's operators do to a [`Value`].
 //!
-//! Every import that could throw catches, so no exception unwinds through wasm. The `try_` forms return what was
-//! thrown; the others give `undefined` for it, and are for the platform's objects and our own.
+//! The `try_` forms return what was thrown; the others give `undefined` for it, and are for the platform's objects and
+//! our own.
 
 use wasm_bindgen::prelude::*;
 
-use super::{Fallible, ToJs, Value, array, undefined};
+use super::{Fallible, ToJs, Value, catching, global, undefined};
 
 #[wasm_bindgen]
 extern "C" {
     type Any;
 
-    #[wasm_bindgen(method, structural, indexing_getter, catch)]
-    fn get(this: &Any, key: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, structural, indexing_setter, catch)]
-    fn set(this: &Any, key: &JsValue, value: &JsValue) -> Result<(), JsValue>;
     #[wasm_bindgen(method, structural, indexing_getter)]
     fn field(this: &Any, key: &JsValue) -> JsValue;
     #[wasm_bindgen(method, structural, indexing_setter)]
     fn set_field(this: &Any, key: &JsValue, value: &JsValue);
-    #[wasm_bindgen(method, catch, js_name = call)]
-    fn call0(this: &Any, receiver: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = call)]
-    fn call1(this: &Any, receiver: &JsValue, a: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = call)]
-    fn call2(this: &Any, receiver: &JsValue, a: &JsValue, b: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = call)]
-    fn call5(
-        this: &Any,
-        receiver: &JsValue,
-        a: &JsValue,
-        b: &JsValue,
-        c: &JsValue,
-        d: &JsValue,
-        e: &JsValue,
-    ) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch)]
-    fn apply(this: &Any, receiver: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
-
-    #[wasm_bindgen(js_namespace = Reflect, js_name = get, catch)]
-    fn get_with_receiver(holder: &JsValue, key: &JsValue, receiver: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(js_namespace = Reflect, catch)]
-    fn construct(class: &JsValue, args: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(js_namespace = JSON, catch)]
-    fn stringify(value: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(js_namespace = JSON, catch)]
-    fn parse(text: &JsValue) -> Result<JsValue, JsValue>;
-}
-
-fn adopt(result: Result<JsValue, JsValue>) -> Fallible {
-    result.map(Value::scoped).map_err(Value::scoped)
 }
 
 fn or_undefined(result: Fallible) -> Value {
@@ -67,7 +32,7 @@ impl Value {
     }
 
     pub fn try_at(self, key: Self) -> Fallible {
-        adopt(self.raw().unchecked_ref::<Any>().get(&key.raw()))
+        catching::get(self, key)
     }
 
     #[inline(never)]
@@ -89,7 +54,7 @@ impl Value {
 
     /// Reads `key` as `holder` defines it, whatever `self` has under that name.
     pub fn try_get_as(self, holder: Self, key: &'static str) -> Fallible {
-        adopt(get_with_receiver(&holder.raw(), &key.to_js().raw(), &self.raw()))
+        global("Reflect").try_call("get", &[holder, key.to_js(), self])
     }
 
     /// Returns `self`, for chaining.
@@ -104,8 +69,7 @@ impl Value {
     }
 
     pub fn set_at(self, key: Self, value: Self) -> Self {
-        // A frozen object of the page's stays as it is.
-        let _ = self.raw().unchecked_ref::<Any>().set(&key.raw(), &value.raw());
+        catching::set(&self.raw(), &key.raw(), &value.raw());
         self
     }
 
@@ -114,17 +78,8 @@ impl Value {
         if value.is_nullish() { self } else { self.set(key, value) }
     }
 
-    #[inline(never)]
     pub fn try_apply(self, receiver: Self, args: &[Self]) -> Fallible {
-        let (function, receiver) = (self.raw(), receiver.raw());
-        let function = function.unchecked_ref::<Any>();
-        adopt(match args {
-            [] => function.call0(&receiver),
-            [a] => function.call1(&receiver, &a.raw()),
-            [a, b] => function.call2(&receiver, &a.raw(), &b.raw()),
-            [a, b, c, d, e] => function.call5(&receiver, &a.raw(), &b.raw(), &c.raw(), &d.raw(), &e.raw()),
-            _ => function.apply(&receiver, &array(args).raw()),
-        })
+        catching::call(self, receiver, args)
     }
 
     #[inline(never)]
@@ -133,12 +88,12 @@ impl Value {
     }
 
     pub fn try_call(self, method: &'static str, args: &[Self]) -> Fallible {
-        self.get(method).try_apply(self, args)
+        catching::call_method(self, method.to_js(), args)
     }
 
     #[inline(never)]
     pub fn call(self, method: &'static str, args: &[Self]) -> Self {
-        self.get(method).apply(self, args)
+        or_undefined(self.try_call(method, args))
     }
 
     /// Calls a method with one argument.
@@ -154,17 +109,17 @@ impl Value {
 
     /// `new self(...args)`.
     pub fn construct(self, args: &[Self]) -> Fallible {
-        adopt(construct(&self.raw(), &array(args).raw()))
+        catching::construct(self, args)
     }
 
     /// `JSON.stringify`, which gives `undefined` for a value that has no JSON form.
     pub fn to_json(self) -> Fallible {
-        adopt(stringify(&self.raw()))
+        global("JSON").try_call("stringify", &[self])
     }
 
     /// `JSON.parse`, or `undefined`.
     pub fn parse_json(self) -> Self {
-        if self.is_string() { or_undefined(adopt(parse(&self.raw()))) } else { undefined() }
+        if self.is_string() { global("JSON").call1("parse", self) } else { undefined() }
     }
 
     /// `===`.
