@@ -3,3 +3,8 @@ declare module '*.css' {
   const text: string;
   export default text;
 }
+
+/** Newer than TypeScript's library. */
+interface Uint8ArrayConstructor {
+  fromHex(hex: string): Uint8Array<ArrayBuffer>;
+}

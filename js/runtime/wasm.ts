@@ -1,7 +1,7 @@
 import { once } from './shared.js';
 
-/** A module's bytes, decoded when asked. */
-export type Embedded = () => Uint8Array<ArrayBuffer>;
+/** A module's bytes, in hex. Inside a function, the engine would scan that text a second time. */
+export type Embedded = string;
 
 export const WASM_BLOCKED =
   "machvive-webmcp cannot start: this page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src.";
@@ -14,7 +14,7 @@ export function startNow(initSync: (options: { module: BufferSource }) => unknow
   const state = wasmState();
   if (state.failure) return false;
   try {
-    initSync({ module: bytes() });
+    initSync({ module: Uint8Array.fromHex(bytes) });
     return true;
   } catch (error) {
     const blocked = /content security|CSP|unsafe-eval/i.test(String(error));
@@ -29,5 +29,5 @@ export async function start(
   init: (options: { module_or_path: BufferSource }) => Promise<unknown>,
   bytes: Embedded,
 ): Promise<void> {
-  await init({ module_or_path: bytes() });
+  await init({ module_or_path: Uint8Array.fromHex(bytes) });
 }

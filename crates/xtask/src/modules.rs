@@ -64,9 +64,9 @@ fn embed(workspace: &Workspace, profile: Profile, name: &str) -> Result<()> {
     }
 
     // Hex keeps the bytes aligned, so it compresses better than base64 although it starts out longer.
-    let mut text = stamp + "export default () => Uint8Array.fromHex(\"";
+    let mut text = stamp + "export default \"";
     fs::read(wasm)?.iter().try_for_each(|byte| write!(text, "{byte:02x}"))?;
-    fs::write(script, text + "\");\n")?;
-    let types = "declare const bytes: () => Uint8Array<ArrayBuffer>;\nexport default bytes;\n";
+    fs::write(script, text + "\";\n")?;
+    let types = "declare const bytes: string;\nexport default bytes;\n";
     Ok(fs::write(out.join(format!("{name}.bytes.d.ts")), types)?)
 }
