@@ -214,4 +214,6 @@ export interface CallLogApi extends EventTarget {
   readonly masking: Required<MaskingOptions>;
   /** Masks JSON text as the log would, with the same placeholders. With a descriptor's JSON text, its schema counts too. */
   maskJson(json: string, descriptor?: string): string;
+  /** Masks a descriptor's JSON text as the log would. @internal */
+  maskDescriptor(descriptor: string): string;
 }

@@ -5,9 +5,6 @@ import type { Hub } from './hub.js';
 /** The sessionStorage key that holds a replay while the page navigates. When it is set, call `current`. */
 export const REPLAY_KEY = 'machvive-webmcp-replay';
 
-/** Fired on `window` when a replay ends, with the report as `detail`. */
-export const REPLAY_EVENT = 'machvive-webmcp-replay';
-
 export type StepOutcome = 'same' | 'different' | 'missing' | 'skipped';
 
 /** A side is absent where that result has no such member. Both sides are masked. */
@@ -126,6 +123,7 @@ export interface ReplayServices {
   hub: Hub;
   /** Masks JSON text as the log does, and has the log learn its secrets. */
   maskJson(json: string): string;
+  maskDescriptor(json: string): string;
   /** The recording of these logged calls. For a replay too large to cross a navigation in sessionStorage. */
   recordingOf(ids: string[]): Promise<string>;
 }

@@ -165,6 +165,10 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
   maskJson(json: string, descriptor?: string): string {
     return this.#running.maskJson(json, descriptor);
   }
+  /** @internal */
+  maskDescriptor(descriptor: string): string {
+    return this.#running.maskDescriptor(descriptor);
+  }
 }
 
 function nothing() {}

@@ -7,6 +7,7 @@ import { provided } from '../runtime/provide.js';
 export const replayServices = (log: CallLogApi): ReplayServices => ({
   hub,
   maskJson: (json) => log.maskJson(json),
+  maskDescriptor: (json) => log.maskDescriptor(json),
   recordingOf: (ids) => log.exportAsync({ ids, space: 0 }),
 });
 

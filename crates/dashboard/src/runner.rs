@@ -37,14 +37,15 @@ impl Runner {
     pub fn new(module: RequestModule, validator: JsValue) -> Self {
         // Both closures serve for as long as the page lives.
         let fetch = Closure::<dyn Fn(_, _) -> _>::new(|url, init| future_to_promise(forward(url, init)));
-        module.configure(&object([("fetch", fetch.into_js_value())]));
+        module.configure(&js::object(&[("fetch", fetch.into_js_value())]));
         let running = module.clone();
         let invoke = Closure::<dyn Fn(_, _, _, _) -> _>::new(
             move |tool: JsValue, input: JsValue, _: JsValue, signal: AbortSignal| {
                 future_to_promise(outcome(running.request(&js::get(&tool, "route"), &input, &signal), signal))
             },
         );
-        let services = object([("hub", object([("invoke", invoke.into_js_value())])), ("validator", validator)]);
+        let services =
+            js::object(&[("hub", js::object(&[("invoke", invoke.into_js_value())])), ("validator", validator)]);
         Self(StoredValue::new((module, services.unchecked_into())))
     }
 
@@ -53,7 +54,7 @@ impl Runner {
     }
 
     pub fn send_to(self, base_url: Option<String>) {
-        self.0.read_value().0.configure(&object([("baseUrl", base_url.unwrap_or_default().into())]));
+        self.0.read_value().0.configure(&js::object(&[("baseUrl", base_url.unwrap_or_default().into())]));
     }
 }
 
@@ -67,13 +68,13 @@ async fn outcome(request: Promise, signal: AbortSignal) -> Result<JsValue, JsVal
         Err(_) if signal.aborted() => ("cancelled", signal.reason(), JsValue::UNDEFINED),
         Err(error) => ("threw", error, JsValue::UNDEFINED),
     };
-    Ok(object([("ending", ending.into()), ("value", value), ("text", text)]))
+    Ok(js::object(&[("ending", ending.into()), ("value", value), ("text", text)]))
 }
 
 /// Stands in for `fetch`.
 async fn forward(url: JsValue, init: JsValue) -> Result<JsValue, JsValue> {
     let headers = Array::from(&js::get(&init, "headers"));
-    let head = object([("method", js::get(&init, "method")), ("url", url), ("headers", headers.into())]);
+    let head = js::object(&[("method", js::get(&init, "method")), ("url", url), ("headers", headers.into())]);
     let wrapping = Headers::new()?;
     wrapping.set("Forward-Request", &String::from(encode_uri_component(&String::from(JSON::stringify(&head)?))))?;
     let request = RequestInit::new();
@@ -86,15 +87,7 @@ async fn forward(url: JsValue, init: JsValue) -> Result<JsValue, JsValue> {
     let bytes = JsFuture::from(answer.blob()?).await?;
     // A 204 may not even have an empty body.
     let body = if js::get(&bytes, "size") == 0 { JsValue::NULL } else { bytes };
-    let headers = object([("Content-Type", answer.headers().get("Forward-Type")?.into())]);
-    let init = object([("status", answer.headers().get("Forward-Status")?.into()), ("headers", headers)]);
+    let headers = js::object(&[("Content-Type", answer.headers().get("Forward-Type")?.into())]);
+    let init = js::object(&[("status", answer.headers().get("Forward-Status")?.into()), ("headers", headers)]);
     Ok(NewResponse::new(&body, &init)?.into())
-}
-
-fn object<const N: usize>(members: [(&str, JsValue); N]) -> JsValue {
-    let object = Object::new();
-    for (key, value) in members {
-        _ = Reflect::set(&object, &key.into(), &value);
-    }
-    object.into()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gloo_timers::callback::Timeout;
-use js_sys::{Array, JSON, Object, Reflect};
+use js_sys::{Array, JSON};
 use leptos::prelude::*;
 use machvive_form::json;
 use machvive_ui::browser::{recall, remember};
@@ -93,17 +93,13 @@ fn rules_of(off: &Value, tool: &str) -> Vec<String> {
 
 /// The descriptor that the audit reads.
 fn audited(Entry { tool, listing }: &Entry) -> JsValue {
-    let set = |descriptor: &JsValue, member: &str, value: JsValue| _ = Reflect::set(descriptor, &member.into(), &value);
     let descriptor = tool.descriptor().unwrap_or_else(|| {
-        let copy = Object::new().into();
-        for member in ["name", "title", "description", "inputSchema", "annotations"] {
-            set(&copy, member, js::get(&tool.listed, member));
-        }
-        copy
+        let members = ["name", "title", "description", "inputSchema", "annotations"];
+        js::object(&members.map(|member| (member, js::get(&tool.listed, member))))
     });
-    set(&descriptor, "secretParams", tool.secret_params().into_iter().map(JsValue::from).collect::<Array>().into());
+    js::set(&descriptor, "secretParams", &tool.secret_params().into_iter().map(JsValue::from).collect::<Array>());
     if listing.frame.is_some() {
-        set(&descriptor, "source", tool.key[tool.name.len()..].into());
+        js::set(&descriptor, "source", &tool.key[tool.name.len()..].into());
     }
     descriptor
 }

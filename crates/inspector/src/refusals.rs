@@ -1,4 +1,3 @@
-use js_sys::{Object, Reflect};
 use leptos::prelude::*;
 use machvive_ui::hub::{Hub, Subscription};
 use machvive_ui::{Glyph, IconButton, Notice, Tone, js};
@@ -28,9 +27,7 @@ pub fn Refusals(hub: Hub) -> impl IntoView {
             dismiss(&js::get(&tool, "name").as_string().unwrap_or_default());
         }
     });
-    let observer = Object::new();
-    _ = Reflect::set(&observer, &"refused".into(), refused.as_ref());
-    _ = Reflect::set(&observer, &"registered".into(), registered.as_ref());
+    let observer = js::object(&[("refused", refused.as_ref().clone()), ("registered", registered.as_ref().clone())]);
     StoredValue::new_local(Subscription::new(hub.observe(&observer), (refused, registered)));
 
     let notice = move |(name, reason): (String, String)| {

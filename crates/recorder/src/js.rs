@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use js_sys::{Array, Function, JsString, Object, Promise, Reflect};
+use js_sys::{Array, Function, JsString, Promise, Reflect};
+pub use machvive_js::{get, object, set};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -14,8 +15,6 @@ extern "C" {
     pub fn stringify(value: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = JSON)]
     pub fn parse(json: &str) -> JsValue;
-    #[wasm_bindgen(js_name = String, catch)]
-    fn to_text(value: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = Date, js_name = now)]
     fn date_now() -> f64;
     /// Milliseconds on a clock that never goes back.
@@ -105,19 +104,6 @@ pub fn now() -> i64 {
     date_now() as i64
 }
 
-/// A member, or `undefined` where there is none to read.
-pub fn get(object: &JsValue, key: &str) -> JsValue {
-    if object.is_object() || object.is_function() {
-        Reflect::get(object, &key.into()).unwrap_or_default()
-    } else {
-        JsValue::UNDEFINED
-    }
-}
-
-pub fn set(object: &JsValue, key: &str, value: &JsValue) {
-    _ = Reflect::set(object, &key.into(), value);
-}
-
 pub fn window() -> JsValue {
     js_sys::global().into()
 }
@@ -128,12 +114,6 @@ pub fn global(name: &str) -> JsValue {
 
 pub fn array(items: &[&JsValue]) -> Array {
     items.iter().collect()
-}
-
-pub fn object(members: &[(&str, JsValue)]) -> JsValue {
-    let object = Object::new().into();
-    members.iter().for_each(|(key, value)| set(&object, key, value));
-    object
 }
 
 pub fn apply(function: &JsValue, this: &JsValue, arguments: &[&JsValue]) -> Fallible {
@@ -150,7 +130,7 @@ pub fn construct(class: &str, arguments: &[&JsValue]) -> Fallible {
 
 /// `String(value)`.
 pub fn display(value: &JsValue) -> String {
-    to_text(value).ok().and_then(|text| text.as_string()).unwrap_or_else(|| "[a value that has no text]".into())
+    machvive_js::display(value).into()
 }
 
 pub fn error(class: &str, message: &str) -> JsValue {

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
+use machvive_js::object;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::host::object;
 use crate::options::Options;
 use crate::session::{Mode, Session};
 use crate::to_js;

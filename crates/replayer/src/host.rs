@@ -1,7 +1,8 @@
 //! The page's tools, as the polyfill's hub offers them.
 
-use js_sys::{Array, Function, JSON, Object, Promise, Reflect};
-use machvive_recording::replay::{Answer, read_descriptor};
+use js_sys::{Array, Function, JSON, Promise};
+use machvive_js::{display, get, object};
+use machvive_recording::replay::{Answer, Masking, read_descriptor};
 use machvive_tool::Descriptor;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -14,7 +15,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn hub(this: &Services) -> Hub;
     #[wasm_bindgen(method, catch, js_name = maskJson)]
-    pub fn mask_json(this: &Services, json: &str) -> Result<String, JsValue>;
+    fn mask_json(this: &Services, json: &str) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = maskDescriptor)]
+    fn mask_descriptor(this: &Services, json: &str) -> Result<String, JsValue>;
     #[wasm_bindgen(method, js_name = recordingOf)]
     pub fn recording_of(this: &Services, ids: JsValue) -> Promise;
 
@@ -28,11 +31,18 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn invoke(this: &Hub, tool: &JsValue, params: JsValue, caller: &str, signal: &AbortSignal) -> Promise;
 
-    #[wasm_bindgen(catch, js_name = String)]
-    fn to_text(value: &JsValue) -> Result<String, JsValue>;
-
     #[wasm_bindgen(js_namespace = Date)]
     pub fn now() -> f64;
+}
+
+impl Masking for Services {
+    fn json(&mut self, json: &str) -> String {
+        self.mask_json(json).unwrap_or_default()
+    }
+
+    fn descriptor(&self, json: &str) -> String {
+        self.mask_descriptor(json).unwrap_or_default()
+    }
 }
 
 /// Runs the undo that a subscription returned, when dropped.
@@ -76,7 +86,7 @@ impl Hub {
 
 /// A call's ending, as the hub reports it.
 pub fn answer(ending: &JsValue, value: &JsValue, text: &JsValue) -> Answer {
-    let plain = || if value.is_object() { stringify(value) } else { to_text(value).unwrap_or_default() };
+    let plain = || if value.is_object() { stringify(value) } else { display(value).into() };
     match ending.as_string().as_deref() {
         Some("returned") => Answer::Returned(text.as_string().unwrap_or_else(plain)),
         Some("submitted") => Answer::Navigated,
@@ -86,16 +96,4 @@ pub fn answer(ending: &JsValue, value: &JsValue, text: &JsValue) -> Answer {
 
 fn stringify(value: &JsValue) -> String {
     JSON::stringify(value).ok().and_then(|text| text.as_string()).unwrap_or_default()
-}
-
-pub fn get(target: &JsValue, key: &str) -> JsValue {
-    Reflect::get(target, &key.into()).unwrap_or_default()
-}
-
-pub fn object(members: &[(&str, JsValue)]) -> JsValue {
-    let object = Object::new();
-    for (key, value) in members {
-        let _ = Reflect::set(&object, &(*key).into(), value);
-    }
-    object.into()
 }

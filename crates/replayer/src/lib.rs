@@ -13,6 +13,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::JSON;
+use machvive_js::object;
 use machvive_recording::report::Format;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -66,7 +67,7 @@ pub fn report(recording: &str, format: &str, note: Option<String>) -> Result<JsV
     let mut recording = export::read(recording)?;
     recording.note = note.or(recording.note).filter(|note| !note.trim().is_empty());
     let (text, file_name) = (format.write(&recording), format.file_name(&recording));
-    Ok(host::object(&[("text", text.into()), ("fileName", file_name.into()), ("mimeType", format.mime_type().into())]))
+    Ok(object(&[("text", text.into()), ("fileName", file_name.into()), ("mimeType", format.mime_type().into())]))
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

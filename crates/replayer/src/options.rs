@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use js_sys::{Array, Object};
+use machvive_js::get;
 use wasm_bindgen::prelude::*;
-
-use crate::host::get;
 
 /// In milliseconds.
 #[derive(Clone, Copy)]

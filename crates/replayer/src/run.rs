@@ -5,12 +5,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use gloo_events::EventListener;
+use machvive_js::{get, object};
 use machvive_recording::replay::Answer;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::AbortController;
 
-use crate::host::{self, Tool, Undo, get};
+use crate::host::{self, Tool, Undo};
 use crate::session::{Call, Mode, Session};
 use crate::to_js;
 
@@ -157,7 +158,7 @@ impl Runner {
                 session.call.borrow_mut().ending = Some([ending, value, text]);
             }
         };
-        let observer = host::object(&[
+        let observer = object(&[
             ("started", Closure::<dyn Fn(f64, JsValue, JsValue, String)>::new(started).into_js_value()),
             ("ended", Closure::<dyn Fn(f64, JsValue, JsValue, JsValue)>::new(ended).into_js_value()),
         ]);

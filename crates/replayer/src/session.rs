@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use js_sys::Function;
-use machvive_recording::replay::{Mask, Replay};
+use machvive_recording::replay::Replay;
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit};
 
@@ -64,10 +64,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(recording: String, services: Services, limits: Limits) -> Result<Rc<Self>, JsError> {
-        let log = services.clone();
-        let mask = Mask::new(move |json| log.mask_json(json).unwrap_or_default());
         Ok(Rc::new(Self {
-            machine: RefCell::new(Replay::new(&export::read(&recording)?, mask)),
+            machine: RefCell::new(Replay::new(&export::read(&recording)?, services.clone().into())),
             recording,
             services,
             limits,

@@ -165,7 +165,7 @@ fn error(entry: &JsValue, message: JsString) -> AnyView {
 fn note(panel: Panel, call: OpenCall) -> AnyView {
     let (log, id) = (panel.log(), call.id());
     let save = move |typed: String| {
-        _ = log.update(&id, &object(&[("note", &Some(typed).filter(|typed| !typed.is_empty()).into())]));
+        _ = log.update(&id, &object(&[("note", Some(typed).filter(|typed| !typed.is_empty()).into())]));
     };
     let save_later = save.clone();
     let on_input = move |event: Event| {

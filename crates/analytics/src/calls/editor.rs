@@ -78,7 +78,7 @@ impl Editor {
 
     fn save(self) {
         let Some(params) = self.read() else { return };
-        match self.panel.log().update(&self.call.id(), &object(&[("params", &params)])) {
+        match self.panel.log().update(&self.call.id(), &object(&[("params", params)])) {
             Ok(_) => {
                 self.panel.refresh();
                 self.leave();

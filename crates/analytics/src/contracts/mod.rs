@@ -4,8 +4,9 @@ pub mod log;
 pub mod replayer;
 pub mod validator;
 
-use js_sys::{Array, JsString, Object, Promise, Reflect};
+use js_sys::{Array, JsString, Promise};
 use machvive_ui::js;
+pub use machvive_ui::js::object;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -22,15 +23,6 @@ extern "C" {
     pub fn load_part(this: &Services, name: &str) -> Promise;
     #[wasm_bindgen(method, js_name = mayHaveReplay)]
     pub fn may_have_replay(this: &Services) -> bool;
-}
-
-/// An object of options.
-pub fn object(members: &[(&str, &JsValue)]) -> JsValue {
-    let object = Object::new();
-    for (key, value) in members {
-        _ = Reflect::set(&object, &(*key).into(), value);
-    }
-    object.into()
 }
 
 /// A member that is a string; empty where it is absent.

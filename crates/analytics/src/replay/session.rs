@@ -135,8 +135,8 @@ impl Panel {
     /// Leaves out the visit's own replays, unless it has nothing else.
     pub fn replay_visit(self, visit: &JsValue) {
         let log = self.log();
-        let all = log.query(&object(&[("visit", visit)])).ids();
-        let replayed = JsSet::new(&log.query(&object(&[("visit", visit), ("caller", &"replay".into())])).ids());
+        let all = log.query(&object(&[("visit", visit.clone())])).ids();
+        let replayed = JsSet::new(&log.query(&object(&[("visit", visit.clone()), ("caller", "replay".into())])).ids());
         let own: Array = all.iter().filter(|id| !replayed.has(id)).collect();
         self.replay(if own.length() > 0 { own } else { all });
     }
@@ -166,7 +166,7 @@ impl Panel {
             self.session().close();
         }
         let services = self.state().services.replay_services();
-        self.follow(replayer.prepare(&recording, &services, &object(&[("ignore", ignore)]))?);
+        self.follow(replayer.prepare(&recording, &services, &object(&[("ignore", ignore.into())]))?);
         self.hush();
         self.focus(&[".play"]);
         Ok(())

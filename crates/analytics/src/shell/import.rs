@@ -97,7 +97,7 @@ impl Panel {
             consent
         });
         let progress = self.progress("Importing");
-        let options = object(&[("confirm", confirm.as_ref()), ("onProgress", progress.as_ref())]);
+        let options = object(&[("confirm", confirm.as_ref().clone()), ("onProgress", progress.as_ref().clone())]);
         settled::<JsValue>(self.log().import_async(source, &options)).await?;
         let (plan, consent) = asked.borrow().clone();
         Ok(settled::<JsValue>(consent).await?.is_truthy().then_some(plan))

@@ -91,7 +91,7 @@ fn uncaptured_tools(panel: Panel) -> String {
     }
     let log = panel.log();
     let tools =
-        list(&log.query(&object(&[("status", &"seen".into()), ("visit", &log.visit().into())])).facets(), "tools");
+        list(&log.query(&object(&[("status", "seen".into()), ("visit", log.visit().into())])).facets(), "tools");
     let names = String::from(tools.slice(0, MOST_NAMES).join(", "));
     match tools.length() {
         0 => String::new(),

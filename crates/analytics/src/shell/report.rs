@@ -34,7 +34,8 @@ impl Panel {
     pub fn export_log(self) {
         self.attempt(async move {
             let progress = self.progress("Exporting");
-            let recording = settled(self.log().export_async(&object(&[("onProgress", progress.as_ref())]))).await?;
+            let recording =
+                settled(self.log().export_async(&object(&[("onProgress", progress.as_ref().clone())]))).await?;
             let moment = String::from(Date::new_0().to_iso_string().slice(0, 19)).replace(':', "-");
             download(&format!("webmcp-calls-{moment}.json"), "application/json", &recording)?;
             self.say(Toast::News(format!("Exported {}.", counted(self.log().size(), "call"))));
@@ -44,7 +45,7 @@ impl Panel {
 
     /// The text of a recording of these calls.
     pub async fn recording_of(self, ids: &Array) -> Result<JsValue, JsValue> {
-        settled(self.log().export_async(&object(&[("ids", ids)]))).await
+        settled(self.log().export_async(&object(&[("ids", ids.into())]))).await
     }
 
     /// Opens the dialog that writes a bug report of these calls.

@@ -68,13 +68,13 @@ impl Filter {
         let to = to.into_iter().chain(paused_at).reduce(f64::min);
         let given = |field: RwSignal<String>| JsValue::from(Some(field.get()).filter(|value| !value.is_empty()));
         object(&[
-            ("text", &given(self.text)),
-            ("tool", &given(self.tool)),
-            ("status", &given(self.status)),
-            ("caller", &given(self.caller)),
-            ("visit", &given(self.visit)),
-            ("from", &from.into()),
-            ("to", &to.into()),
+            ("text", given(self.text)),
+            ("tool", given(self.tool)),
+            ("status", given(self.status)),
+            ("caller", given(self.caller)),
+            ("visit", given(self.visit)),
+            ("from", from.into()),
+            ("to", to.into()),
         ])
     }
 }

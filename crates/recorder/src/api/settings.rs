@@ -58,6 +58,11 @@ impl Recorder {
         options
     }
 
+    #[wasm_bindgen(js_name = maskDescriptor)]
+    pub fn mask_descriptor(&self, descriptor: &str) -> String {
+        masking::with_masker(|masker| masker.mask_descriptor(descriptor))
+    }
+
     #[wasm_bindgen(js_name = maskJson)]
     pub fn mask_json(&self, json: &JsValue, descriptor: Option<String>) -> Fallible {
         if !json.is_string() {

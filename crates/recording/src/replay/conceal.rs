@@ -10,22 +10,35 @@ use crate::diff::scalar_text;
 use crate::mask::{self, Masker, Scope};
 
 /// A masker of JSON text that remembers secrets: our own, or that of the page's log.
-pub struct Mask(Box<dyn FnMut(&str) -> String>);
+pub trait Masking {
+    fn json(&mut self, json: &str) -> String;
+    /// As [`Masker::mask_descriptor`].
+    fn descriptor(&self, json: &str) -> String;
+}
 
-impl From<Masker> for Mask {
-    fn from(mut masker: Masker) -> Self {
-        Self::new(move |json| masker.mask_json(json, &mut Scope::default()).into_owned())
+impl Masking for Masker {
+    fn json(&mut self, json: &str) -> String {
+        self.mask_json(json, &mut Scope::default()).into_owned()
+    }
+
+    fn descriptor(&self, json: &str) -> String {
+        self.mask_descriptor(json)
+    }
+}
+
+/// What a replay masks with.
+pub struct Mask(pub(super) Box<dyn Masking>);
+
+impl<T: Masking + 'static> From<T> for Mask {
+    fn from(masking: T) -> Self {
+        Self(Box::new(masking))
     }
 }
 
 impl Mask {
-    pub fn new(mask_json: impl FnMut(&str) -> String + 'static) -> Self {
-        Self(Box::new(mask_json))
-    }
-
     /// Where masking fails, nothing is left.
     fn value(&mut self, value: &Value) -> Value {
-        serde_json::from_str(&self.0(&value.to_string())).unwrap_or_default()
+        serde_json::from_str(&self.0.json(&value.to_string())).unwrap_or_default()
     }
 
     /// Has these secrets masked from now on, and gives their placeholders.

@@ -180,7 +180,7 @@ impl Replay {
             finding.notes.push(format!("The tool is now named {}; its stableKey is the same.", tool.name));
         }
         if let Some(recorded) = &step.descriptor {
-            finding.schema_changes = super::schema::changes(recorded, tool);
+            finding.schema_changes = super::schema::changes(recorded, tool, &self.mask);
         }
         for input in &step.inputs {
             let renewed = input.slots.iter().find_map(|slot| match slot.from {

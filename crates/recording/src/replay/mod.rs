@@ -36,7 +36,7 @@ mod verdict;
 
 pub use answer::Answer;
 pub(crate) use answer::{EMPTY_ANSWER, Ending};
-pub use conceal::Mask;
+pub use conceal::{Mask, Masking};
 pub use machine::Replay;
 pub use plan::{Plan, Secret, Step, read_descriptor};
 pub use progress::Progress;

@@ -3,21 +3,22 @@
 use machvive_tool::Descriptor;
 use serde_json::{Value, json};
 
+use super::conceal::Mask;
 use crate::diff::{self, Change};
-use crate::mask::{Masker, placeholders};
+use crate::mask::placeholders;
 
 const SECRET: &str = "[masked]";
 
-pub(super) fn changes(recorded: &Descriptor, now: &Descriptor) -> Vec<Change> {
-    let mut changes = diff::compare(&without_secrets(recorded), &without_secrets(now), None);
+pub(super) fn changes(recorded: &Descriptor, now: &Descriptor, mask: &Mask) -> Vec<Change> {
+    let mut changes = diff::compare(&without_secrets(recorded, mask), &without_secrets(now, mask), None);
     // The page that was recorded may have had secret names of its own.
     changes.retain(|change| change.now.is_none() || change.recorded.as_ref().is_none_or(|value| value != SECRET));
     changes
 }
 
-fn without_secrets(tool: &Descriptor) -> Value {
-    // No placeholder is kept, so their key does not matter.
-    let mut text = Masker::new([0; 16]).mask_descriptor(&json!({ "inputSchema": tool.input_schema }).to_string());
+fn without_secrets(tool: &Descriptor, mask: &Mask) -> Value {
+    let mut text = mask.0.descriptor(&json!({ "inputSchema": tool.input_schema }).to_string());
+    // The two sides may have been masked under different keys.
     for range in placeholders(&text).collect::<Vec<_>>().into_iter().rev() {
         text.replace_range(range, SECRET);
     }
