@@ -83,6 +83,8 @@ async function compareRegistrations(pages, count) {
     for (const [side, page] of Object.entries(pages)) {
       await page.reload();
       await page.bringToFront();
+      // The browser's own work on a new page would take one of the cores.
+      await page.waitForTimeout(300);
       samples[side].push(await page.evaluate(registrations, count));
     }
   }
@@ -101,7 +103,7 @@ export default async function () {
         const work = `executeTool round trip, ${size}`;
         const [our, their, least] = [ours, native, bare].map((page) => () => page.evaluate(roundTrip, load));
         await compare({ work, peer: 'native', ours: our, theirs: their, target, unit: 'µs' });
-        await compare({ work: `The floor for ${size}`, peer: 'native', ours: least, theirs: their, unit: 'µs' });
+        await compare({ work: 'The floor for that', peer: 'native', ours: least, theirs: their, unit: 'µs' });
       }
 
       const other = await open('<script src="/other.js"></script>', { '/other.js': MCP_B });

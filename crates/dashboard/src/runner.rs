@@ -1,6 +1,6 @@
 //! Runs a tool with the generated request module, whose `fetch` goes through `machvive dev`.
 
-use js_sys::{Array, Error, JSON, Object, Promise, Reflect, encode_uri_component};
+use js_sys::{Array, Error, JSON, Promise, encode_uri_component};
 use leptos::prelude::*;
 use machvive_tool::to_tool_result;
 use machvive_ui::js;

@@ -6,7 +6,8 @@ use machvive_recording::cut::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH, TOO_DEEP};
 use machvive_recording::json::{self, push_key, quote};
 use wasm_bindgen::prelude::*;
 
-use crate::js::{self, Searchable, Text};
+use crate::js::{self, Searchable};
+use crate::text::Text;
 
 thread_local! {
     static EMPTY_OBJECT: JsValue = "{}".into();

@@ -12,4 +12,5 @@ mod js;
 mod local;
 mod masking;
 mod storage;
+mod text;
 mod visit;

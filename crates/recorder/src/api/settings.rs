@@ -7,7 +7,8 @@ use machvive_recording::mask::Scope;
 use wasm_bindgen::prelude::*;
 
 use super::Recorder;
-use crate::js::{self, Fallible, Text};
+use crate::js::{self, Fallible};
+use crate::text::Text;
 use crate::{masking, storage};
 
 const NAME_LISTS: [&str; 2] = ["names", "exempt"];

@@ -11,8 +11,9 @@ use wasm_bindgen::prelude::*;
 use super::{Recorder, View, escaped};
 use crate::book::{Book, Reason};
 use crate::describe::to_json;
-use crate::js::{self, Fallible, Pending, Text};
+use crate::js::{self, Fallible, Pending};
 use crate::masking::with_masker;
+use crate::text::Text;
 
 /// The longest that one task keeps the page waiting.
 const SLICE_MS: f64 = 25.0;
