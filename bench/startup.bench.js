@@ -3,10 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync } from 'node:zlib';
 import { pkg } from '../tests/support/paths.js';
+import { html } from '../tests/support/site.js';
 import { SCRIPT, withBrowser } from './support/browser.js';
 import { compare, reportLimit, reportRatio } from './support/results.js';
 
 const eruda = readFileSync(new URL('node_modules/eruda/eruda.js', import.meta.url), 'utf8');
+const machvive = readFileSync(join(pkg, 'machvive.js'), 'utf8');
 const kilobytes = (text) => brotliCompressSync(text).length / 1000;
 const size = (...files) => files.reduce((sum, file) => sum + kilobytes(readFileSync(join(pkg, `${file}.js`))), 0);
 
@@ -18,7 +20,10 @@ export default async function () {
     // From just before the tag until the page's next script runs, on a new origin, so with no cache.
     const blocked = (tags) => async () => {
       const body = `<script>const start = performance.now()</script>${tags}<script>took = performance.now() - start</script>`;
-      const page = await open(body, { '/eruda.js': eruda });
+      const page = await open('', { '/timed.html': html(body), '/eruda.js': eruda, '/pkg/machvive.js': machvive });
+      // A new tab's start-up would take one of the cores.
+      await page.waitForTimeout(500);
+      await page.goto(new URL('/timed.html', page.url()).href);
       const took = await page.evaluate(() => window.took);
       await page.close();
       return took;
