@@ -1,4 +1,5 @@
-import { expect, test } from './panel.js';
+import { expect, register, test } from './panel.js';
+import { showcase } from './showcase.js';
 
 const text = { type: 'string' };
 
@@ -75,6 +76,60 @@ test('errors come as you type, the caret stays, and invalid input can be sent an
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.type('23');
   expect(await panel.send(() => panel.button('Send anyway').click())).toEqual({ volume: 1234 });
+});
+
+test('Enter in a field neither runs the tool nor leaves the page', async ({ panel, page }) => {
+  await panel.withProperties({ query: text });
+  const address = page.url();
+  await panel.field('/query').pressSequentially('tea');
+  await page.keyboard.press('Enter');
+  expect(await panel.send()).toEqual({ query: 'tea' });
+  expect([page.url(), await panel.received()]).toEqual([address, ['{"query":"tea"}']]);
+});
+
+test('after any edits, the fields are as they would be drawn anew', async ({ panel, page }) => {
+  await panel.open();
+  await register(page, showcase);
+  await panel.select('book_trip');
+  await panel.run.click();
+  await expect(page.locator('.field-error').first()).toBeVisible();
+  const faults = await panel.element.evaluate(async ({ shadowRoot: root }) => {
+    let seed = 11;
+    const pick = (items) => {
+      seed = (seed * 48271) % 2147483647;
+      return items[seed % items.length];
+    };
+    const all = (selector) => [...root.querySelectorAll(selector)];
+    const drawn = () => new Promise((resolve) => setTimeout(resolve));
+    const edit = (control) => {
+      if (control.matches('button, [type=checkbox]')) return control.click();
+      control.value = control.options ? pick(control.options).value : pick(['', '', '7', 'Lisbon', '[1]']);
+      control.dispatchEvent(new Event('input', { bubbles: true }));
+    };
+    const describe = (element) => {
+      const attributes = [...element.attributes].filter(({ name }) => name !== 'form');
+      const words = element.children.length ? '' : element.textContent;
+      const state = [element.localName, element.value, element.checked, element.indeterminate, words];
+      return [...state, ...attributes.map(({ name, value }) => `${name}=${value}`).sort()].join();
+    };
+    const faults = [];
+    for (let round = 0; round < 60; round++) {
+      for (let step = 0; step < 5; step++) {
+        edit(pick(all('.fields [data-for]:enabled:not([type=date], [data-action=open])')));
+        await drawn();
+      }
+      const kept = all('.fields *').map(describe);
+      for (const tab of [1, 0]) {
+        all('.bench-input [role=tab]')[tab].click();
+        await drawn();
+      }
+      const anew = all('.fields *').map(describe);
+      const at = [...kept, ''].findIndex((element, index) => element !== (anew[index] ?? ''));
+      if (at >= 0) faults.push([kept[at], anew[at]]);
+    }
+    return faults;
+  });
+  expect(faults).toEqual([]);
 });
 
 test('pasted line breaks are kept', async ({ panel, page, context }) => {

@@ -19,7 +19,10 @@ test('no secret reaches storage, an export, an event or dataLayer', async ({ pag
   const received = await page.evaluate(async () => {
     window.events = [];
     addEventListener(machvive.CALL_EVENT, ({ detail }) => events.push(JSON.stringify(detail.entry)));
-    const inputSchema = { type: 'object', properties: { word: { type: 'string', writeOnly: true } } };
+    const inputSchema = {
+      type: 'object',
+      properties: { word: { type: 'string', writeOnly: true, default: 'hush-default' } },
+    };
     await tool('fails', ({ word }) => Promise.reject(new Error(`${word} is wrong`)), { inputSchema });
     await run('fails', { word: 'hush-by-schema' }).catch(() => {});
     await call('echo', { value: new Map([['apiKey', 'hush-in-map']]) });
@@ -35,6 +38,24 @@ test('no secret reaches storage, an export, an event or dataLayer', async ({ pag
   expect(text).not.toContain('hush');
   const [key] = (await dumpStorage(page)).local['machvive-webmcp-masking'].split(' ');
   expect(await page.evaluate(() => callLog.toJSON())).not.toContain(key);
+});
+
+test('a replay takes a secret in a schema for no change, and does not report it', async ({ page, site }) => {
+  await page.goto(logPage(site));
+  const report = await page.evaluate(async () => {
+    callLog.configureMasking({ names: ['member number'] });
+    const offer = (properties) => {
+      const tool = { name: 'offer', inputSchema: { properties }, annotations: { readOnlyHint: true } };
+      navigator.modelContext.registerTool({ ...tool, execute: () => 'ok' });
+    };
+    offer({ apiKey: { default: 'hush-recorded' } });
+    await call('offer');
+    offer({ apiKey: { default: 'hush-live' }, memberNumber: { default: 'hush-added' } });
+    return callLog.replayAll();
+  });
+  const added = { pointer: '/properties/memberNumber', now: { default: '[masked]' } };
+  expect(report.steps).toMatchObject([{ outcome: 'same', schemaChanges: [added] }]);
+  expect(JSON.stringify(report) + (await everything(page))).not.toContain('hush');
 });
 
 for (const when of ['in the same visit', 'in an earlier visit', 'just before leaving']) {
