@@ -9,6 +9,13 @@ const MICROTASK_TICKS = 32;
 /** With the patches, the methods whose result is that of the step they commit to. */
 const RUNS_A_TOOL = ['executeTool', 'callTool'];
 
+/** Logged and shown stacks end above this frame. As a method, it keeps its name under a minifier. */
+const { machviveCallsTool } = {
+  machviveCallsTool({ tool, params, agent }: Call) {
+    return Promise.resolve(tool.execute?.call(tool.receiver, params, agent));
+  },
+};
+
 /** Starts the instantiated module, and returns what it offers. */
 export function startCore(): Core {
   const core = {} as Core;
@@ -28,10 +35,9 @@ export function startCore(): Core {
 
   function run(call: Call): Promise<unknown> {
     core.begin(call);
-    const { execute, receiver } = call.tool;
     let result: Promise<unknown>;
     try {
-      result = Promise.resolve(execute?.call(receiver, call.params, call.agent));
+      result = machviveCallsTool(call);
     } catch (error) {
       result = Promise.reject(error);
     }

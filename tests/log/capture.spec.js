@@ -35,6 +35,18 @@ test('a call is logged as it starts, with its params as they were, and completed
   expect(descriptor).toMatchObject({ name: 'change', description: 'A test tool.' });
 });
 
+test('a stack holds the frames of the tool, and none of ours', async ({ page }) => {
+  const stacks = await page.evaluate(async () => {
+    await tool('throws', function restock() {
+      throw new Error('No shelf');
+    });
+    await run('throws').catch(() => {});
+    await call('throws');
+    return callLog.entries.map(({ stack }) => stack);
+  });
+  expect(stacks).toEqual(Array(2).fill(expect.stringMatching(/^Error: No shelf\n +at restock [^\n]+$/)));
+});
+
 test('a throw, isError, an unserialisable result and a cancellation each end a call their way', async ({ page }) => {
   const entries = await page.evaluate(async () => {
     await tool('throws', () => Promise.reject(new RangeError('Out of stock')));

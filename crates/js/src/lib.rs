@@ -45,6 +45,13 @@ pub fn message(thrown: &JsValue) -> String {
     get(thrown, "message").as_string().or_else(as_json).unwrap_or_else(|| display(thrown).into())
 }
 
+/// The stack of what a tool threw, without our own frames below it. `js/polyfill/guard.ts` names the first of those.
+pub fn stack(thrown: &JsValue) -> Option<String> {
+    let stack = get(thrown, "stack").as_string()?;
+    let lines = stack.split_inclusive('\n').take_while(|line| !line.contains("machviveCallsTool"));
+    Some(lines.collect::<String>().trim_ascii_end().to_owned()).filter(|stack| !stack.is_empty())
+}
+
 /// Parses JSON without copying the text into wasm.
 pub fn parse(text: &JsString) -> Option<JsValue> {
     parse_js_string(text).ok()

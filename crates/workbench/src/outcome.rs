@@ -77,7 +77,7 @@ fn ended(duration_ms: f64, outcome: SendWrapper<Outcome>, view: RwSignal<usize>)
     let copied = outcome.clone();
     let copy = move || match copied.text.is_string() {
         true => copied.text.clone(),
-        false => stack(&copied.value).unwrap_or_else(|| js::message(&copied.value)).into(),
+        false => js::stack(&copied.value).unwrap_or_else(|| js::message(&copied.value)).into(),
     };
     let body = move || if view.get() == 0 { result(&outcome) } else { as_received(&outcome) };
     view! { class = "mv",
@@ -128,7 +128,7 @@ fn result(outcome: &Outcome) -> AnyView {
 fn thrown(error: JsValue) -> AnyView {
     let name = js::get(&error, "name").as_string().map(|name| format!("{name}: "));
     let text = JsString::from(js::message(&error));
-    let detail = match stack(&error) {
+    let detail = match js::stack(&error) {
         Some(stack) => {
             Some(view! { class = "mv", <pre class="well stack"><LongText text=stack.into() /></pre> }.into_any())
         }
@@ -137,10 +137,6 @@ fn thrown(error: JsValue) -> AnyView {
     };
     let message = view! { class = "mv", <LongText text /> }.into_any();
     view! { class = "mv", <Notice tone=Tone::Error><strong>{name}</strong> {message}</Notice> {detail} }.into_any()
-}
-
-fn stack(error: &JsValue) -> Option<String> {
-    js::get(error, "stack").as_string().filter(|stack| !stack.is_empty())
 }
 
 fn as_received(outcome: &Outcome) -> AnyView {

@@ -37,9 +37,8 @@ pub fn describe_ending(ending: &str, value: &JsValue, text: JsValue, scope: &mut
         }
         _ => {
             push("error", &quote(&message_of(value)));
-            for (key, member) in [("errorName", "name"), ("stack", "stack")] {
-                js::get(value, member).as_string().inspect(|text| push(key, &quote(text)));
-            }
+            js::get(value, "name").as_string().inspect(|name| push("errorName", &quote(name)));
+            machvive_js::stack(value).inspect(|stack| push("stack", &quote(stack)));
             if ending == "cancelled" { Status::Cancelled } else { Status::Error }
         }
     };
