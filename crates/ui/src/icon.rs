@@ -18,7 +18,6 @@ impl Glyph {
     pub const CHEVRON_RIGHT: Self = Self("m9 6 6 6-6 6");
     pub const CLOCK: Self = Self("M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 7v5l3 2");
     pub const CLOSE: Self = Self("M6 6l12 12M18 6 6 18");
-    pub const CODE: Self = Self("m8 7-5 5 5 5M16 7l5 5-5 5M13.5 5l-3 14");
     pub const COPY: Self = Self(
         "M11 9h7a2 2 0 0 1 2 2v7a2 2 0 0 1-2 2h-7a2 2 0 0 1-2-2v-7a2 2 0 0 1 2-2M5 15a2 2 0 0 1-1-2V6a2 2 0 0 1 2-2h7a2 2 0 0 1 2 1",
     );
