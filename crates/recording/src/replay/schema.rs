@@ -10,6 +10,10 @@ use crate::mask::placeholders;
 const SECRET: &str = "[masked]";
 
 pub(super) fn changes(recorded: &Descriptor, now: &Descriptor, mask: &Mask) -> Vec<Change> {
+    // Each step asks, and most schemas are as they were.
+    if recorded.input_schema == now.input_schema {
+        return Vec::new();
+    }
     let mut changes = diff::compare(&without_secrets(recorded, mask), &without_secrets(now, mask), None);
     // The page that was recorded may have had secret names of its own.
     changes.retain(|change| change.now.is_none() || change.recorded.as_ref().is_none_or(|value| value != SECRET));
