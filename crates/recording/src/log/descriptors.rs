@@ -20,7 +20,7 @@ pub struct Descriptors(FxHashMap<String, Kept>);
 
 impl Descriptors {
     /// Masks and keeps a descriptor, unless the key is taken. Returns what the key now stands for.
-    pub fn insert(&mut self, key: &str, descriptor: &str, masker: &mut Masker) -> &str {
+    pub fn insert(&mut self, key: &str, descriptor: &str, masker: &Masker) -> &str {
         if !self.0.contains_key(key) {
             let mut compact = String::new();
             json::push_formatted(&mut compact, descriptor, 0, 0);

@@ -1,7 +1,7 @@
 //! Masks a tool's descriptor. Its `password` member describes a secret and is none, but that member's `default` is one.
 
 use super::names::{Kind, Names};
-use super::schema::Search;
+use super::schema::{MAX_DEPTH, Search};
 use super::walk::{Guard, Walk};
 use super::{Masker, Pass, Scope};
 use crate::json;
@@ -48,7 +48,7 @@ struct Values<'a, 'n> {
 
 impl<'a> Values<'a, '_> {
     fn collect(&mut self, schema: &'a str, in_secret: bool, depth: usize) {
-        if depth >= crate::MAX_FILE_DEPTH + 8 {
+        if depth >= MAX_DEPTH {
             return;
         }
         let is_secret = in_secret || self.search.marks_secret(schema);

@@ -4,6 +4,8 @@ use crate::json;
 
 /// Keeps the search short in a schema that refers to itself or repeats itself.
 const MAX_STEPS: usize = 64;
+/// How deep a schema is searched.
+pub(super) const MAX_DEPTH: usize = crate::MAX_FILE_DEPTH + 8;
 
 /// The names of the properties, at any depth, that a schema marks as `writeOnly` or `format: password`.
 /// An empty name says that the whole value is secret.
@@ -39,7 +41,7 @@ impl<'a> Search<'a> {
     }
 
     fn collect(&mut self, node: &'a str, depth: usize, names: &mut Vec<String>) {
-        for (key, child) in json::children(node).filter(|_| depth < crate::MAX_FILE_DEPTH + 8) {
+        for (key, child) in json::children(node).filter(|_| depth < MAX_DEPTH) {
             for (name, property) in json::children(child).filter(|_| key == "properties") {
                 if self.is_secret(property, 0) {
                     names.push(json::unescape(name).into_owned());

@@ -1,6 +1,7 @@
 //! The native controls. Each leaf has `data-pointer`, and an option's value is its JSON text.
 
 use machvive_form::{FieldView, Role, Widget};
+use machvive_ui::js;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlInputElement};
 
@@ -30,11 +31,6 @@ extern "C" {
     type SelectOption;
     #[wasm_bindgen(constructor, js_class = Option)]
     fn new(label: &str, value: &str) -> SelectOption;
-
-    /// An `input`, a `textarea` or a `select`.
-    type Valued;
-    #[wasm_bindgen(method, setter)]
-    fn set_value(this: &Valued, value: &str);
 }
 
 /// Appends a leaf's control, still blank. Gives the element that was appended, and the control in it.
@@ -129,15 +125,15 @@ pub(super) fn fill(controls: &[Element], shown: Option<&FieldView>, view: &Field
         if has_new_verdict && !matches!(view.widget, Widget::Union { .. }) {
             control.set_or_remove("aria-invalid", view.error.is_some().then_some("true"));
         }
-        let (valued, checkbox) = (control.unchecked_ref::<Valued>(), control.unchecked_ref::<HtmlInputElement>());
+        let checkbox = control.unchecked_ref::<HtmlInputElement>();
         match &view.widget {
             _ if !has_new_value => {}
             Widget::Text(text) | Widget::Number(text) | Widget::Json(text) | Widget::Select { chosen: text, .. }
                 if shown.is_some() || !text.is_empty() =>
             {
-                valued.set_value(text);
+                js::set(control, "value", &text.into());
             }
-            Widget::Union { chosen, .. } => valued.set_value(&chosen.to_string()),
+            Widget::Union { chosen, .. } => js::set(control, "value", &chosen.to_string().into()),
             Widget::Checkbox(checked) if shown.is_some() || *checked != Some(false) => {
                 checkbox.set_checked(*checked == Some(true));
                 checkbox.set_indeterminate(checked.is_none());

@@ -1,4 +1,4 @@
-//! Elements that are made once and then copied, which is several times quicker than building each from a `view!`.
+//! Elements that are made once and then copied, which is quicker than building each from a `view!`.
 
 use std::cell::RefCell;
 
