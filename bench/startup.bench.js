@@ -42,7 +42,7 @@ export default async function () {
     ['`machvive.js`', size('machvive'), 105],
     ['`machvive-polyfill.js`', size('machvive-polyfill'), 30],
     ['The dock, loaded with an element', size('parts/dock')],
-    ['The dock and both panels', size('parts/dock', 'parts/panels'), 300],
+    ['The dock and both panels', size('parts/dock', 'parts/inspector', 'parts/analytics'), 300],
     ['Replay and reports, loaded on first use', size('parts/replayer')],
     ['The validator and the audit, loaded after the first form', size('parts/validator')],
     ['`sdk.js`', size('sdk'), 2],

@@ -78,7 +78,7 @@ class AnalyticsElement extends PanelElement {
     return {
       title: 'WebMCP Analytics',
       icon: 'M3 12h4l3-8 4 16 3-8h4',
-      load: async () => (await loadPart('panels')).analytics,
+      load: () => loadPart('analytics'),
       services: () => ({ log: callLog, replayServices: replayServices(callLog), loadPart, mayHaveReplay }),
     };
   }

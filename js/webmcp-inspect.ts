@@ -20,7 +20,7 @@ class InspectElement extends PanelElement {
     return {
       title: 'WebMCP Inspector',
       icon: 'M13 3 5 13.5h6L10.5 21 19 10h-6.5z',
-      load: async () => (await loadPart('panels')).inspector,
+      load: () => loadPart('inspector'),
       services: () => ({
         hub,
         validator: () => loadPart('validator'),

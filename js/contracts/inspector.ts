@@ -2,7 +2,7 @@
 
 import type { MaskingOptions } from './call-log.js';
 import type { Hub } from './hub.js';
-import type { PanelHandle } from './panel.js';
+import type { PanelHandle, PanelPart } from './panel.js';
 import type { ValidatorPart } from './validator.js';
 
 /** Enough to try one tool. */
@@ -21,4 +21,10 @@ export interface InspectorServices extends WorkbenchServices {
 export interface InspectorHandle extends PanelHandle {
   /** Resolves once that tool is drawn. Rejects if there is no such tool. */
   select(name: string): Promise<void>;
+}
+
+declare module '../runtime/provide.js' {
+  interface Parts {
+    inspector: PanelPart<InspectorServices, InspectorHandle>;
+  }
 }

@@ -1,4 +1,4 @@
-// The parts of the wasm module's records that the guard reads. `crates/polyfill` has the rest.
+// The parts of the wasm module's records that the guard reads. `crates/page/polyfill` has the rest.
 
 import type { Hub } from '../contracts/hub.js';
 import type { ModelContext, ToolAnnotations } from './types.js';

@@ -21,7 +21,7 @@ test('datalayer pushes each call once while any element has it, with no panel lo
   await page.locator(TAG).evaluate((element) => element.removeAttribute('datalayer'));
   await call(page, ['ping', { n: 4 }]);
   expect(await pushed(page)).toEqual([2, 3]);
-  expect(site.requests).not.toContain('/pkg/parts/panels.js');
+  expect(site.requests).not.toContain('/pkg/parts/analytics.js');
 });
 
 test('the entry exports the log, and the element has the same one', async ({ page, open }) => {

@@ -97,9 +97,9 @@ test('removing the elements leaves no listener, and putting them back works', as
 });
 
 test('a part that does not load is named in place of the panel', async ({ page, open }) => {
-  await page.route('**/parts/panels.js', (route) => route.fulfill({ status: 404 }));
+  await page.route('**/parts/inspector.js', (route) => route.fulfill({ status: 404 }));
   await open(START + inspector());
-  await expect(page.getByRole('alert')).toContainText('could not load its file parts/panels.js');
+  await expect(page.getByRole('alert')).toContainText('could not load its file parts/inspector.js');
 });
 
 for (const theme of ['light', 'dark']) {

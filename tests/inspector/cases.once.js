@@ -8,7 +8,9 @@ const read = (path) => JSON.parse(readFileSync(path, 'utf8'));
 test('each form case sends or refuses what it says, by real typing', async ({ panel }) => {
   test.slow();
   await panel.open();
-  for (const { id, schema, fill, expect: sent, refuse } of read(join(root, 'crates/form/tests/forms/forms.json'))) {
+  for (const { id, schema, fill, expect: sent, refuse } of read(
+    join(root, 'crates/core/form/tests/forms/forms.json'),
+  )) {
     await test.step(id, async () => {
       await panel.show(schema, id);
       for (const [pointer, entered] of Object.entries(fill)) {

@@ -1,9 +1,9 @@
 //! `machvive call`: calls one of a page's tools.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use machvive_recording::mask::{self, Scope};
-use machvive_recording::replay::Answer;
-use machvive_recording::report::readable;
+use machvive_mask::{self as mask, Scope};
+use machvive_replay::Answer;
+use machvive_report::readable;
 use serde_json::{Value, json};
 
 use crate::browser::{self, Page};
@@ -44,9 +44,7 @@ pub fn run(args: Args, output: Output) -> Result<Verdict> {
 
     let answer = page.invoke(&tool, &params, options.timeout)?.ok_or_else(|| no_such_tool(&page, name))?;
     let (mut result, has_thrown) = match &answer {
-        Answer::Returned(text) => {
-            (machvive_recording::diff::parse(text).unwrap_or_else(|| text.as_str().into()), false)
-        }
+        Answer::Returned(text) => (machvive_replay::diff::parse(text).unwrap_or_else(|| text.as_str().into()), false),
         Answer::Threw(message) => (json!({ "error": message }), true),
         Answer::Navigated => (Value::Null, false),
         Answer::TimedOut => bail!("{name} did not answer in {:?}; see --timeout", options.timeout),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use machvive_recording::report::Format;
+use machvive_report::Format;
 use serde_json::json;
 
 use crate::output::{Output, Verdict, print_exactly};

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use machvive_recording::mask::Masker;
-use machvive_recording::{MAX_FILE_BYTES, ReadError, Recording};
+use machvive_mask::Masker;
+use machvive_model::{MAX_FILE_BYTES, ReadError, Recording};
 
 use crate::output::read_text;
 
@@ -20,6 +20,6 @@ pub fn read(path: &Path, masker: &mut Masker) -> Result<Recording> {
     let is_too_large = path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES as u64);
     let parsed = if is_too_large { Err(ReadError::TooLarge) } else { Recording::parse(&read_text(path)?) };
     let mut recording = parsed.with_context(|| path.display().to_string())?;
-    recording.mask(masker);
+    machvive_log::mask_recording(&mut recording, masker);
     Ok(recording)
 }

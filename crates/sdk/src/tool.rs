@@ -1,5 +1,5 @@
 use js_sys::{Error, JSON, Promise, TypeError};
-use machvive_tool::{Annotations, Descriptor, to_tool_result};
+use machvive_model::{Annotations, Descriptor, to_tool_result};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::{fmt::Display, rc::Rc};

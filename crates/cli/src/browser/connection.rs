@@ -43,7 +43,7 @@ impl Message {
 
 /// Parses JSON that may hold a page's strings.
 pub fn read_json(text: &str) -> Result<Value> {
-    machvive_recording::diff::parse(text).context("the page gave a value that nests too deeply")
+    machvive_replay::diff::parse(text).context("the page gave a value that nests too deeply")
 }
 
 pub struct Connection {

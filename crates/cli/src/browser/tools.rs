@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use machvive_tool::{Annotations, Descriptor};
+use machvive_model::{Annotations, Descriptor};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anstream::adapter::strip_str;
-use machvive_recording::replay::{Outcome, Report};
+use machvive_replay::{Outcome, Report};
 
 use super::print::details;
 use crate::output::Plain;

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use machvive_recording::diff::Ignore;
-use machvive_recording::replay::{MARK_PAGE, Replay};
+use machvive_replay::diff::Ignore;
+use machvive_replay::{MARK_PAGE, Replay};
 
 use crate::browser::{self, Page, READ_STABLE_KEYS};
 use crate::output::{Output, Plain, Verdict, print_styled};

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::io::{IsTerminal, stderr};
 
-use machvive_recording::diff::{Change, shorten};
-use machvive_recording::replay::{Outcome, Report, StepReport};
+use machvive_replay::diff::{Change, shorten};
+use machvive_replay::{Outcome, Report, StepReport};
 use serde_json::Value;
 
 use crate::output::{BAD, BOLD, DIM, GOOD, Plain, WARN};

@@ -1,0 +1,62 @@
+//! Reads entries as people and other programs write them, and names the member that is wrong.
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+
+use crate::{Entry, Status, json};
+
+impl<Json: DeserializeOwned> Entry<Json> {
+    /// Reads one entry's JSON text, whose depth has been checked. The error completes "entry 3 …".
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut entry: Self = json::read(text).or_else(|_| Self::parse_untidy(text))?;
+        if entry.tool.is_empty() {
+            return Err(NO_TOOL.into());
+        }
+        if entry.duration_ms < 0.0 {
+            return Err("has a \"durationMs\" that is not a number of 0 or more".into());
+        }
+        if entry.status == Status::Ok && entry.error.is_some() && json::member(text, "status").is_none() {
+            entry.status = Status::Error;
+        }
+        Ok(entry)
+    }
+
+    fn parse_untidy(text: &str) -> Result<Self, String> {
+        json::check(text).map_err(|error| error.to_string())?;
+        if !text.starts_with('{') {
+            return Err("is not an object".into());
+        }
+        json::member(text, "tool").and_then(json::unquoted).ok_or(NO_TOOL)?;
+        read_members(text, |key, value| match key {
+            "params" | "result" | "plainResult" => Some(value.into()),
+            _ if value == "null" => None,
+            "id" | "error" | "errorName" | "stack" | "note" if !value.starts_with('"') => {
+                Some(json::quote(value).into())
+            }
+            _ => Some(value.into()),
+        })
+    }
+}
+
+const NO_TOOL: &str = "has no \"tool\" name";
+
+/// Reads a JSON object after `tidy` has changed or dropped each member's text. The error starts with "has".
+pub(crate) fn read_members<T: DeserializeOwned>(
+    object: &str,
+    tidy: impl for<'a> Fn(&str, &'a str) -> Option<Cow<'a, str>>,
+) -> Result<T, String> {
+    let members = json::children(object).filter_map(|(key, value)| Some(format!("\"{key}\":{}", tidy(key, value)?)));
+    let text = json::without_lone_surrogates(&format!("{{{}}}", members.collect::<Vec<_>>().join(",")));
+    let mut deserializer = serde_json::Deserializer::from_str(&text);
+    deserializer.disable_recursion_limit();
+    serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
+        // The line and column are those of the tidied text, which nobody has seen.
+        let cause = error.inner().to_string();
+        format!(
+            "has a bad \"{}\": {}",
+            error.path(),
+            cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause)
+        )
+    })
+}

@@ -1,0 +1,42 @@
+//! The data that the page and the CLI share: tools, calls, actions, effects and recordings.
+//!
+//! Each type is defined here once. `js/generated/model.ts` and `docs/recording.schema.json` are generated from it.
+
+mod action;
+mod answer;
+pub mod cut;
+mod descriptor;
+mod effects;
+mod entry;
+mod flow;
+pub mod json;
+mod lenient;
+mod name;
+pub mod pointer;
+pub mod query;
+mod read;
+mod recording;
+mod thrown;
+mod time;
+mod typescript;
+
+pub use action::{Action, Gesture, InputTraits, Target, TestId};
+pub use answer::{Reading, to_tool_result};
+pub use descriptor::{Annotations, Descriptor};
+pub use effects::{Body, ConsoleLevel, ConsoleLine, Dialog, DialogKind, EffectKind, Effects, Landing, Request};
+pub use entry::{Caller, Entry, Status};
+pub use flow::{Flow, Start, Step, Viewport};
+pub use name::{MAX_NAME_LENGTH, NameError, ToolName, is_name_char};
+pub use read::{MAX_FILE_BYTES, MAX_FILE_DEPTH, ReadError, Reader, html_embed};
+pub use recording::{Environment, ImportedReport, Recording};
+pub use thrown::Thrown;
+pub use time::Time;
+pub use typescript::Declarations;
+
+/// The string that is logged for JavaScript's `undefined`.
+pub const UNDEFINED: &str = "[undefined]";
+
+/// For `skip_serializing_if`.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

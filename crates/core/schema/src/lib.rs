@@ -1,0 +1,18 @@
+//! JSON Schema validation whose errors name a field, in plain words.
+//!
+//! ```
+//! use machvive_schema::CompiledSchema;
+//!
+//! let schema = CompiledSchema::new(r#"{"properties": {"volume": {"maximum": 11}}}"#)?;
+//! let broken = schema.check(&serde_json::json!({"volume": 12}));
+//! assert_eq!((&*broken[0].pointer, &*broken[0].message), ("/volume", "Must be at most 11."));
+//! # Ok::<(), machvive_schema::SchemaError>(())
+//! ```
+
+mod compiled;
+pub mod json;
+mod judge;
+mod wording;
+
+pub use compiled::{CompiledSchema, SchemaError, matches_pattern, sample_pattern};
+pub use judge::{Judge, NoJudge, Violation};

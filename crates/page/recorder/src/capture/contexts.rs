@@ -1,0 +1,119 @@
+//! What the calls of one tool on one page have in common, worked out once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::Array;
+use machvive_log::{Context, content_key};
+use machvive_mask::Scope;
+use machvive_model::json;
+use rustc_hash::FxHashMap;
+use wasm_bindgen::prelude::*;
+
+use crate::masking::with_masker;
+use crate::{book, visit};
+
+#[wasm_bindgen]
+extern "C" {
+    pub type Registration;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &Registration) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn descriptor(this: &Registration) -> String;
+    #[wasm_bindgen(method, getter, js_name = secretParams)]
+    fn secret_params(this: &Registration) -> Option<Array>;
+
+    type Location;
+    #[wasm_bindgen(thread_local_v2, js_name = location)]
+    static LOCATION: Location;
+    #[wasm_bindgen(method, getter)]
+    fn href(this: &Location) -> JsValue;
+}
+
+struct Known {
+    registration: JsValue,
+    scope: Scope,
+    context: Rc<Context>,
+}
+
+/// The page's URL, masked and escaped, while the address and the count of known secrets are these.
+#[derive(Default)]
+struct Url {
+    href: JsValue,
+    learnt: usize,
+    masked: String,
+}
+
+thread_local! {
+    static TOOLS: RefCell<FxHashMap<String, Known>> = RefCell::default();
+    static URL: RefCell<Url> = RefCell::default();
+}
+
+fn with_url<T>(read: impl FnOnce(&str) -> T) -> T {
+    let href = LOCATION.with(Location::href);
+    URL.with_borrow_mut(|url| {
+        with_masker(|masker| {
+            if url.href != href || url.learnt != masker.learnt() {
+                let masked = masker.mask_text(&href.as_string().unwrap_or_default(), &mut Scope::default());
+                *url = Url { href, learnt: masker.learnt(), masked: json::escape(&masked) };
+            }
+        });
+        read(&url.masked)
+    })
+}
+
+/// The context and the scope of a call that starts now.
+pub fn of(tool: &Registration) -> (Rc<Context>, Scope) {
+    let name = tool.name().as_string().unwrap_or_default();
+    TOOLS.with_borrow_mut(|tools| {
+        if let Some(known) = tools.get_mut(&name).filter(|known| known.registration == **tool) {
+            on_this_page(&mut known.context);
+            return (known.context.clone(), known.scope.clone());
+        }
+        for book in book::capturing() {
+            book.log_as_it_is().prune_descriptors(&|key| tools.values().any(|known| known.context.descriptor == key));
+        }
+        let known = get_to_know(tool, &name);
+        let found = (known.context.clone(), known.scope.clone());
+        tools.insert(name, known);
+        found
+    })
+}
+
+fn get_to_know(tool: &Registration, name: &str) -> Known {
+    let registered = tool.descriptor();
+    let descriptor = with_masker(|masker| masker.mask_descriptor(&registered));
+    let key = content_key(&descriptor);
+    book::capturing().for_each(|book| book.log_as_it_is().descriptors.restore(&key, &descriptor));
+    let member = |name| json::member(&descriptor, name).unwrap_or_default();
+    let passwords = tool.secret_params().iter().flat_map(Array::iter).filter_map(|name| name.as_string()).collect();
+    let stable_key = json::unquoted(member("stableKey")).unwrap_or_default().to_owned();
+    Known {
+        registration: JsValue::clone(tool),
+        scope: Scope::for_schema(member("inputSchema")).with_names(passwords),
+        context: Rc::new(Context { descriptor: key, stable_key, ..Rc::unwrap_or_clone(by_name_alone(name)) }),
+    }
+}
+
+/// Gives `context` the page's URL as it is now, with every known secret masked.
+pub fn on_this_page(context: &mut Rc<Context>) {
+    with_url(|url| {
+        if context.url != url {
+            url.clone_into(&mut Rc::make_mut(context).url);
+        }
+    });
+}
+
+pub fn by_name_alone(name: &str) -> Rc<Context> {
+    let (tool, url, visit) = (json::escape(name), with_url(str::to_owned), visit::id().to_owned());
+    Rc::new(Context { tool, url, visit, ..Context::default() })
+}
+
+pub fn forget(tool: &Registration) {
+    TOOLS.with_borrow_mut(|tools| tools.remove(&tool.name().as_string().unwrap_or_default()));
+}
+
+/// For a log that starts to capture, and has none of the descriptors.
+pub fn forget_all() {
+    TOOLS.take();
+}

@@ -1,0 +1,84 @@
+//! Counts as SVG paths. Coordinates are whole numbers, which keeps float formatting out of the module.
+
+use std::fmt::Write;
+
+use crate::insights::Ending;
+
+/// The height of a chart's `viewBox`.
+pub const HEIGHT: u32 = 100;
+/// How much of the `viewBox`'s width each bar takes, with its gap.
+pub const PITCH: usize = 10;
+/// One call beside thousands still shows.
+const LEAST_HEIGHT: u32 = 8;
+
+/// How many calls fell into each bucket, and how many of those failed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Histogram {
+    pub calls: Vec<u32>,
+    pub errors: Vec<u32>,
+}
+
+impl Histogram {
+    pub fn new(buckets: usize) -> Self {
+        Self { calls: vec![0; buckets], errors: vec![0; buckets] }
+    }
+
+    pub fn count(&mut self, bucket: usize, ending: Ending) {
+        self.calls[bucket] += 1;
+        self.errors[bucket] += u32::from(ending == Ending::Error);
+    }
+
+    pub fn peak(&self) -> u32 {
+        self.calls.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The bars of all calls, and the bars of errors to draw over them, on one scale.
+    pub fn paths(&self) -> [String; 2] {
+        [&self.calls, &self.errors].map(|counts| bars(counts, self.peak()))
+    }
+}
+
+fn bars(counts: &[u32], peak: u32) -> String {
+    let mut path = String::new();
+    for (bucket, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+        let height = (count * HEIGHT / peak).max(LEAST_HEIGHT);
+        _ = write!(path, "M{} {HEIGHT}v-{height}h8v{height}z", bucket * PITCH + 1);
+    }
+    path
+}
+
+/// One full-height block for each run of buckets that are on.
+pub fn blocks(on: &[bool]) -> String {
+    let mut path = String::new();
+    let mut start = 0;
+    for run in on.chunk_by(|left, right| left == right) {
+        if run[0] {
+            _ = write!(path, "M{start} 0h{0}v{HEIGHT}h-{0}z", run.len());
+        }
+        start += run.len();
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_share_the_scale_of_calls_and_a_rare_one_still_shows() {
+        let histogram = Histogram { calls: vec![1000, 0, 500], errors: vec![1, 0, 250] };
+        let [calls, errors] = histogram.paths();
+        assert_eq!(calls, "M1 100v-100h8v100zM21 100v-50h8v50z");
+        assert_eq!(errors, "M1 100v-8h8v8zM21 100v-25h8v25z");
+    }
+
+    #[test]
+    fn no_calls_draw_nothing() {
+        assert_eq!(Histogram::new(3).paths(), ["", ""]);
+    }
+
+    #[test]
+    fn neighbours_join_into_one_block() {
+        assert_eq!(blocks(&[true, true, false, true]), "M0 0h2v100h-2zM3 0h1v100h-1z");
+    }
+}
