@@ -133,6 +133,30 @@ members?: Array<Thrown>,
 fields?: Record<string, unknown>, };
 
 /**
+ * Whose registry holds the page's tools, or why there is none.
+ */
+export type HubStatus = "native" | "polyfill" | "foreign" | "insecure" | "blocked";
+
+/**
+ * How a call ended. Each ending comes with a value.
+ */
+export type CallEnding = "returned" | "threw" | "unserialisable" | "cancelled" | "submitted";
+
+/**
+ * A frame whose tools, if it has any, this page can neither list nor call.
+ */
+export type UnreachableFrame = { 
+/**
+ * Of the frame's `src`.
+ */
+origin: string, reason: UnreachableReason, };
+
+/**
+ * Why a frame's tools are out of reach.
+ */
+export type UnreachableReason = "notAllowed" | "nothingExposed" | "sandboxed";
+
+/**
  * What happened in one tab. Its calls are the entries whose `flow` is its id.
  */
 export type Flow = { id: string, name?: string, startedAt: Time, start: Start, 

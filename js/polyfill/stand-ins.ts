@@ -23,6 +23,8 @@ export const inertHub: Hub = {
   observe: () => () => {},
   onToolsChanged: () => () => {},
   listTools: async () => [],
+  unreachableFrames: async () => [],
+  expectsTools: false,
   invoke: async () => ({ ending: 'threw', value: unknownError('machvive-webmcp is not running.'), text: undefined }),
   callTool: async (name) => failure(`Unknown tool: ${name}`),
 };

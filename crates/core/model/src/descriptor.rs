@@ -1,7 +1,13 @@
 //! What a page says about a tool.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::json;
+
+/// In levels of JSON, of which a level of schema takes two.
+const MAX_SCHEMA_NESTING: usize = 256;
 
 /// What a page says about a tool. It is unchecked, since the audit and the log must also hold bad ones.
 ///
@@ -33,6 +39,24 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    /// Reads a descriptor's JSON text. A member that cannot be read, such as a schema that nests too deeply, is left out.
+    pub fn from_json(text: &str) -> Self {
+        fn member<T: DeserializeOwned + Default>(text: &str, name: &str) -> T {
+            let is_readable = |value: &&str| json::value_end(value.as_bytes(), 0).1 <= MAX_SCHEMA_NESTING;
+            json::member(text, name).filter(is_readable).and_then(|value| json::read(value).ok()).unwrap_or_default()
+        }
+        Self {
+            name: member(text, "name"),
+            title: member(text, "title"),
+            description: member(text, "description"),
+            input_schema: member(text, "inputSchema"),
+            output_schema: member(text, "outputSchema"),
+            annotations: member(text, "annotations"),
+            stable_key: member(text, "stableKey"),
+            form: member(text, "form"),
+        }
+    }
+
     /// Whether the page promises that a call changes nothing.
     pub fn is_read_only(&self) -> bool {
         self.annotations.is_some_and(|annotations| annotations.read_only_hint)

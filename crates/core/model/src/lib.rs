@@ -9,6 +9,7 @@ mod descriptor;
 mod effects;
 mod entry;
 mod flow;
+pub mod hub;
 pub mod json;
 mod lenient;
 mod name;

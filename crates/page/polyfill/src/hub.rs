@@ -5,7 +5,8 @@ use crate::js::{self, Fallible, Invocation, ToJs, Value, args};
 use crate::{execution, listing, navigator, observers, results};
 
 pub fn create() -> Value {
-    let hub = js::object().set("status", "insecure");
+    let hub = js::object().set("status", "insecure").set("expectsTools", false);
+    js::define_method(hub, "unreachableFrames", 0, |_| Ok(js::promised(Ok(js::array(&[])))));
     js::define_method(hub, "observe", 1, observers::observe);
     js::define_method(hub, "onToolsChanged", 1, listing::on_tools_changed);
     js::define_method(hub, "listTools", 0, |_| Ok(listing::list()));
@@ -28,7 +29,9 @@ fn invoke(call: Call, descriptor: Value, params: Value) -> Value {
 }
 
 fn outcome(call: Call, ending: Value, value: Value, text: Value) -> Value {
-    js::object().set("ending", ending).set("value", value).set("text", text).set_present("durationMs", call.took())
+    let outcome = js::object().set("ending", ending).set("value", value).set("text", text);
+    let is_here = call.target().is_none_or(|target| target.0.is(crate::page::page()));
+    outcome.set_present("durationMs", call.took()).set_present("call", call.id().filter(|_| is_here).to_js())
 }
 
 fn answered(invocation: &Invocation) -> Fallible {

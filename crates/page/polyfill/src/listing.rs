@@ -114,6 +114,11 @@ fn complete(listed: Value, scripts: Value) -> Value {
             .set_present("inputSchema", schema.parse_json());
         let tool = Page::of(window).and_then(|owner| owner.tool(name));
         descriptor.set_present("registration", tool.map(Tool::registration).to_js());
+        let plain = || navigator::plain_descriptor(descriptor, descriptor.get("title")).to_json().ok().to_js();
+        descriptor.set("descriptor", tool.map_or_else(plain, |tool| tool.registration().get("descriptor")));
+        if !window.is(js::window()) {
+            descriptor.set("frame", window.get("location").get("pathname").or(descriptor.get("origin")));
+        }
         js::define(descriptor, "wrapped".to_js(), js::object().set("value", scripts.has(name)));
         completed.push(descriptor);
     }

@@ -43,6 +43,9 @@ pub fn attend(form: Form, call: Call) {
         waiting.end(Ending::Cancelled, js::dom_error("AbortError", "A later call took the form over."));
     }
     form.set_call(Some(call));
+    if !form.submits_itself() {
+        crate::observers::notify("waiting", &[call.id().to_js(), form.element()]);
+    }
 }
 
 /// The form stops serving `call`.
