@@ -354,7 +354,11 @@ export type Order = "newest" | "oldest" | "slowest" | "fastest";
 /**
  * A line of a list: small, however large the call.
  */
-export type CallRow = { id: string, tool: string, status: CallStatus, startedAt: Time, durationMs: number, caller?: Caller, visit?: string, flow?: string, 
+export type CallRow = { id: string, tool: string, status: CallStatus, startedAt: Time, durationMs: number, caller?: Caller, visit?: string, flow?: string, url?: string, 
+/**
+ * Where the call left the page, without its JSON-LD.
+ */
+landed?: Landing, 
 /**
  * The start of the params' JSON text.
  */
@@ -412,6 +416,32 @@ added: number,
  * How many of the log's oldest calls would go to make room. The file's calls go last.
  */
 pushedOut: number, };
+
+/**
+ * What becomes of personal data in a file that leaves the browser.
+ */
+export type Personal = "replace" | "keep";
+
+/**
+ * What goes into an exported recording.
+ */
+export type ExportChoices = { 
+/**
+ * Only these calls, each with the actions since the call before it. A flow whose calls are all chosen is whole.
+ */
+ids?: Array<string>, 
+/**
+ * Only these flows, whole, beside any `ids`.
+ */
+flows?: Array<string>, note?: string, 
+/**
+ * Saved in the file, for its replays.
+ */
+ignore?: Array<string>, personal?: Personal, 
+/**
+ * Indentation; 2 by default.
+ */
+space?: number, };
 
 /**
  * What is recorded beside the calls. Each is on unless it is `false`.

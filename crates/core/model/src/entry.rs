@@ -80,6 +80,7 @@ pub struct Entry<Json = Value> {
     #[serde(default)]
     pub started_at: Time,
     #[serde(default)]
+    #[serde(serialize_with = "crate::plain_number")]
     pub duration_ms: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub caller: Option<Caller>,

@@ -31,7 +31,7 @@ pub use name::{MAX_NAME_LENGTH, NameError, ToolName, is_name_char};
 pub use read::{MAX_FILE_BYTES, MAX_FILE_DEPTH, ReadError, Reader, html_embed};
 pub use recording::{Environment, ImportedReport, Recording};
 pub use thrown::Thrown;
-pub use time::Time;
+pub use time::{Time, duration_text, plain_number};
 pub use typescript::Declarations;
 
 /// The string that is logged for JavaScript's `undefined`.

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Caller, Status, Time, is_default};
+use crate::{Caller, Landing, Status, Time, is_default};
+
+/// The most calls that a log can be set to keep.
+pub const MAX_CALLS: usize = 250_000;
 
 /// Every given member must match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -63,6 +66,11 @@ pub struct CallRow {
     pub visit: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flow: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// Where the call left the page, without its JSON-LD.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub landed: Option<Landing>,
     /// The start of the params' JSON text.
     pub preview: String,
     pub has_note: bool,
@@ -175,4 +183,43 @@ impl Default for RecordingOptions {
     fn default() -> Self {
         Self { actions: true, requests: true, bodies: true, console: true, text: true }
     }
+}
+
+/// What becomes of personal data in a file that leaves the browser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Personal {
+    /// A made-up value of the same format stands in for each.
+    #[default]
+    Replace,
+    Keep,
+}
+
+/// What goes into an exported recording.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct ExportChoices {
+    /// Only these calls, each with the actions since the call before it. A flow whose calls are all chosen is whole.
+    pub ids: Option<Vec<String>>,
+    /// Only these flows, whole, beside any `ids`.
+    pub flows: Option<Vec<String>>,
+    pub note: Option<String>,
+    /// Saved in the file, for its replays.
+    pub ignore: Option<Vec<String>>,
+    pub personal: Option<Personal>,
+    /// Indentation; 2 by default.
+    pub space: Option<f64>,
+}
+
+/// One item for each call of a view, oldest first, for charts and statistics.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CallColumns {
+    /// Milliseconds since 1970.
+    pub started_at: Vec<f64>,
+    pub duration_ms: Vec<f64>,
+    pub status: Vec<Status>,
+    /// An index into `tools`.
+    pub tool: Vec<u32>,
+    pub tools: Vec<String>,
 }

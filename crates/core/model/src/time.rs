@@ -1,4 +1,4 @@
-//! A moment, as a recording writes it.
+//! Moments and durations, as recordings and panels write them.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -38,7 +38,8 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&PRINTER.timestamp_to_string(&Timestamp::from_millisecond(self.0).unwrap_or_default()))
+        let time = Timestamp::from_millisecond(self.0).unwrap_or_default();
+        PRINTER.print_timestamp(&time, jiff::fmt::StdFmtWrite(formatter)).map_err(|_| fmt::Error)
     }
 }
 
@@ -95,4 +96,31 @@ impl JsonSchema for Time {
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({ "type": "string", "format": "date-time" })
     }
+}
+
+/// A duration as the panels and the reports show it.
+///
+/// ```
+/// assert_eq!([9.14, 19.14, 2500.0].map(machvive_model::duration_text), ["9.1 ms", "19 ms", "2.5 s"]);
+/// ```
+pub fn duration_text(milliseconds: f64) -> String {
+    let short = |number: f64| match (number * 10.0).round() as u64 {
+        tenths @ ..100 => format!("{}.{}", tenths / 10, tenths % 10),
+        _ => (number.round() as u64).to_string(),
+    };
+    match milliseconds {
+        ..0.05 => "<0.1 ms".to_owned(),
+        ..999.5 => format!("{} ms", short(milliseconds)),
+        ..59_500.0 => format!("{} s", short(milliseconds / 1e3)),
+        _ => {
+            let seconds = (milliseconds / 1e3).round() as u64;
+            format!("{} min {} s", seconds / 60, seconds % 60)
+        }
+    }
+}
+
+/// Writes a number as JavaScript does, a whole one without `.0`.
+pub fn plain_number<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    let whole = *number as u64;
+    if whole as f64 == *number { serializer.serialize_u64(whole) } else { serializer.serialize_f64(*number) }
 }

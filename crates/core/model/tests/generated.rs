@@ -46,6 +46,8 @@ fn generated_typescript_is_current() {
         .with::<StorageState>()
         .with::<ChangeReason>()
         .with::<ImportPlan>()
+        .with::<Personal>()
+        .with::<ExportChoices>()
         .with::<RecordingOptions>();
     expect_file!["../../../../js/generated/model.ts"].assert_eq(&module.to_string());
 }

@@ -1,6 +1,6 @@
 //! Reads and makes JavaScript values. Those that come from the page may be anything, and may throw.
 
-use js_sys::{JSON, JsString, Object, Reflect};
+use js_sys::{JsString, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -41,15 +41,12 @@ pub fn display(value: &JsValue) -> JsString {
 
 /// The message of whatever was thrown.
 pub fn message(thrown: &JsValue) -> String {
-    let as_json = || thrown.is_object().then(|| JSON::stringify(thrown).ok()?.as_string()).flatten();
-    get(thrown, "message").as_string().or_else(as_json).unwrap_or_else(|| display(thrown).into())
+    crate::thrown::read(thrown).message
 }
 
-/// The stack of what a tool threw, without our own frames below it. `js/polyfill/guard.ts` names the first of those.
+/// The stack of whatever was thrown.
 pub fn stack(thrown: &JsValue) -> Option<String> {
-    let stack = get(thrown, "stack").as_string()?;
-    let lines = stack.split_inclusive('\n').take_while(|line| !line.contains("machviveCallsTool"));
-    Some(lines.collect::<String>().trim_ascii_end().to_owned()).filter(|stack| !stack.is_empty())
+    crate::thrown::read(thrown).stack
 }
 
 /// Parses JSON without copying the text into wasm.
