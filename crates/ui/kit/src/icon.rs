@@ -29,6 +29,7 @@ impl Glyph {
     pub const LOCK: Self = Self("M5 11h14v9H5zM8 11V8a4 4 0 0 1 8 0v3");
     pub const MORE: Self =
         Self("M4 12a1 1 0 1 0 2 0 1 1 0 1 0-2 0M11 12a1 1 0 1 0 2 0 1 1 0 1 0-2 0M18 12a1 1 0 1 0 2 0 1 1 0 1 0-2 0");
+    pub const NETWORK: Self = Self("M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4");
     pub const NOTE: Self = Self("M4 5h16v11H10l-4 4v-4H4zM8 9h8M8 12.5h5");
     pub const PAUSE: Self = Self("M8.5 5v14M15.5 5v14");
     pub const PENCIL: Self = Self("m4 20 1-5L16 4l4 4L9 19zM13.5 6.5l4 4");
@@ -58,11 +59,19 @@ pub fn Icon(glyph: Glyph) -> impl IntoView {
     }
 }
 
-/// A quiet button that shows only an icon. Give it `on:click`.
+/// A quiet button that shows only an icon.
 #[component]
-pub fn IconButton(glyph: Glyph, #[prop(into)] label: String, #[prop(optional)] small: bool) -> impl IntoView {
+pub fn IconButton(
+    glyph: Glyph,
+    #[prop(into)] label: String,
+    #[prop(optional)] small: bool,
+    /// Use this, not `on:click`: a listener that is put on a component outlives the component's state.
+    #[prop(optional, into)]
+    on_click: Option<UnsyncCallback<()>>,
+) -> impl IntoView {
+    let press = move |_| _ = on_click.and_then(|callback| callback.try_run(()));
     view! { class = "mv",
-        <button type="button" class="btn ghost square" class:small=small title=label.clone() aria-label=label>
+        <button type="button" class="btn ghost square" class:small=small title=label.clone() aria-label=label on:click=press>
             <Icon glyph />
         </button>
     }

@@ -1,136 +1,105 @@
-//! A collapsible view of a JavaScript value. Only open nodes are read, so the value's size does not matter.
+//! A collapsible view of JSON. Only open nodes are drawn, and each number shows as it was written.
 
-use crate::{Glyph, Icon, LongText, format, js};
-use js_sys::{Array, Object, Reflect};
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
+use machvive_model::{UNDEFINED, json};
 
-const MEMBERS_PER_PAGE: u32 = 100;
-const STRING_START: u32 = 400;
-const PREVIEW_MEMBERS: u32 = 4;
-const PREVIEW_CHARACTERS: u32 = 28;
+use crate::{Glyph, Icon, Json, LongText, format, paged::paged};
+
+/// How much of a key or a string is drawn at first.
+const STRING_START: usize = 400;
+const PREVIEW_MEMBERS: usize = 4;
+const PREVIEW_BYTES: usize = 28;
 
 /// A value as a tree, open as far as fits a screenful.
 #[component]
 pub fn JsonTree(
-    value: JsValue,
+    #[prop(into)] value: Json,
     /// About how many rows may be open at first.
     #[prop(default = 40)]
-    rows: u32,
+    rows: usize,
 ) -> impl IntoView {
     view! { class = "mv", <div class="json">{node(None, value, rows)}</div> }
 }
 
-/// An array or an object.
-#[derive(Clone)]
-struct Container {
-    value: JsValue,
-    /// An array has none.
-    keys: Option<Array>,
-    length: u32,
-}
-
-impl Container {
-    fn of(value: &JsValue) -> Option<Self> {
-        let keys = (value.is_object() && !value.is_array()).then(|| Object::keys(value.unchecked_ref::<Object>()));
-        let length = keys.as_ref().or(value.dyn_ref())?.length();
-        Some(Self { value: value.clone(), keys, length })
-    }
-
-    fn member(&self, index: u32) -> (JsValue, JsValue) {
-        let key = self.keys.as_ref().map_or_else(|| index.into(), |keys| keys.get(index));
-        let value = Reflect::get(&self.value, &key).unwrap_or_default();
-        (key, value)
-    }
-
-    fn summary(&self) -> String {
-        match (&self.keys, self.length as usize) {
-            (None, 0) => "[]".to_owned(),
-            (Some(_), 0) => "{}".to_owned(),
-            (None, length) => format!("[{}]", format::counted(length, "item")),
-            (Some(_), length) => format!("{{{}}}", format::counted(length, "key")),
-        }
-    }
-
-    /// The first few members on one line, for a closed object.
-    fn preview(&self) -> String {
-        if self.keys.is_none() {
-            return self.summary();
-        }
-        let brief = |value: &JsValue| match Self::of(value) {
-            Some(inner) => inner.summary(),
-            None if value.is_string() => format!("\"{}\"", clipped(value)),
-            None => clipped(value),
-        };
-        let members = (0..self.length.min(PREVIEW_MEMBERS)).map(|index| self.member(index));
-        let members: Vec<_> = members.map(|(key, value)| format!("{}: {}", clipped(&key), brief(&value))).collect();
-        format!("{{{}{}}}", members.join(", "), if self.length > PREVIEW_MEMBERS { ", …" } else { "" })
-    }
-}
-
-fn clipped(value: &JsValue) -> String {
-    let text = js::display(value);
-    String::from(text.slice(0, PREVIEW_CHARACTERS)) + if text.length() > PREVIEW_CHARACTERS { "…" } else { "" }
-}
-
 /// `rows` is this node's share of the rows that may start open.
-fn node(key: Option<JsValue>, value: JsValue, rows: u32) -> AnyView {
+fn node(key: Option<&str>, value: Json, rows: usize) -> AnyView {
     let is_root = key.is_none();
-    let key = key.map(|key| {
-        view! { class = "mv", <span class="json-key">{String::from(js::display(&key).slice(0, STRING_START))}</span> }
-    });
-    let container = match Container::of(&value) {
-        Some(container) if container.length > 0 => container,
-        empty => return view! { class = "mv", <div class="json-leaf">{key} {leaf(value, empty)}</div> }.into_any(),
+    let key = key.map(|key| view! { class = "mv", <span class="json-key">{clipped(key, STRING_START)}</span> });
+    let length = member_count(&value);
+    if length == 0 {
+        return view! { class = "mv", <div class="json-leaf">{key} <Leaf value /></div> }.into_any();
+    }
+    let open = RwSignal::new(length <= rows || (is_root && rows > 0));
+    let label = {
+        let value = value.clone();
+        move || if open.get() || value.is_array() { summary(&value, length) } else { preview(&value, length) }
     };
-    let open = RwSignal::new(container.length <= rows || (is_root && rows > 0));
-    let (summary, preview) = (container.summary(), container.preview());
     view! { class = "mv",
         <div>
             <button type="button" class="json-toggle" aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
                 <Icon glyph=Glyph::CHEVRON_RIGHT />
                 {key}
-                <span class="faint">{move || if open.get() { summary.clone() } else { preview.clone() }}</span>
+                <span class="faint">{label}</span>
             </button>
-            {move || open.get().then(|| members(container.clone(), rows))}
+            {move || open.get().then(|| members(&value, rows))}
         </div>
     }
     .into_any()
 }
 
-fn members(container: Container, rows: u32) -> AnyView {
-    let length = container.length;
-    let shown = RwSignal::new(length.min(MEMBERS_PER_PAGE));
-    let branches = (0..length.min(rows)).filter(|&index| container.member(index).1.is_object()).count().max(1);
-    let share = rows.saturating_sub(length) / branches as u32;
-    let member = move |index| {
-        let (key, value) = container.member(index);
-        node(Some(key), value, share)
-    };
-    let more = (length > MEMBERS_PER_PAGE).then(|| {
-        let show_more = move |_| shown.set(length.min(shown.get() + MEMBERS_PER_PAGE));
-        view! { class = "mv",
-            <button type="button" class="link show-more" hidden=move || shown.get() == length on:click=show_more>
-                {move || format!("Show more ({} left)", format::count((length - shown.get()) as usize))}
-            </button>
-        }
+fn members(container: &Json, rows: usize) -> AnyView {
+    let members: Vec<_> =
+        container.members().enumerate().map(|(index, (key, value))| (index, key.into_owned(), value)).collect();
+    let branches = members.iter().take(rows).filter(|(.., value)| value.is_object() || value.is_array()).count();
+    let share = rows.saturating_sub(members.len()) / branches.max(1);
+    let is_array = container.is_array();
+    let rows = paged(members, move |(index, key, value)| {
+        node(Some(&if is_array { index.to_string() } else { key.clone() }), value.clone(), share)
     });
-    view! { class = "mv",
-        <div class="json-members">
-            <For each=move || 0..shown.get() key=|index| *index children=member />
-            {more}
-        </div>
-    }
-    .into_any()
+    view! { class = "mv", <div class="json-members">{rows}</div> }.into_any()
 }
 
-fn leaf(value: JsValue, empty: Option<Container>) -> AnyView {
-    let text = empty.map_or_else(|| js::display(&value), |empty| empty.summary().into());
-    let (class, quote) = match () {
-        () if value.is_string() => ("json-string", Some("\"")),
-        () if value.as_f64().is_some() => ("json-number", None),
-        () if value.is_object() => ("faint", None),
-        () => ("json-literal", None),
+#[component]
+fn Leaf(value: Json) -> impl IntoView {
+    let string = value.as_str();
+    let (class, quote, text) = match (string.as_deref(), value.text()) {
+        (Some(UNDEFINED), _) => ("json-literal", None, "undefined"),
+        (Some(content), _) => ("json-string", Some("\""), content),
+        _ if value.is_array() => ("faint", None, "[]"),
+        _ if value.is_object() => ("faint", None, "{}"),
+        (_, literal @ ("true" | "false" | "null")) => ("json-literal", None, literal),
+        (_, number) => ("json-number", None, number),
     };
-    view! { class = "mv", <span class=class>{quote} <LongText text first=STRING_START /> {quote}</span> }.into_any()
+    let text = text.into();
+    view! { class = "mv", <span class=class>{quote} <LongText text first=STRING_START as u32 /> {quote}</span> }
+}
+
+fn member_count(value: &Json) -> usize {
+    json::children(value.text()).count()
+}
+
+fn summary(container: &Json, length: usize) -> String {
+    match (container.is_array(), length) {
+        (true, 0) => "[]".to_owned(),
+        (false, 0) => "{}".to_owned(),
+        (true, _) => format!("[{}]", format::counted(length, "item")),
+        (false, _) => format!("{{{}}}", format::counted(length, "key")),
+    }
+}
+
+/// An object's first few members on one line.
+fn preview(object: &Json, length: usize) -> String {
+    let brief = |value: &Json| match value.as_str() {
+        Some(content) => format!("\"{}\"", clipped(&content, PREVIEW_BYTES)),
+        None if value.is_array() || value.is_object() => summary(value, member_count(value)),
+        None => clipped(value.text(), PREVIEW_BYTES),
+    };
+    let members = object.members().take(PREVIEW_MEMBERS);
+    let members: Vec<_> =
+        members.map(|(key, value)| format!("{}: {}", clipped(&key, PREVIEW_BYTES), brief(&value))).collect();
+    format!("{{{}{}}}", members.join(", "), if length > PREVIEW_MEMBERS { ", …" } else { "" })
+}
+
+fn clipped(text: &str, bytes: usize) -> String {
+    format!("{}{}", json::prefix(text, bytes), if text.len() > bytes { "…" } else { "" })
 }

@@ -5,19 +5,28 @@
 
 pub mod browser;
 mod copy_button;
+mod disclosure;
+mod evidence;
 pub mod format;
 mod icon;
+mod json;
 mod json_tree;
 mod long_text;
 mod messages;
-mod result_view;
+mod paged;
+mod result;
 mod tabs;
+mod thrown;
 
 pub use copy_button::CopyButton;
+pub use disclosure::Disclosure;
+pub use evidence::{Evidence, TroubleBadges};
 pub use icon::{Glyph, Icon, IconButton};
+pub use json::Json;
 pub use json_tree::JsonTree;
 pub use long_text::LongText;
 pub use machvive_bridge::{hub, js};
 pub use messages::{Empty, Notice, Tone};
-pub use result_view::ResultView;
+pub use result::ResultView;
 pub use tabs::Tabs;
+pub use thrown::ThrownView;
