@@ -17,6 +17,7 @@ pub mod pointer;
 pub mod query;
 mod read;
 mod recording;
+pub mod replay;
 mod thrown;
 mod time;
 mod typescript;
