@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::{Rule, Severity};
 
 /// One problem, where it is, and what to do about it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct Finding {
     pub rule: Rule,
     pub severity: Severity,
@@ -35,14 +36,27 @@ impl Finding {
 }
 
 /// The rules that are switched off, by tool name. The name `*` stands for every tool.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RulesOff(HashMap<String, Vec<String>>);
 
 impl RulesOff {
     pub const EVERY_TOOL: &str = "*";
 
     pub fn insert(&mut self, tool: &str, rule: Rule) {
-        self.0.entry(tool.to_owned()).or_default().push(rule.id().to_owned());
+        self.set(tool, rule.id(), true);
+    }
+
+    /// The ids of the rules that are off for this name.
+    pub fn of(&self, tool: &str) -> &[String] {
+        self.0.get(tool).map_or(&[], Vec::as_slice)
+    }
+
+    /// Switches a rule off for a tool, or on again.
+    pub fn set(&mut self, tool: &str, rule_id: &str, off: bool) {
+        let ids = self.0.entry(tool.to_owned()).or_default();
+        ids.retain(|id| id != rule_id);
+        ids.extend(off.then(|| rule_id.to_owned()));
+        self.0.retain(|_, ids| !ids.is_empty());
     }
 
     pub fn silences(&self, finding: &Finding) -> bool {

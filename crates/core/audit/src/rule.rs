@@ -4,9 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// Errors fail a run; warnings do not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -16,9 +17,9 @@ pub enum Severity {
 macro_rules! rules {
     ($($rule:ident $id:literal $severity:ident,)*) => {
         /// One check. Its id is public: users name it to switch it off.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
         pub enum Rule {
-            $(#[serde(rename = $id)] $rule,)*
+            $(#[serde(rename = $id)] #[ts(rename = $id)] $rule,)*
         }
 
         impl Rule {

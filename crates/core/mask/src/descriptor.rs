@@ -1,73 +1,75 @@
 //! Masks a tool's descriptor. Its `password` member describes a secret and is none, but that member's `default` is one.
 
-use super::names::{Kind, Names};
-use super::schema::{MAX_DEPTH, Search};
+use machvive_model::{json, pointer};
+use machvive_schema::{References, SecretMarks, for_each_subschema};
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+
 use super::walk::{Guard, Walk};
 use super::{Masker, Pass, Scope};
-use machvive_model::json;
 
 const RULES: Pass = Pass { rules: true, echoes: false };
 
+/// The keywords with which a schema spells out values.
+const VALUES: [&str; 5] = ["default", "const", "enum", "examples", "example"];
+
 impl Masker {
-    /// Masks what looks like a secret, and each value that the schema gives for a param as that param would be masked.
+    /// Masks what looks like a secret, and each value that a schema gives for a field as that field would be masked.
     pub fn mask_descriptor(&self, descriptor: &str) -> String {
         // A copy, so that an example is not taken for a secret of this visit.
         let mut masker = Self { hasher: self.hasher, names: self.names.without_cache(), ..Self::new([0; 16]) };
-        let schema = json::member(descriptor, "inputSchema").unwrap_or_default();
-        let mut values =
-            Values { search: Search::new(schema), names: &mut masker.names, followed: Vec::new(), found: Vec::new() };
-        values.collect(schema, false, 0);
-        let mut found = values.found;
-        found.sort_by(|a, b| (a.0.as_ptr(), !a.1).cmp(&(b.0.as_ptr(), !b.1)));
-
-        let (mut out, mut copied, mut scope) = (String::new(), 0, Scope::for_schema(schema));
-        for (value, is_secret) in found {
-            let start = value.as_ptr().addr() - descriptor.as_ptr().addr();
-            let guard = if is_secret { Guard::Secret } else { Guard::Open };
-            if start >= copied
-                && let Some(masked) = Walk::run(&mut masker, &mut scope, RULES, value, guard)
-            {
-                out.extend([&descriptor[copied..start], &masked]);
-                copied = start + value.len();
-            }
-        }
-        out.push_str(&descriptor[copied..]);
         let mut scope = Scope { describes: true, ..Scope::default() };
-        Walk::run(&mut masker, &mut scope, RULES, &out, Guard::Open).unwrap_or(out)
-    }
-}
-
-/// The search for the values that a schema spells out.
-struct Values<'a, 'n> {
-    search: Search<'a>,
-    names: &'n mut Names,
-    followed: Vec<&'a str>,
-    /// Each with whether it is a secret's. One that a `$ref` leads to may be here twice.
-    found: Vec<(&'a str, bool)>,
-}
-
-impl<'a> Values<'a, '_> {
-    fn collect(&mut self, schema: &'a str, in_secret: bool, depth: usize) {
-        if depth >= MAX_DEPTH {
-            return;
-        }
-        let is_secret = in_secret || self.search.marks_secret(schema);
-        for (keyword, child) in json::children(schema) {
-            match keyword {
-                "default" | "const" | "enum" | "examples" | "example" => self.found.push((child, is_secret)),
-                "properties" | "$defs" | "definitions" => {
-                    for (name, member) in json::children(child) {
-                        let named_so = keyword == "properties" && self.names.kind(name) == Kind::Secret;
-                        self.collect(member, is_secret || named_so, depth + 1);
-                    }
-                }
-                "$ref" if is_secret && !self.followed.contains(&child) => {
-                    self.followed.push(child);
-                    let target = self.search.resolve(child);
-                    self.collect(target.unwrap_or_default(), true, depth + 1);
-                }
-                _ => self.collect(child, is_secret, depth + 1),
+        // This also cuts what lies too deep to be read as a tree.
+        let mut masked =
+            Walk::run(&mut masker, &mut scope, RULES, descriptor, Guard::Open).unwrap_or_else(|| descriptor.to_owned());
+        for name in ["inputSchema", "outputSchema"] {
+            if let Some(schema) = json::member(&masked, name)
+                && let Some(new) = masker.mask_schema_values(schema)
+            {
+                let start = schema.as_ptr().addr() - masked.as_ptr().addr();
+                masked.replace_range(start..start + schema.len(), &new);
             }
         }
+        masked
+    }
+
+    fn mask_schema_values(&mut self, text: &str) -> Option<String> {
+        let mut schema: Value =
+            VALUES.iter().any(|keyword| text.contains(keyword)).then(|| json::read(text).ok())??;
+        let secret = self.secret_subschemas(&schema);
+        let (mut scope, mut changes) = (Scope::for_schema(text), Vec::new());
+        for_each_subschema(&schema, "", &mut |at, subschema| {
+            let guard = if secret.contains(at) { Guard::Secret } else { Guard::Open };
+            for (keyword, value) in VALUES.iter().filter_map(|keyword| Some((keyword, subschema.get(keyword)?))) {
+                let masked = Walk::run(self, &mut scope, RULES, &value.to_string(), guard);
+                changes.extend(masked.map(|masked| (pointer::join(at, keyword), masked)));
+            }
+        });
+        for (at, masked) in &changes {
+            *schema.pointer_mut(at)? = json::read(masked).unwrap_or_default();
+        }
+        (!changes.is_empty()).then(|| schema.to_string())
+    }
+
+    /// The pointers of the subschemas that a mark or a name makes secret, with all that they contain or refer to.
+    fn secret_subschemas(&mut self, schema: &Value) -> FxHashSet<String> {
+        let (marks, references) = (SecretMarks::new(schema), References::new(schema));
+        let mut pending = Vec::new();
+        for_each_subschema(schema, "", &mut |at, subschema| {
+            let name = at.rsplit_once("/properties/").map(|(_, name)| name).filter(|name| !name.contains('/'));
+            if marks.is_secret(at) || name.is_some_and(|name| self.names.is_secret(name)) {
+                pending.push((at.to_owned(), subschema));
+            }
+        });
+        let mut secret = FxHashSet::default();
+        while let Some((at, outer)) = pending.pop() {
+            if !secret.contains(&at) {
+                for_each_subschema(outer, &at, &mut |at, inner| {
+                    secret.insert(at.to_owned());
+                    pending.extend(inner["$ref"].as_str().and_then(|reference| references.resolve(at, reference)));
+                });
+            }
+        }
+        secret
     }
 }

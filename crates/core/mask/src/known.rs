@@ -2,6 +2,28 @@
 
 use std::ops::Range;
 
+use machvive_model::json;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// What `URLSearchParams` and `encodeURIComponent` escape.
+const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
+pub(super) const COMPONENT: &AsciiSet = &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
+
+/// A value as it is, and as it is written in JSON and in URLs.
+pub(super) fn spellings(value: &str) -> Vec<String> {
+    let mut all = vec![value.to_owned()];
+    if !value.bytes().all(crate::shapes::is_word) {
+        let encoded = |set| utf8_percent_encode(value, set).collect::<String>();
+        let escaped = json::escape(value);
+        for spelling in [json::escape(&escaped), escaped, encoded(COMPONENT), encoded(FORM).replace("%20", "+")] {
+            if !all.contains(&spelling) {
+                all.push(spelling);
+            }
+        }
+    }
+    all
+}
+
 /// A shorter secret is recognised only as a whole value: it would be found inside too many other things.
 pub(super) const MIN_LENGTH: usize = 6;
 

@@ -11,37 +11,41 @@
 //! ```
 
 mod clues;
+mod containers;
 mod descriptor;
+mod gate;
 mod known;
 mod names;
+mod personal;
 mod placeholder;
-mod schema;
+mod randomness;
+mod records;
 mod scope;
+mod sealed;
 mod shapes;
 mod strings;
 mod text;
+mod typed;
 mod walk;
 
 use std::borrow::Cow;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use siphasher::sip::SipHasher24;
 
+pub use gate::{Cleared, Gate, GateOptions, Review, ReviewItem};
 use known::{Known, MIN_LENGTH};
 pub use machvive_model::cut::is_cut;
 use machvive_model::json;
+pub use machvive_model::query::Personal;
 use names::Names;
-pub use names::{is_personal_name, is_secret_name, words};
+pub use names::{is_secret_name, words};
+pub use personal::{has_email, is_personal_name, is_stand_in, stand_ins};
 use placeholder::placeholder;
 pub use placeholder::{is_placeholder, placeholders};
 pub use scope::Scope;
-pub use text::{has_email, has_secret_shape};
+pub use text::has_secret_shape;
 use walk::{Guard, Walk};
-
-/// What `URLSearchParams` and `encodeURIComponent` escape.
-const FORM: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'*');
-const COMPONENT: &AsciiSet = &FORM.remove(b'!').remove(b'~').remove(b'\'').remove(b'(').remove(b')');
 
 const MAX_FINGERPRINTS: usize = 32;
 const MAX_SHORT_SECRETS: usize = 64;
@@ -81,6 +85,8 @@ pub struct Masker {
     look_back: Option<Scope>,
     /// The latest URL that held no secret, and `learnt` at that time.
     clean_url: (String, usize),
+    /// The secret behind each placeholder, where a gate has asked for them.
+    originals: Option<rustc_hash::FxHashMap<String, String>>,
 }
 
 impl Masker {
@@ -96,6 +102,7 @@ impl Masker {
             scopes: 0,
             look_back: None,
             clean_url: Default::default(),
+            originals: None,
         }
     }
 
@@ -125,8 +132,7 @@ impl Masker {
         if self.learnt != learnt {
             masked = self.mask_echoes(masked.as_deref().unwrap_or(json), scope).or(masked);
         }
-        scope.schema_names = None;
-        scope.past_params = true;
+        scope.end_params();
         masked.map_or(Cow::Borrowed(json), Cow::Owned)
     }
 
@@ -138,6 +144,15 @@ impl Masker {
     /// Masks prose, a stack or a URL.
     pub fn mask_text(&mut self, text: &str, scope: &mut Scope) -> String {
         json::string(&self.mask_json(&json::quote(text), scope)).unwrap_or_default().into_owned()
+    }
+
+    /// Masks what a person typed into a control.
+    fn mask_typed(&mut self, value: &str, control: &records::Control, scope: &mut Scope) -> String {
+        let is_secret = control.input.is_some_and(machvive_model::InputTraits::is_secret)
+            || control.names.iter().any(|name| self.names.suggests_secret(name));
+        let name = if is_secret { "password" } else { "typed" };
+        let masked = self.mask_value(&serde_json::json!({ name: value }), scope);
+        masked[name].as_str().unwrap_or_default().to_owned()
     }
 
     /// A JSON string of the masked URL, if it differs. Many calls in a row have the same one.
@@ -205,6 +220,7 @@ impl Masker {
     /// Remembers a secret, and returns its digest.
     fn note(&mut self, secret: &str, reach: Reach, scope: &mut Scope) -> u64 {
         let digest = self.digest(secret);
+        self.originals.iter_mut().for_each(|originals| drop(originals.insert(placeholder(digest), secret.into())));
         let earlier_calls_matter = reach == Reach::Visit && !scope.past_params;
         if secret.len() < MIN_LENGTH {
             let remember = |short: &mut Vec<(String, u64)>| {
@@ -228,13 +244,8 @@ impl Masker {
             if earlier_calls_matter {
                 self.look_back.get_or_insert_default();
             }
-            if !secret.bytes().all(shapes::is_word) {
-                let encoded = |set| utf8_percent_encode(secret, set).collect::<String>();
-                let escaped = json::escape(secret);
-                for spelling in [json::escape(&escaped), escaped, encoded(COMPONENT), encoded(FORM).replace("%20", "+")]
-                {
-                    self.known.insert(&spelling, digest, call);
-                }
+            for spelling in &known::spellings(secret)[1..] {
+                self.known.insert(spelling, digest, call);
             }
         }
         digest

@@ -114,11 +114,6 @@ pub fn is_secret_name(name: &str) -> bool {
     built_in_kind(name) == Kind::Secret
 }
 
-/// Whether a field of this name holds an e-mail address or a phone number.
-pub fn is_personal_name(name: &str) -> bool {
-    built_in_kind(name) == Kind::Personal
-}
-
 const CACHE_SLOTS: usize = 2048;
 
 /// The built-in names with the user's own. Verdicts are cached, since a large result repeats a few keys many times.
@@ -133,6 +128,18 @@ impl Names {
     pub fn new(added: &[String], exempt: &[String]) -> Self {
         let joined = |names: &[String]| names.iter().map(|name| words(name).concat()).collect();
         Self { added: joined(added), exempt: joined(exempt), cache: Vec::new() }
+    }
+
+    pub fn exempt(&self) -> &[String] {
+        &self.exempt
+    }
+
+    pub fn is_secret(&mut self, name: &str) -> bool {
+        self.kind(name) == Kind::Secret
+    }
+
+    pub fn suggests_secret(&mut self, name: &str) -> bool {
+        self.kind(name) == Kind::Secret
     }
 
     pub fn without_cache(&self) -> Self {

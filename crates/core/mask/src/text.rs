@@ -147,8 +147,3 @@ fn finds(text: &str, test: fn(Origin) -> bool) -> bool {
 pub fn has_secret_shape(text: &str) -> bool {
     finds(text, |origin| !matches!(origin, Origin::Candidate | Origin::Email))
 }
-
-/// Whether the text holds an e-mail address.
-pub fn has_email(text: &str) -> bool {
-    finds(text, |origin| origin == Origin::Email)
-}

@@ -1,0 +1,115 @@
+//! Masks the model's types in place, as the log does.
+
+use std::borrow::Cow;
+
+use machvive_model::{Action, Effects, Entry, Recording, Thrown};
+use rustc_hash::FxHashMap;
+
+use crate::records::{Control, Records, Rewrite, Subject};
+use crate::{Masker, Scope};
+
+impl Masker {
+    /// Masks a call. `scope` is that of its tool.
+    pub fn mask_entry(&mut self, entry: &mut Entry, scope: &mut Scope) {
+        self.mask_records(scope, &mut |records| records.entry(entry));
+    }
+
+    /// Masks what a person did, and its effects. The target says whether a typed value is secret.
+    pub fn mask_action(&mut self, action: &mut Action) {
+        self.mask_records(&mut Scope::default(), &mut |records| records.action(action));
+    }
+
+    /// Masks a step's effects. With the step's own `scope`, its short secrets are found in them too.
+    pub fn mask_effects(&mut self, effects: &mut Effects, scope: &mut Scope) {
+        self.mask_records(scope, &mut |records| records.effects(effects));
+    }
+
+    /// Masks an error with its causes and fields.
+    pub fn mask_thrown(&mut self, thrown: &mut Thrown, scope: &mut Scope) {
+        self.mask_records(scope, &mut |records| records.thrown(thrown));
+    }
+
+    /// Masks what a log would have masked, in a file that any program may have written.
+    pub fn mask_recording(&mut self, recording: &mut Recording) {
+        let scope_of = |(key, descriptor): (&String, &serde_json::Value)| {
+            (key.clone(), Scope::for_descriptor(&descriptor.to_string()))
+        };
+        let scopes = recording.descriptors.iter().map(scope_of).collect();
+        let known_before = self.learnt();
+        let mut scope = Scope::default();
+        Records(&mut Secrets { masker: self, scope: &mut scope, scopes: Some(&scopes) }).recording(recording);
+        // An early step may hold what a later one showed to be a secret.
+        let look_back = self.take_look_back();
+        if look_back.is_some() || self.learnt() != known_before {
+            Records(&mut Echoes { masker: self, scope: &mut look_back.unwrap_or_default() }).recording(recording);
+        }
+    }
+
+    fn mask_records(&mut self, scope: &mut Scope, visit: &mut dyn FnMut(&mut Records)) {
+        let known_before = self.learnt();
+        visit(&mut Records(&mut Secrets { masker: self, scope, scopes: None }));
+        if self.learnt() != known_before {
+            visit(&mut Records(&mut Echoes { masker: self, scope }));
+        }
+    }
+}
+
+/// Masks by every rule.
+pub(crate) struct Secrets<'a> {
+    pub masker: &'a mut Masker,
+    pub scope: &'a mut Scope,
+    /// For a pass over many steps, each of which has a scope of its own: those of the descriptors, by key.
+    pub scopes: Option<&'a FxHashMap<String, Scope>>,
+}
+
+impl Rewrite for Secrets<'_> {
+    fn begin(&mut self, subject: Subject) {
+        match (self.scopes, subject) {
+            (Some(scopes), Subject::Call { tool, descriptor }) => {
+                let described = descriptor.and_then(|key| scopes.get(key)).cloned();
+                *self.scope = described.unwrap_or_default().with_tool(tool);
+            }
+            (Some(_), _) => *self.scope = Scope::default(),
+            (None, Subject::Call { tool, .. }) => *self.scope = std::mem::take(self.scope).with_tool(tool),
+            (None, _) => {}
+        }
+    }
+
+    fn json(&mut self, part: &'static str, json: &str) -> Option<String> {
+        if part != "params" {
+            self.scope.end_params();
+        }
+        match self.masker.mask_json(json, self.scope) {
+            Cow::Owned(masked) => Some(masked),
+            Cow::Borrowed(_) => None,
+        }
+    }
+
+    fn typed(&mut self, value: &str, control: &Control) -> Option<String> {
+        Some(self.masker.mask_typed(value, control, self.scope)).filter(|masked| masked != value)
+    }
+
+    fn descriptor(&mut self, json: &str) -> Option<String> {
+        Some(self.masker.mask_descriptor(json)).filter(|masked| masked != json)
+    }
+}
+
+/// Masks the secrets that are known already.
+pub(crate) struct Echoes<'a> {
+    pub masker: &'a mut Masker,
+    pub scope: &'a mut Scope,
+}
+
+impl Rewrite for Echoes<'_> {
+    fn json(&mut self, _part: &'static str, json: &str) -> Option<String> {
+        self.masker.mask_echoes(json, self.scope)
+    }
+
+    fn typed(&mut self, value: &str, _control: &Control) -> Option<String> {
+        self.text("typed value", value)
+    }
+
+    fn descriptor(&mut self, json: &str) -> Option<String> {
+        self.masker.mask_echoes(json, &mut Scope::default())
+    }
+}
