@@ -218,6 +218,10 @@ role?: string,
  */
 name?: string, label?: string, text?: string, 
 /**
+ * The first text of its row or card, where the rows beside it hold an element just like it.
+ */
+near?: string, 
+/**
  * A CSS selector for each shadow host on the way from the element's document, then one for the element.
  */
 css: Array<string>, 

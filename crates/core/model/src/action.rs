@@ -126,6 +126,9 @@ pub struct Target {
     pub label: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// The first text of its row or card, where the rows beside it hold an element just like it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub near: Option<String>,
     /// A CSS selector for each shadow host on the way from the element's document, then one for the element.
     pub css: Vec<String>,
     /// The frames on the way from the top page, outermost first. Each is given as `css` is.
@@ -150,9 +153,10 @@ impl fmt::Display for Target {
         };
         let test_id = self.test_id.as_ref().map(|test_id| &test_id.value);
         match self.name.as_ref().or(self.label.as_ref()).or(self.text.as_ref()).or(test_id) {
-            Some(words) => write!(out, "the {kind} \"{words}\""),
-            None => write!(out, "the {kind} {}", self.css.join(" ")),
+            Some(words) => write!(out, "the {kind} \"{words}\"")?,
+            None => write!(out, "the {kind} {}", self.css.join(" "))?,
         }
+        self.near.iter().try_for_each(|near| write!(out, " near \"{near}\""))
     }
 }
 

@@ -13,6 +13,7 @@ pub mod hub;
 pub mod json;
 mod lenient;
 mod name;
+mod observation;
 pub mod pointer;
 pub mod query;
 mod read;
@@ -29,6 +30,7 @@ pub use effects::{Body, ConsoleLevel, ConsoleLine, Dialog, DialogKind, EffectKin
 pub use entry::{Caller, Entry, Status};
 pub use flow::{Flow, Start, Step, Viewport};
 pub use name::{MAX_NAME_LENGTH, NameError, ToolName, is_name_char};
+pub use observation::{Aim, Miss, NavigationKind, Observation, ShownText, TextChange, Watch};
 pub use read::{MAX_FILE_BYTES, MAX_FILE_DEPTH, ReadError, Reader, html_embed};
 pub use recording::{Environment, ImportedReport, Recording};
 pub use thrown::Thrown;

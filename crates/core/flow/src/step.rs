@@ -1,0 +1,170 @@
+//! One step's effects, kept within the limits.
+
+use machvive_model::{ConsoleLine, Dialog, EffectKind, Effects, Landing, Request, ShownText, Thrown, cut};
+use serde::{Deserialize, Serialize};
+
+use crate::Millis;
+use crate::limits::{self, shorten};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Step {
+    pub id: String,
+    pub ended_at: Option<Millis>,
+    /// Without the text of this document, which is in `shown` while it may still go.
+    pub effects: Effects,
+    #[serde(skip)]
+    pub requests_in_flight: usize,
+    /// The probe's id for each of the last of `effects.requests`: those of this document.
+    #[serde(skip)]
+    request_ids: Vec<u32>,
+    #[serde(skip)]
+    shown: Vec<ShownText>,
+}
+
+impl Step {
+    pub fn new(id: &str) -> Self {
+        Self { id: id.to_owned(), ..Self::default() }
+    }
+
+    pub fn to_effects(&self) -> Effects {
+        let mut effects = self.effects.clone();
+        for ShownText { text, .. } in &self.shown {
+            if !effects.text.contains(text) {
+                effects.text.push(text.clone());
+            }
+        }
+        effects
+    }
+
+    pub fn note_cut(&mut self, kind: EffectKind) {
+        if !self.effects.cut.contains(&kind) {
+            self.effects.cut.push(kind);
+        }
+    }
+
+    /// Adds a request, or replaces what was known of it. In a full step, a failure takes the place of a success.
+    pub fn put_request(&mut self, id: u32, mut request: Request) {
+        let earlier = self.effects.requests.len() - self.request_ids.len();
+        let mut position = self.request_ids.iter().position(|known| *known == id);
+        if position.is_none() && self.effects.requests.len() >= limits::REQUESTS {
+            self.note_cut(EffectKind::Requests);
+            let success = self.effects.requests[earlier..].iter().rposition(|known| !known.has_failed());
+            let Some(success) = success.filter(|_| request.has_failed()) else { return };
+            self.request_ids.remove(success);
+            self.effects.requests.remove(earlier + success);
+        }
+        let position = earlier
+            + *position.get_or_insert_with(|| {
+                self.request_ids.push(id);
+                self.effects.requests.push(Request::default());
+                self.request_ids.len() - 1
+            });
+        self.effects.requests[position] = Request::default();
+
+        let used: usize = self.effects.requests.iter().map(body_bytes).sum();
+        // The answer to a failed request is the best evidence that a step has, so there is always room for its start.
+        let reserve = if request.has_failed() { limits::MESSAGE_BYTES } else { 0 };
+        let mut room = limits::STEP_BODY_BYTES.saturating_sub(used).max(reserve);
+        for body in request.received.iter_mut().chain(&mut request.sent) {
+            let Some(text) = &mut body.text else { continue };
+            body.cut |= shorten(text, room.min(limits::BODY_BYTES));
+            room -= text.len();
+            body.text.take_if(|text| body.cut && text.is_empty());
+        }
+        if shorten(&mut request.url, limits::URL_BYTES) {
+            self.note_cut(EffectKind::Requests);
+        }
+        self.effects.requests[position] = request;
+    }
+
+    pub fn add_console_line(&mut self, mut line: ConsoleLine) {
+        let was_long = shorten(&mut line.text, limits::MESSAGE_BYTES);
+        if !push_within(&mut self.effects.console, line, limits::CONSOLE_LINES) || was_long {
+            self.note_cut(EffectKind::Console);
+        }
+    }
+
+    pub fn add_error(&mut self, mut error: Thrown) {
+        let was_long = shorten_error(&mut error);
+        if !push_within(&mut self.effects.errors, error, limits::ERRORS) || was_long {
+            self.note_cut(EffectKind::Errors);
+        }
+    }
+
+    pub fn add_dialog(&mut self, mut dialog: Dialog) {
+        let was_long = shorten(&mut dialog.message, limits::MESSAGE_BYTES)
+            | dialog.answer.as_mut().is_some_and(|answer| shorten(answer, limits::VALUE_BYTES));
+        if !push_within(&mut self.effects.dialogs, dialog, limits::DIALOGS) || was_long {
+            self.note_cut(EffectKind::Dialogs);
+        }
+    }
+
+    pub fn add_text(&mut self, mut shown: ShownText) {
+        let was_long = shorten(&mut shown.text, limits::TEXT_BYTES);
+        if !push_within(&mut self.shown, shown, limits::TEXTS) || was_long {
+            self.note_cut(EffectKind::Text);
+        }
+    }
+
+    /// Says whether it had any such text.
+    pub fn remove_text(&mut self, is_gone: impl Fn(&ShownText) -> bool) -> bool {
+        let before = self.shown.len();
+        self.shown.retain(|shown| !is_gone(shown));
+        self.shown.len() != before
+    }
+
+    pub fn land(&mut self, mut landing: Landing) {
+        shorten(&mut landing.url, limits::URL_BYTES);
+        shorten(&mut landing.title, limits::MESSAGE_BYTES);
+        let mut room = limits::JSON_LD_BYTES;
+        for block in &mut landing.json_ld {
+            let text = block.to_string();
+            match room.checked_sub(text.len()) {
+                Some(left) => room = left,
+                None => *block = serde_json::from_str(&cut::cut(&text, 0)).unwrap_or_default(),
+            }
+        }
+        // A page that tidies its address as it starts is still the page that was loaded.
+        landing.status = landing.status.or(self.effects.landed.as_ref().and_then(|landed| landed.status));
+        self.effects.landed = Some(landing);
+    }
+
+    /// Lets go of the probe's ids, which mean nothing in the next document.
+    pub fn leave_document(&mut self, keeps_text: bool) {
+        if keeps_text {
+            self.effects = self.to_effects();
+        } else {
+            self.effects.text.clear();
+            self.effects.cut.retain(|kind| *kind != EffectKind::Text);
+        }
+        self.shown.clear();
+        self.request_ids.clear();
+        self.requests_in_flight = 0;
+    }
+}
+
+fn body_bytes(request: &Request) -> usize {
+    request.sent.iter().chain(&request.received).filter_map(|body| body.text.as_ref()).map(String::len).sum()
+}
+
+/// Says whether there was room.
+fn push_within<T>(list: &mut Vec<T>, item: T, limit: usize) -> bool {
+    let has_room = list.len() < limit;
+    list.extend(has_room.then_some(item));
+    has_room
+}
+
+fn shorten_error(error: &mut Thrown) -> bool {
+    let mut was_long = shorten(&mut error.message, limits::MESSAGE_BYTES);
+    was_long |= error.stack.as_mut().is_some_and(|stack| shorten(stack, limits::MESSAGE_BYTES));
+    error.fields.retain(|_, value| {
+        let fits = value.to_string().len() <= limits::MESSAGE_BYTES;
+        was_long |= !fits;
+        fits
+    });
+    for inner in error.cause.as_deref_mut().into_iter().chain(&mut error.members) {
+        was_long |= shorten_error(inner);
+    }
+    was_long
+}

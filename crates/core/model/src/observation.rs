@@ -1,0 +1,170 @@
+//! What the probe (`js/probe`) says about a page, and what it is asked to watch.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{ConsoleLine, Dialog, Gesture, Landing, Request, Target, Thrown, json};
+
+/// One thing that the probe saw. It has no time and no step: whoever receives it gives it both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "saw", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Observation {
+    /// A person did something. The page's own listeners have not run yet.
+    Action {
+        gesture: Box<Gesture>,
+        /// The `toolname` of the form in which it was done.
+        #[ts(optional)]
+        form: Option<String>,
+    },
+    /// All that is known of a request so far. It comes again under the same `id` until it is `done`.
+    Request {
+        id: u32,
+        request: Request,
+        done: bool,
+    },
+    Console {
+        line: ConsoleLine,
+    },
+    /// An uncaught error or an unhandled rejection.
+    Error {
+        error: Thrown,
+    },
+    /// A dialog was answered.
+    Dialog {
+        dialog: Dialog,
+    },
+    Text {
+        change: TextChange,
+    },
+    /// The page asked for another document, by a link, a form or a script. `driven`: during a replay.
+    Navigating {
+        kind: NavigationKind,
+        url: String,
+        driven: bool,
+    },
+    /// The document is going away.
+    Leaving,
+    /// A document began, or came back from the back/forward cache. `referred`: it has a referrer.
+    Arrived {
+        kind: NavigationKind,
+        url: String,
+        referred: bool,
+        driven: bool,
+    },
+    /// A document is ready, or its address or title changed.
+    Landed {
+        landing: Landing,
+    },
+}
+
+impl Observation {
+    /// Reads the JSON text of what the probe reported.
+    pub fn parse(text: &str) -> serde_json::Result<Self> {
+        serde_json::from_str(&json::without_lone_surrogates(text))
+    }
+}
+
+/// How a tab gets from one document to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum NavigationKind {
+    Navigate,
+    Reload,
+    Back,
+    Forward,
+}
+
+/// How the page's text changed since the last report. The numbers hold for one document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct TextChange {
+    /// The elements that got new content. This alone is reported while text is not watched.
+    pub places: Vec<u32>,
+    pub shown: Vec<ShownText>,
+    /// The ids of texts that were shown, and no longer are.
+    pub gone: Vec<u32>,
+    /// More appeared than the probe was asked to read.
+    pub cut: bool,
+}
+
+/// A run of visible text, with its white space collapsed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ShownText {
+    pub id: u32,
+    /// The element whose change brought it.
+    pub place: u32,
+    pub text: String,
+}
+
+/// What the probe reads while a step runs. It reports actions, errors and navigations at all times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Watch {
+    pub requests: bool,
+    pub console: bool,
+    /// How much of each body to read. With 0, none is read.
+    pub body_bytes: usize,
+    /// How many texts to read from one change of the page. With 0, none is read.
+    pub texts: usize,
+}
+
+/// Why a gesture cannot be done now. It may become possible, so a replay tries again for a while.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "why", rename_all = "camelCase")]
+pub enum Miss {
+    NoFrame,
+    Gone,
+    Ambiguous {
+        count: usize,
+    },
+    Hidden,
+    Disabled,
+    /// Another element would get the click. `by` is its CSS selector.
+    Covered {
+        by: String,
+    },
+    NoOption {
+        label: String,
+    },
+    /// This one never becomes possible.
+    Unrepeatable,
+}
+
+impl Miss {
+    /// One sentence, such as `The page does not have the button "Pay".`
+    pub fn explain(&self, target: &Target) -> String {
+        match self {
+            Self::NoFrame => format!("The page does not have the frame that held {target}."),
+            Self::Gone => format!("The page does not have {target}."),
+            Self::Ambiguous { count } => format!("The page has {count} elements that could be {target}."),
+            Self::Hidden => format!("The page has {target}, but it is hidden."),
+            Self::Disabled => format!("The page has {target}, but it is disabled."),
+            Self::Covered { by } => format!("The page has {target}, but {by} covers it."),
+            Self::NoOption { label } => format!("There is no option \"{label}\" in {target}."),
+            Self::Unrepeatable => format!("A replay cannot repeat what was done to {target}."),
+        }
+    }
+}
+
+/// The real input that completes a gesture which the probe has prepared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "input", rename_all = "camelCase")]
+pub enum Aim {
+    /// Click this point of the top page's viewport.
+    Click {
+        x: f64,
+        y: f64,
+    },
+    /// The field has the focus and its text is selected: insert this text, or press Delete if it is empty.
+    Type {
+        text: String,
+    },
+    /// The element has the focus: press this key.
+    Press {
+        key: String,
+    },
+    /// None. The page was already so, or the probe did it, since no simple input chooses an option or a date.
+    Done,
+    Missed {
+        miss: Miss,
+    },
+}
