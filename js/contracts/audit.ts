@@ -1,18 +1,6 @@
 // What the validator's wasm module offers of the audit. All values cross as JSON text.
 
-export interface Finding {
-  /** The rule's id, such as `undescribed-param`. */
-  rule: string;
-  severity: 'error' | 'warning';
-  /** The tool's name; `null` for a finding about the whole set, such as `too-many-tools`. */
-  tool: string | null;
-  /** The tool's position in the audited list (names can repeat); `null` for the whole set and for calls. */
-  index: number | null;
-  /** A JSON Pointer into the descriptor, or into the logged call (`/result/user/email`). */
-  place: string;
-  message: string;
-  fix: string;
-}
+export type { Finding } from '../generated/audit.js';
 
 export interface Audit {
   /**

@@ -2,15 +2,7 @@
 
 import type { Audit } from './audit.js';
 
-/** One broken rule. */
-export interface Violation {
-  /** JSON Pointer into the input. A missing or unexpected property has that property's own pointer. */
-  pointer: string;
-  /** The schema keyword, such as `required` or `maximum`. */
-  keyword: string;
-  /** One sentence, such as `Must be at most 11.` It never quotes the input, which may be secret. */
-  message: string;
-}
+export type { Violation } from '../generated/schema.js';
 
 export interface CompiledSchema {
   /** JSON text of `Violation[]`: `[]` for valid input. `format` is never a rule. Throws if `input` is not JSON. */
@@ -27,6 +19,8 @@ export interface ValidatorPart extends Audit {
   matchesPattern(pattern: string, text: string): boolean;
   /** A short text that `pattern` is likely to accept. */
   samplePattern(pattern: string): string | undefined;
+  /** Whether `text` has this `format`. A format that is not known fits every text. */
+  fitsFormat(format: string, text: string): boolean;
 }
 
 declare module '../runtime/provide.js' {

@@ -1,10 +1,11 @@
 //! The questions that a form asks a JSON Schema validator.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 /// One broken rule.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Violation {
     /// Where in the input. A missing or unexpected property has that property's own pointer.
     pub pointer: String,
@@ -12,17 +13,6 @@ pub struct Violation {
     pub keyword: String,
     /// One sentence, which never quotes the input.
     pub message: String,
-}
-
-impl Violation {
-    /// Reads a JSON list of violations.
-    pub fn parse_all(text: &str) -> Option<Vec<Self>> {
-        let read = |violation: &Value| {
-            let [pointer, keyword, message] = ["pointer", "keyword", "message"].map(|name| violation[name].as_str());
-            Some(Self { pointer: pointer?.into(), keyword: keyword?.into(), message: message?.into() })
-        };
-        crate::json::parse(text).ok()?.as_array()?.iter().map(read).collect()
-    }
 }
 
 /// A validator for one schema. It loads after the form has painted, so a form also works with [`NoJudge`].
@@ -35,6 +25,9 @@ pub trait Judge {
 
     /// A short text that `pattern` is likely to accept.
     fn sample_pattern(&self, pattern: &str) -> Option<String>;
+
+    /// Whether `text` has this `format`. A format that is not known fits every text.
+    fn fits_format(&self, format: &str, text: &str) -> bool;
 }
 
 /// Stands in while there is no validator.
@@ -51,5 +44,9 @@ impl Judge for NoJudge {
 
     fn sample_pattern(&self, _pattern: &str) -> Option<String> {
         None
+    }
+
+    fn fits_format(&self, _format: &str, _text: &str) -> bool {
+        true
     }
 }

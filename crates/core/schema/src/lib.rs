@@ -12,11 +12,12 @@
 mod compiled;
 pub mod json;
 mod judge;
+mod pattern;
 mod references;
 mod secret_marks;
 mod wording;
 
-pub use compiled::{CompiledSchema, SchemaError, matches_pattern, sample_pattern};
+pub use compiled::{CompiledSchema, SchemaError, fits_format, matches_pattern, sample_pattern};
 pub use judge::{Judge, NoJudge, Violation};
 pub use references::{References, for_each_subschema};
 pub use secret_marks::{SecretMarks, is_marked_secret};

@@ -8,6 +8,8 @@ use serde_json::Value;
 
 /// A longer list of choices is left to the control that offers them.
 const MAX_CHOICES_LISTED: usize = 8;
+/// A message that has these words ends with a pattern.
+pub const PATTERN_FOLLOWS: &str = "Must match the pattern ";
 
 pub fn violations(validator: &Validator, input: &Value) -> Vec<Violation> {
     let mut found = Vec::new();
@@ -99,7 +101,7 @@ fn sentence(kind: &Kind) -> String {
         Kind::MultipleOf { multiple_of } => format!("Must be a multiple of {multiple_of}."),
         Kind::MinLength { limit } => format!("Must have at least {}.", count(*limit, "character", "characters")),
         Kind::MaxLength { limit } => format!("Must have at most {}.", count(*limit, "character", "characters")),
-        Kind::Pattern { pattern } => format!("Must match the pattern {pattern}"),
+        Kind::Pattern { pattern } => format!("{PATTERN_FOLLOWS}{pattern}"),
         Kind::BacktrackLimitExceeded { .. } => "The schema's pattern takes too long on this text.".to_owned(),
         Kind::MinItems { limit } => format!("Must have at least {}.", count(*limit, "item", "items")),
         Kind::MaxItems { limit } => format!("Must have at most {}.", count(*limit, "item", "items")),

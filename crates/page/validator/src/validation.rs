@@ -30,6 +30,11 @@ pub fn matches_pattern(pattern: &str, text: &str) -> bool {
     machvive_schema::matches_pattern(pattern, text)
 }
 
+#[wasm_bindgen(js_name = fitsFormat)]
+pub fn fits_format(format: &str, text: &str) -> bool {
+    machvive_schema::fits_format(format, text)
+}
+
 #[wasm_bindgen(js_name = samplePattern)]
 pub fn sample_pattern(pattern: &str) -> Option<String> {
     machvive_schema::sample_pattern(pattern)

@@ -67,7 +67,10 @@ impl Audit {
         let validator = self.registry.services.try_get_value()?.validator().await.ok()?;
         let tools = self.registry.tools.try_get_untracked()??;
         let descriptors = JSON::stringify(&tools.iter().map(audited).collect::<Array>()).ok()?;
-        let found = validator.audit_tools(&descriptors, &self.off.get_untracked().to_string()).unwrap_or_default();
+        let found = validator
+            .audit_tools(&String::from(descriptors), &serde_json::from_value(self.off.get_untracked()).ok()?)
+            .ok()?;
+        let found = serde_json::to_string(&found).ok()?;
         let mut findings = HashMap::<String, Vec<Finding>>::new();
         for finding in Finding::parse_all(&found) {
             let key = finding.index.and_then(|index| tools.get(index)).map(|entry| entry.tool.key.clone());

@@ -18,7 +18,7 @@ mod tool;
 mod workbench;
 
 pub use findings::{Finding, Findings};
-pub use services::{Services, Validator};
+pub use services::Services;
 pub use session::Session;
 pub use tool::Tool;
 pub use workbench::Workbench;

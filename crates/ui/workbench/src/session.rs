@@ -18,7 +18,6 @@ use crate::call::Call;
 use crate::fields::FieldStore;
 use crate::saved::{self, Run, Saved};
 use crate::secrets::Secrets;
-use crate::services::SchemaJudge;
 use crate::{Services, Tool};
 
 /// A draft is stored at most this often while the user types.
@@ -191,7 +190,7 @@ impl Session {
         if std::mem::replace(&mut input.judged, true) {
             return;
         }
-        match validator.and_then(|validator| SchemaJudge::new(validator, &input.secrets.schema)) {
+        match validator.and_then(|validator| validator.compile(&input.secrets.schema)) {
             Ok(judge) => {
                 input.form.rejudge(&judge);
                 input.judge = Box::new(judge);
