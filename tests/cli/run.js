@@ -1,7 +1,31 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { chrome, cli, html, test } from '../support/fixtures.js';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { launchOptions } from '../support/browser.js';
+import { test as base, chrome, cli, html } from '../support/fixtures.js';
+
+export const test = base.extend({
+  /** A browser that runs already, as a person's does. `args` make a command use it. */
+  running: [
+    async ({ playwright }, use) => {
+      const profile = mkdtempSync(join(tmpdir(), 'mv-'));
+      const { args, ...options } = launchOptions(true);
+      const context = await playwright.chromium.launchPersistentContext(profile, {
+        ...options,
+        args: [...args, '--remote-debugging-port=0'],
+        viewport: null,
+      });
+      // Playwright dismisses a dialog for which nobody listens.
+      context.on('dialog', () => {});
+      const address = `http://127.0.0.1:${readFileSync(join(profile, 'DevToolsActivePort'), 'utf8').split('\n')[0]}`;
+      await use({ address, context, args: ['--connect', address], tabs: () => context.pages().length });
+      await context.close();
+      rmSync(profile, { recursive: true, force: true });
+    },
+    { scope: 'worker' },
+  ],
+});
 
 /** Starts a program. `done` gives its exit status and output. */
 export function start(program, args, env = {}) {

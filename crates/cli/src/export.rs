@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use machvive_report::Format;
 use serde_json::json;
 
+use crate::masking::{PersonalOption, new_masker};
 use crate::output::{Output, Verdict, print_exactly};
 use crate::recording;
 
@@ -19,19 +20,23 @@ pub struct Args {
     /// What went wrong. Its first line is the report's title
     #[arg(long)]
     note: Option<String>,
+    #[command(flatten)]
+    personal: PersonalOption,
 }
 
-pub fn run(args: Args, output: Output) -> Result<Verdict> {
-    let mut masker = recording::new_masker()?;
-    let mut recording = recording::read(&args.file, &mut masker)?;
-    recording.note = args.note.map(|note| masker.mask_text(&note, &mut Default::default())).or(recording.note);
+pub fn run(Args { file, format, note, personal }: Args, output: Output) -> Result<Verdict> {
+    let mut recording = recording::read(&file)?;
+    recording.note = note.or(recording.note);
+    let recording = personal.gate(&new_masker()?).recording(recording);
 
-    let text = args.format.write(&recording);
     if output.json {
-        let (name, kind) = (args.format.file_name(&recording), args.format.mime_type());
-        output.result(&json!({ "text": text, "fileName": name, "mimeType": kind }), String::new)?;
+        let report = recording.map(|recording| {
+            let (text, name) = (format.write(&recording), format.file_name(&recording));
+            json!({ "text": text, "fileName": name, "mimeType": format.mime_type() })
+        });
+        output.show(&report, |_| String::new())?;
     } else {
-        print_exactly(&text)?;
+        print_exactly(&recording.map(|recording| format.write(&recording)))?;
     }
     Ok(Verdict::Fine)
 }

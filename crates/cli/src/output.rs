@@ -6,7 +6,10 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
+use machvive_mask::Cleared;
 use serde::Serialize;
+
+use crate::masking::new_gate;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
@@ -30,43 +33,58 @@ pub struct Output {
 }
 
 impl Output {
-    /// Prints `value` under `--json`, else `text`. Colours are dropped where they cannot show.
+    /// Prints `value` under `--json`, else its text. Colours are dropped where they cannot show.
+    pub fn show<T: Serialize>(self, value: &Cleared<T>, text: impl FnOnce(&T) -> String) -> Result<()> {
+        self.result(value, || text(value))
+    }
+
+    /// As [`Self::show`], for what holds nothing from a page or a recording.
     pub fn result(self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        if self.json { print_exactly(&(serde_json::to_string_pretty(value)? + "\n")) } else { print_styled(&text()) }
+        match self.json {
+            true => write(std::io::stdout().lock(), &(serde_json::to_string_pretty(value)? + "\n")),
+            false => write(anstream::stdout().lock(), &text()),
+        }
     }
 
     /// Says why a command could not run.
     pub fn error(self, error: &anyhow::Error) {
-        let message = format!("{error:#}");
+        let message = cleared(&format!("{error:#}"));
         anstream::eprintln!("{BAD}error:{BAD:#} {}", Plain(&message));
         if self.json {
             // The message is on standard error already.
-            let _ = print_exactly(&format!("{}\n", serde_json::json!({ "error": message })));
+            let _ = write(std::io::stdout().lock(), &format!("{}\n", serde_json::json!({ "error": message })));
         }
     }
 }
 
 /// Mentions something on standard error.
 pub fn warn(message: &str) {
-    anstream::eprintln!("{WARN}warning:{WARN:#} {}", Plain(message));
+    anstream::eprintln!("{WARN}warning:{WARN:#} {}", Plain(&cleared(message)));
 }
 
-/// Reads a file that the user named. A byte order mark chooses its encoding.
+/// A message can quote an address or a page's words.
+fn cleared(message: &str) -> String {
+    new_gate().map_or_else(|error| error.to_string(), |mut gate| gate.text(message).into_inner())
+}
+
+/// Reads a project's own file, such as its `package.json`.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    anyhow::ensure!(!malformed, "{} is not UTF-8 text", path.display());
-    Ok(text.into_owned())
+    crate::files::read_text_within(path, 128 << 20)
 }
 
 /// Prints text that may hold colours.
-pub fn print_styled(text: &str) -> Result<()> {
+pub fn print_styled(text: &Cleared<String>) -> Result<()> {
     write(anstream::stdout().lock(), text)
 }
 
 /// Prints a file's text, byte for byte.
-pub fn print_exactly(text: &str) -> Result<()> {
+pub fn print_exactly(text: &Cleared<String>) -> Result<()> {
     write(std::io::stdout().lock(), text)
+}
+
+/// The one way past the gate, which `--unmasked` asks for.
+pub fn print_unmasked(text: &str) -> Result<()> {
+    write(anstream::stdout().lock(), text)
 }
 
 fn write(mut stream: impl Write, text: &str) -> Result<()> {

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::browser;
+use crate::masking::{clear_descriptors, new_gate};
+use crate::options::BrowserOptions;
 use crate::output::{BOLD, DIM, GOOD, Output, Plain, Verdict, WARN};
 
 #[derive(clap::Args)]
@@ -14,13 +15,13 @@ pub struct Args {
     #[arg(long)]
     url: String,
     #[command(flatten)]
-    browser: browser::Options,
+    browser: BrowserOptions,
 }
 
 pub fn run(args: Args, output: Output) -> Result<Verdict> {
-    let tools = browser::list_tools(&args.url, &args.browser)?;
-    output.result(&tools, || match tools.len() {
-        0 => format!("The page registered no tools in {:?}. --wait allows longer.\n", args.browser.wait),
+    let tools = args.browser.open_with_tools(&args.url)?.describe_tools()?;
+    output.show(&clear_descriptors(&mut new_gate()?, tools), |tools| match tools.len() {
+        0 => format!("The page registered no tools in {:?}. --wait allows longer.\n", args.browser.limits().wait),
         _ => tools.iter().map(describe).collect::<Vec<_>>().join("\n"),
     })?;
     Ok(Verdict::Fine)
@@ -46,6 +47,9 @@ fn describe(tool: &Value) -> String {
     ];
     for (_, style, badge) in badges.iter().filter(|(applies, ..)| *applies) {
         let _ = write!(text, "  {style}{badge}{style:#}");
+    }
+    if let Some(url) = tool["frameUrl"].as_str() {
+        let _ = write!(text, "  {DIM}in the frame {}{DIM:#}", Plain(url));
     }
     for line in tool["description"].as_str().unwrap_or_default().lines() {
         let _ = write!(text, "\n  {}", Plain(line));

@@ -2,14 +2,19 @@
 
 pub mod report;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use machvive_audit::{Rule, RulesOff, audit_tools};
-use serde_json::{Value, json};
+use machvive_audit::{Finding, Rule, RulesOff, audit_tools};
+use machvive_mask::{Cleared, Gate};
+use serde::Serialize;
+use serde_json::Value;
 
-use crate::browser;
-use crate::output::{Output, Verdict, read_text};
+use crate::files::read_text_within;
+use crate::masking::new_gate;
+use crate::options::BrowserOptions;
+use crate::output::{Output, Verdict};
 use report::Tally;
 
 const MAX_FILE_BYTES: u64 = 128 << 20;
@@ -27,30 +32,53 @@ pub struct Args {
     #[arg(long, value_name = "TOOL:RULE", value_parser = tool_and_rule)]
     off: Vec<(String, Rule)>,
     #[command(flatten)]
-    browser: browser::Options,
+    browser: BrowserOptions,
 }
 
 pub fn run(args: Args, output: Output) -> Result<Verdict> {
     let tools = match &args.file {
         Some(file) => read_descriptors(file)?,
         None => {
-            let tools = browser::list_tools(args.url.as_deref().unwrap_or_default(), &args.browser)?;
+            let tools = args.browser.open_with_tools(args.url.as_deref().unwrap_or_default())?.describe_tools()?;
             // An audit of nothing must not pass a CI job.
-            ensure!(!tools.is_empty(), "the page registered no tools in {:?}; --wait allows longer", args.browser.wait);
+            ensure!(
+                !tools.is_empty(),
+                "the page registered no tools in {:?}; --wait allows longer",
+                args.browser.limits().wait
+            );
             tools
         }
     };
     let mut off = RulesOff::default();
     args.off.iter().for_each(|(tool, rule)| off.insert(tool, *rule));
 
-    let findings = audit_tools(&tools, &off);
-    let tally = Tally::of(&findings);
-    let result =
-        json!({ "tools": tools.len(), "errors": tally.errors, "warnings": tally.warnings, "findings": findings });
-    output.result(&result, || {
-        format!("{}{tally} in {}.\n", report::list(&findings), report::count(tools.len(), "tool"))
-    })?;
-    Ok(if tally.errors == 0 { Verdict::Fine } else { Verdict::Failed })
+    let audit = Audit::of(&tools, &off, &mut new_gate()?);
+    output.show(&audit, Audit::to_string)?;
+    Ok(if audit.tally.errors == 0 { Verdict::Fine } else { Verdict::Failed })
+}
+
+/// What an audit found.
+#[derive(Serialize)]
+pub struct Audit {
+    tools: usize,
+    #[serde(flatten)]
+    tally: Tally,
+    findings: Vec<Finding>,
+}
+
+impl Audit {
+    /// The tools are audited as they are, since a secret in a description is a finding. A message can quote one.
+    pub fn of(tools: &[Value], off: &RulesOff, gate: &mut Gate) -> Cleared<Self> {
+        let clear = |finding: Finding| gate.text(&finding.message).map(|message| Finding { message, ..finding });
+        let findings: Cleared<Vec<_>> = audit_tools(tools, off).into_iter().map(clear).collect();
+        findings.map(|findings| Self { tools: tools.len(), tally: Tally::of(&findings), findings })
+    }
+}
+
+impl fmt::Display for Audit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}{} in {}.", report::list(&self.findings), self.tally, report::count(self.tools, "tool"))
+    }
 }
 
 fn tool_and_rule(text: &str) -> Result<(String, Rule)> {
@@ -61,10 +89,8 @@ fn tool_and_rule(text: &str) -> Result<(String, Rule)> {
 
 fn read_descriptors(path: &Path) -> Result<Vec<Value>> {
     let name = path.display();
-    let size = path.metadata().map_or(0, |metadata| metadata.len());
-    ensure!(size <= MAX_FILE_BYTES, "{name} is over the limit of {} MB", MAX_FILE_BYTES >> 20);
-    let mut file: Value =
-        serde_json::from_str(&read_text(path)?).with_context(|| format!("{name} is not valid JSON"))?;
+    let mut file: Value = serde_json::from_str(&read_text_within(path, MAX_FILE_BYTES)?)
+        .with_context(|| format!("{name} is not valid JSON"))?;
     let Value::Array(tools) = file.get_mut("tools").map(Value::take).unwrap_or(file) else {
         bail!("{name} is not a list of tool descriptors, bare or under \"tools\"");
     };

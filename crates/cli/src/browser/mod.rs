@@ -1,54 +1,87 @@
-//! A throwaway Chromium, driven through its DevTools protocol as an outside agent would drive it.
+//! Drives Chromium through its DevTools protocol, and calls tools as an outside agent does.
+//!
+//! Each [`Page`] has a connection of its own, so several threads can each drive a page of one [`Browser`].
 
+mod calls;
 mod connection;
+mod dialogs;
 mod events;
-mod invoke;
+mod intercept;
+mod locate;
+mod navigation;
 mod page;
 mod process;
 mod storage_state;
 mod tools;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-use serde_json::Value;
+use anyhow::{Context, Result};
 
-pub use invoke::READ_STABLE_KEYS;
+pub use calls::Ending;
+pub use dialogs::Dialogs;
 pub use page::Page;
+use process::Process;
+pub use storage_state::StorageState;
+pub use tools::Tool;
 
-/// How to start the browser, and how long to wait for it.
-#[derive(clap::Args, Clone)]
-#[command(next_help_heading = "Browser")]
-#[group(id = "browser")]
-pub struct Options {
-    /// The Chrome or Chromium to start
-    #[arg(long, env = "CHROME", value_name = "PATH")]
-    chrome: Option<PathBuf>,
-    /// Show the browser's window
-    #[arg(long)]
-    headed: bool,
-    /// Cookies and localStorage for a signed-in page, as Playwright saves them
-    #[arg(long, value_name = "FILE")]
-    storage_state: Option<PathBuf>,
-    /// Answer OK to the page's confirm() dialogs, in place of Cancel
-    #[arg(long)]
-    accept_dialogs: bool,
-    /// How long the page may take to load, and a tool to answer
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+/// Where a browser comes from.
+#[derive(Clone)]
+pub enum Source {
+    /// We start it on a throwaway profile, and end it.
+    Launch { program: Option<PathBuf>, headed: bool },
+    /// It runs already, at this DevTools address, and is left running.
+    Connect(String),
+}
+
+/// A browser. One that we started ends when the last clone, and the last of its pages, is dropped.
+#[derive(Clone)]
+pub struct Browser {
+    /// The address of its DevTools WebSocket.
+    endpoint: String,
+    process: Option<Arc<Process>>,
+}
+
+impl Browser {
+    pub fn start(source: &Source) -> Result<Self> {
+        match source {
+            Source::Launch { program, headed } => {
+                let process = Process::start(&locate::browser(program.as_deref())?, *headed)?;
+                Ok(Self { endpoint: process.endpoint.clone(), process: Some(Arc::new(process)) })
+            }
+            Source::Connect(address) => {
+                let endpoint = connection::find_endpoint(address).with_context(|| {
+                    format!("no browser answers at {address}; start it with --remote-debugging-port")
+                })?;
+                Ok(Self { endpoint, process: None })
+            }
+        }
+    }
+
+    /// Opens an empty tab.
+    pub fn new_page(&self, setup: Setup) -> Result<Page> {
+        Page::create(self.clone(), setup)
+    }
+}
+
+/// How a page is prepared and treated.
+#[derive(Clone)]
+pub struct Setup {
+    pub limits: Limits,
+    /// Whether it gets cookies and storage of its own, which go when it closes.
+    pub fresh_context: bool,
+    pub storage: Option<Arc<StorageState>>,
+    pub dialogs: Dialogs,
+    /// Whether a filled form without `toolautosubmit` is submitted, since no person is there to do it.
+    pub submits_forms: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// How long a page may take to load, and a tool to answer.
     pub timeout: Duration,
-    /// How long a tool may take to register
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    /// How long a tool may take to register.
     pub wait: Duration,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds =
-        text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, above 0 and up to 86400")
-}
-
-/// Opens a page and gives the descriptors of its tools, sorted by name.
-pub fn list_tools(url: &str, options: &Options) -> Result<Vec<Value>> {
-    Page::open(url, options, &[])?.describe_tools()
 }

@@ -1,189 +1,206 @@
-//! The one page of our browser: opening it, and sending it commands.
+//! One tab: creating it, and sending it commands.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use super::Options;
-use super::connection::{Connection, Message};
+use super::connection::{Connection, Message, text};
 use super::events::State;
+use super::intercept::Responder;
 use super::process::Process;
-use super::storage_state::StorageState;
+use super::{Browser, Limits, Setup, calls};
 
-/// A page that is open. Dropping it ends the browser.
+/// The session that stands for the browser itself.
+const BROWSER: &str = "";
+
+/// An open tab. Dropping it closes the tab.
 pub struct Page {
     pub(super) connection: Connection,
-    pub(super) options: Options,
+    pub(super) setup: Setup,
     pub(super) state: State,
-    pub(super) reads_stable_keys: bool,
-    version: String,
-    _process: Process,
+    pub(super) responder: Option<Responder>,
+    /// The DevTools session of the tab. A frame of another site has one of its own.
+    pub(super) session: String,
+    /// The commands that every session gets before its first script runs.
+    preparation: Vec<(&'static str, Value)>,
+    /// Such as `Chrome/156.0.8078.159`.
+    product: String,
+    browser: Browser,
 }
 
 impl Page {
-    /// Opens `url` and waits for its HTML to be parsed. `scripts` run first in each document.
-    pub fn open(url: &str, options: &Options, scripts: &[&str]) -> Result<Self> {
-        let url = with_scheme(url);
-        let storage = options.storage_state.as_deref().map(StorageState::read).transpose()?.unwrap_or_default();
-        let mut page = Self::start(options)?;
-        page.reads_stable_keys = scripts.contains(&super::READ_STABLE_KEYS);
-        for script in scripts {
-            page.add_script(script)?;
-        }
-        if let Some(cookies) = storage.cookies() {
-            page.command("Network.setCookies", cookies).context("cannot set the storage state's cookies")?;
-        }
-        for origin in storage.origins {
-            let script = page.add_script(&origin.script())?;
-            page.state.storage_scripts.push((origin.origin, script));
-        }
-        page.navigate(&url).with_context(|| format!("cannot open {url}"))?;
-        page.state.called_on = page.state.documents;
-        Ok(page)
-    }
-
-    fn start(options: &Options) -> Result<Self> {
-        let process = Process::start(options.chrome.as_deref(), options.headed)?;
-        let connection = Connection::open(&process.endpoint).context("cannot connect to the browser")?;
-        // `--timeout` is about the page. A browser that is slow to start is not held to it.
-        let patient = Options { timeout: Process::START_LIMIT, ..options.clone() };
+    pub(super) fn create(browser: Browser, setup: Setup) -> Result<Self> {
+        let limits = setup.limits;
         let mut page = Self {
-            connection,
-            options: patient,
+            connection: Connection::open(&browser.endpoint).context("cannot connect to the browser")?,
+            // `--timeout` is about the page. A browser that is slow to start is not held to it.
+            setup: Setup { limits: Limits { timeout: Process::START_LIMIT, ..limits }, ..setup },
             state: State::default(),
-            reads_stable_keys: false,
-            version: String::new(),
-            _process: process,
+            responder: None,
+            session: BROWSER.to_owned(),
+            preparation: Vec::new(),
+            product: String::new(),
+            browser,
         };
+        page.attach_to_new_tab()?;
+        page.prepare("Page.enable", json!({}))?;
+        page.command("Page.setLifecycleEventsEnabled", json!({ "enabled": true }))?;
+        if let Some(storage) = page.setup.storage.clone() {
+            page.restore(&storage)?;
+        }
+        page.prepare("Runtime.enable", json!({}))?;
+        page.add_binding(calls::BINDING)?;
+        page.add_script(calls::SCRIPT)?;
+        let frames = json!([{ "type": "iframe" }]);
+        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": frames });
+        page.prepare("Target.setAutoAttach", attach)?;
 
-        page.version = text(&page.command("Browser.getVersion", json!({}))?["product"]);
-        let target = page.command("Target.createTarget", json!({ "url": "about:blank" }))?["targetId"].take();
-        let attached = page.command("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))?;
-        page.connection.session = Some(text(&attached["sessionId"]));
-        page.state.main_frame = text(&target);
-        page.command("Page.enable", json!({}))?;
-        if page.request("WebMCP.enable", json!({}))?.error.is_some() {
+        let enabling = page.prepare("WebMCP.enable", json!({}))?;
+        if page.answer(enabling)?.error.is_some() {
             bail!(page.no_webmcp());
         }
-        page.options.timeout = options.timeout;
+        page.setup.limits = limits;
         Ok(page)
     }
 
-    fn no_webmcp(&self) -> String {
-        format!("this browser ({}) has no WebMCP; name a newer Chrome or Chromium with --chrome", self.version)
-    }
-
-    fn add_script(&mut self, source: &str) -> Result<String> {
-        Ok(text(&self.command("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))?["identifier"]))
-    }
-
-    fn navigate(&mut self, url: &str) -> Result<()> {
-        let timeout = self.options.timeout;
-        self.state.parsed = false;
-        if let Some(cause) = self.command("Page.navigate", json!({ "url": url }))?["errorText"].as_str() {
-            bail!("{cause}; is the address right, and its server up?");
+    fn attach_to_new_tab(&mut self) -> Result<()> {
+        self.product = text(&self.command("Browser.getVersion", json!({}))?["product"]);
+        let mut tab = json!({ "url": "about:blank" });
+        if self.setup.fresh_context {
+            let mut context = self.command("Target.createBrowserContext", json!({ "disposeOnDetach": true }))?;
+            tab["browserContextId"] = context["browserContextId"].take();
         }
-        if !self.wait_until(timeout, |state| state.parsed && !state.leaving)? {
-            bail!("it did not load in {timeout:?}; see --timeout");
-        }
-        // A page that redirects by script just now has no document to ask. Its tools will speak for it.
-        let facts = "[isSecureContext, 'modelContext' in document, \
-                     performance.getEntriesByType('navigation')[0]?.responseStatus]";
-        let Ok(facts) = self.evaluate_apart(facts) else { return Ok(()) };
-        let status = facts[2].as_u64().unwrap_or(0);
-        // Some hosts serve a single-page app as their 404 page.
-        if status >= 500 || (status >= 400 && !self.wait_until(self.options.wait, |state| !state.tools.is_empty())?) {
-            bail!("the server answered HTTP {status}");
-        }
-        if facts[0] == false {
-            bail!("WebMCP needs a secure context; use https or localhost");
-        }
-        if facts[1] == false {
-            bail!(self.no_webmcp());
-        }
+        // A tab has the id of its main frame.
+        self.state.main_frame = text(&self.command("Target.createTarget", tab)?["targetId"]);
+        let attach = json!({ "targetId": self.state.main_frame, "flatten": true });
+        self.session = text(&self.command("Target.attachToTarget", attach)?["sessionId"]);
         Ok(())
     }
 
-    /// Evaluates an expression where the page's own scripts cannot have changed anything.
-    pub(super) fn evaluate_apart(&mut self, expression: &str) -> Result<Value> {
-        let world = self.command("Page.createIsolatedWorld", json!({ "frameId": self.state.main_frame }))?;
-        self.evaluate(json!({ "expression": expression, "contextId": world["executionContextId"] }))
+    pub fn limits(&self) -> Limits {
+        self.setup.limits
     }
 
-    /// Calls a function with `this` set to one of the page's objects.
-    pub(super) fn call_on(&mut self, object: &Value, function: &str) -> Result<Value> {
-        let params = json!({ "objectId": object["objectId"], "functionDeclaration": function, "returnByValue": true });
-        Ok(self.command("Runtime.callFunctionOn", params)?["result"]["value"].take())
+    pub(super) fn no_webmcp(&self) -> String {
+        let advice = match self.browser.process {
+            Some(_) => "name a newer Chrome or Chromium with --chrome",
+            None => "start it with --enable-features=WebMCP,DevToolsWebMCPSupport",
+        };
+        format!("this browser ({}) has no WebMCP; {advice}", self.product)
     }
 
-    pub(super) fn evaluate(&mut self, mut params: Value) -> Result<Value> {
-        params["returnByValue"] = true.into();
-        params["awaitPromise"] = true.into();
-        Ok(self.command("Runtime.evaluate", params)?["result"]["value"].take())
+    /// Runs a script in each document from now on, in every frame, before the page's own.
+    pub fn add_script(&mut self, source: &str) -> Result<()> {
+        self.prepare("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).map(drop)
+    }
+
+    /// Gives each document a global function that sends us a string.
+    pub(super) fn add_binding(&mut self, name: &str) -> Result<()> {
+        self.prepare("Runtime.addBinding", json!({ "name": name })).map(drop)
+    }
+
+    /// Sends a command to the tab, and later to each frame that gets a session of its own.
+    pub(super) fn prepare(&mut self, method: &'static str, params: Value) -> Result<u64> {
+        let id = self.connection.send(&self.session, method, &params)?;
+        self.preparation.push((method, params));
+        Ok(id)
+    }
+
+    pub(super) fn prepare_frame(&mut self, session: &str) -> Result<()> {
+        for (method, params) in &self.preparation {
+            self.connection.send(session, method, params)?;
+        }
+        self.connection.send(session, "Runtime.runIfWaitingForDebugger", json!({})).map(drop)
+    }
+
+    /// Evaluates an expression among the page's own scripts, and waits for its promise.
+    pub fn evaluate(&mut self, expression: &str) -> Result<Value> {
+        let params = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        value_of(self.command("Runtime.evaluate", params)?)
+    }
+
+    /// Evaluates an expression in a frame, where the page's own scripts cannot have changed anything.
+    pub(super) fn evaluate_apart(&mut self, session: &str, frame: &str, expression: &str) -> Result<Value> {
+        let mut world = self.command_in(session, "Page.createIsolatedWorld", json!({ "frameId": frame }))?;
+        let context = world["executionContextId"].take();
+        let params =
+            json!({ "expression": expression, "contextId": context, "returnByValue": true, "awaitPromise": true });
+        value_of(self.command_in(session, "Runtime.evaluate", params)?)
+    }
+
+    /// Sends the tab a command, and does not wait for its answer.
+    pub(super) fn send(&mut self, method: &str, params: Value) -> Result<u64> {
+        self.connection.send(&self.session, method, params)
     }
 
     pub(super) fn command(&mut self, method: &str, params: Value) -> Result<Value> {
-        let answer = self.request(method, params)?;
+        self.command_in(&self.session.clone(), method, params)
+    }
+
+    pub(super) fn command_in(&mut self, session: &str, method: &str, params: Value) -> Result<Value> {
+        let id = self.connection.send(session, method, params)?;
+        let answer = self.answer(id)?;
         match answer.error {
             Some(refusal) => bail!(refusal.message),
             None => answer.read(),
         }
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Result<Message> {
-        let timeout = self.options.timeout;
-        let id = self.connection.send(method, params)?;
-        self.answer_to(id, Instant::now() + timeout)?
-            .with_context(|| format!("the page did not answer in {timeout:?}; see --timeout"))
-    }
-
-    /// Follows events until a command's answer comes, or the deadline.
-    pub(super) fn answer_to(&mut self, id: u64, deadline: Instant) -> Result<Option<Message>> {
-        while let Some(message) = self.connection.receive(deadline)? {
+    /// Follows events until a command's answer comes.
+    pub(super) fn answer(&mut self, id: u64) -> Result<Message> {
+        let timeout = self.setup.limits.timeout;
+        let deadline = Instant::now() + timeout;
+        while let Some(message) = self.receive(deadline)? {
             if message.id == Some(id) {
-                return Ok(Some(message));
+                return Ok(message);
             }
-            self.follow(message)?;
+            self.follow(&message)?;
         }
-        Ok(None)
+        bail!("the page did not answer in {timeout:?}; see --timeout")
     }
 
     /// Follows events until `condition` holds, and says whether it did within `limit`.
     pub(super) fn wait_until(&mut self, limit: Duration, condition: impl Fn(&State) -> bool) -> Result<bool> {
         let deadline = Instant::now() + limit;
         while !condition(&self.state) {
-            let Some(message) = self.connection.receive(deadline)? else { return Ok(false) };
-            self.follow(message)?;
+            let Some(message) = self.receive(deadline)? else { return Ok(false) };
+            self.follow(&message)?;
         }
         Ok(true)
     }
-}
 
-pub(super) fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
+    /// Follows events for this long.
+    pub fn watch_for(&mut self, time: Duration) -> Result<()> {
+        self.wait_until(time, |_| false).map(drop)
+    }
 
-/// Reads `localhost:3000` and `shop.example` as an address bar does.
-fn with_scheme(url: &str) -> String {
-    let url = url.trim();
-    let host = url.split([':', '/']).next().unwrap_or_default();
-    match host {
-        _ if url.split('/').next().is_some_and(|scheme| url.starts_with(&format!("{scheme}//"))) => url.to_owned(),
-        "localhost" | "127.0.0.1" => format!("http://{url}"),
-        _ => format!("https://{url}"),
+    fn receive(&mut self, deadline: Instant) -> Result<Option<Message>> {
+        match self.state.lost {
+            Some(how) => bail!(how),
+            None => self.connection.receive(deadline),
+        }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::with_scheme;
+impl Drop for Page {
+    fn drop(&mut self) {
+        // A fresh context goes with the connection.
+        if self.setup.fresh_context {
+            return;
+        }
+        let _ = self.connection.send(BROWSER, "Target.closeTarget", json!({ "targetId": self.state.main_frame }));
+        if self.browser.process.is_none() {
+            // This ends early, with an error, once the tab has closed.
+            let _ = self.watch_for(Duration::from_secs(2));
+        }
+    }
+}
 
-    #[test]
-    fn an_address_without_a_scheme_gets_one() {
-        assert_eq!(with_scheme("localhost:3000/shop"), "http://localhost:3000/shop");
-        assert_eq!(with_scheme("shop.example/?next=https://x"), "https://shop.example/?next=https://x");
-        assert_eq!(with_scheme(" http://shop.example "), "http://shop.example");
-        assert_eq!(with_scheme("file:///tmp/shop.html"), "file:///tmp/shop.html");
+/// The value that a script gave, or what it threw.
+pub(super) fn value_of(mut evaluated: Value) -> Result<Value> {
+    match evaluated.get("exceptionDetails") {
+        Some(thrown) => bail!(text(&thrown["exception"]["description"]).lines().next().unwrap_or_default().to_owned()),
+        None => Ok(evaluated["result"]["value"].take()),
     }
 }

@@ -1,28 +1,13 @@
-//! Finds Chromium, starts it on a throwaway profile, and makes sure that it ends when we do.
+//! Starts Chromium on a throwaway profile, and makes sure that it ends when we do.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
-
-const USUAL_PLACES: &[&str] = &[
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "google-chrome-beta",
-    "google-chrome-unstable",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Google Chrome Canary.app/Contents/MacOS/Google Chrome Canary",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
-    r"C:\Program Files (x86)\Google\Chrome\Application\chrome.exe",
-];
 
 const FLAGS: &[&str] = &[
     "--enable-features=WebMCP,DevToolsWebMCPSupport",
@@ -66,8 +51,7 @@ pub struct Process {
 impl Process {
     pub const START_LIMIT: Duration = Duration::from_secs(60);
 
-    pub fn start(chosen: Option<&Path>, headed: bool) -> Result<Self> {
-        let program = find(chosen)?;
+    pub fn start(program: &Path, headed: bool) -> Result<Self> {
         // This fails only where a handler is in place already.
         let _ = ctrlc::set_handler(|| {
             let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
@@ -77,7 +61,7 @@ impl Process {
 
         let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
         let profile = TempDir::with_prefix("machvive-").context("cannot create a browser profile")?;
-        let mut child = command(&program, profile.path())
+        let mut child = command(program, profile.path())
             .args(FLAGS)
             .args((!headed).then_some("--headless"))
             .arg(format!("--user-data-dir={}", profile.path().display()))
@@ -101,18 +85,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
         end(running.take());
-    }
-}
-
-fn find(chosen: Option<&Path>) -> Result<PathBuf> {
-    match chosen {
-        Some(path) => which::which(path)
-            .ok()
-            .with_context(|| format!("there is no browser at {}; check --chrome and CHROME", path.display())),
-        None => USUAL_PLACES
-            .iter()
-            .find_map(|place| which::which(place).ok())
-            .context("no Chrome or Chromium found; install one, or name it with --chrome or CHROME"),
     }
 }
 

@@ -1,21 +1,28 @@
-//! Playwright's storage state file: the cookies and localStorage of a signed-in browser.
+//! Playwright's storage state file: the cookies, localStorage and IndexedDB of a signed-in browser.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use crate::output::{read_text, warn};
+use super::intercept::Reply;
+use super::page::Page;
+use crate::files::read_text_within;
 
-#[derive(Default, Deserialize)]
+/// Playwright's files are a few KB, or some MB with IndexedDB. One DevTools message holds 100 MB.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+const RESTORE: &str = include_str!("scripts/restore-storage.js");
+
+#[derive(Deserialize)]
 pub struct StorageState {
     cookies: Vec<Cookie>,
     #[serde(default)]
-    pub origins: Vec<Origin>,
+    origins: Vec<Origin>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Cookie {
     name: String,
@@ -23,56 +30,81 @@ struct Cookie {
     domain: String,
     path: String,
     /// In seconds; -1 for a session cookie.
-    #[serde(skip_serializing_if = "is_session")]
     expires: Option<f64>,
     #[serde(default)]
     http_only: bool,
     #[serde(default)]
     secure: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     same_site: Option<String>,
-}
-
-fn is_session(expires: &Option<f64>) -> bool {
-    expires.is_none_or(|seconds| seconds < 0.0)
+    /// The top-level site under which a partitioned cookie is kept.
+    partition_key: Option<String>,
+    #[serde(rename = "_crHasCrossSiteAncestor")]
+    has_cross_site_ancestor: Option<bool>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Origin {
-    pub origin: String,
-    #[serde(default)]
-    local_storage: Vec<Item>,
-    #[serde(default, rename = "indexedDB")]
-    databases: Vec<serde::de::IgnoredAny>,
-}
-
-#[derive(Deserialize, Serialize)]
-struct Item {
-    name: String,
-    value: String,
+struct Origin {
+    origin: String,
+    local_storage: Option<Box<RawValue>>,
+    #[serde(rename = "indexedDB")]
+    databases: Option<Box<RawValue>>,
 }
 
 impl StorageState {
     pub fn read(path: &Path) -> Result<Self> {
-        let state: Self = serde_json::from_str(&read_text(path)?)
-            .with_context(|| format!("{} is not a Playwright storage state", path.display()))?;
-        if state.origins.iter().any(|origin| !origin.databases.is_empty()) {
-            warn("the storage state's IndexedDB databases are not restored, only its cookies and localStorage");
-        }
-        Ok(state)
-    }
-
-    /// The params of `Network.setCookies`, if there are any to set.
-    pub fn cookies(&self) -> Option<Value> {
-        (!self.cookies.is_empty()).then(|| json!({ "cookies": self.cookies }))
+        serde_json::from_str(&read_text_within(path, MAX_FILE_BYTES)?)
+            .with_context(|| format!("{} is not a Playwright storage state", path.display()))
     }
 }
 
-impl Origin {
-    /// A script that fills this origin's localStorage, and does nothing elsewhere.
-    pub fn script(&self) -> String {
-        let (origin, items) = (json!(self.origin), json!(self.local_storage));
-        format!("if (location.origin === {origin}) for (const it of {items}) localStorage.setItem(it.name, it.value);")
+impl Cookie {
+    /// As `Network.setCookies` takes it.
+    fn to_param(&self) -> Value {
+        let Self { name, value, domain, path, http_only, secure, .. } = self;
+        let mut param = json!({
+            "name": name, "value": value, "domain": domain, "path": path, "httpOnly": http_only, "secure": secure,
+        });
+        if let Some(seconds) = self.expires.filter(|seconds| *seconds >= 0.0) {
+            param["expires"] = seconds.into();
+        }
+        if let Some(same_site) = &self.same_site {
+            param["sameSite"] = same_site.as_str().into();
+        }
+        if let Some(site) = &self.partition_key {
+            let is_nested = self.has_cross_site_ancestor.unwrap_or(true);
+            param["partitionKey"] = json!({ "topLevelSite": site, "hasCrossSiteAncestor": is_nested });
+        }
+        param
+    }
+}
+
+impl Page {
+    /// Fills each origin's storage from an empty page that we answer ourselves, so that no request is made.
+    pub(super) fn restore(&mut self, state: &StorageState) -> Result<()> {
+        if !state.cookies.is_empty() {
+            let cookies: Vec<_> = state.cookies.iter().map(Cookie::to_param).collect();
+            self.command("Network.setCookies", json!({ "cookies": cookies }))
+                .context("cannot set the storage state's cookies")?;
+        }
+        if state.origins.is_empty() {
+            return Ok(());
+        }
+        self.responder = Some(Box::new(|_| Reply::Respond {
+            status: 200,
+            headers: vec![("Content-Type", "text/html".to_owned())],
+            body: "<link rel=icon href=data:,>".to_owned(),
+        }));
+        self.command("Fetch.enable", json!({}))?;
+        for Origin { origin, local_storage, databases } in &state.origins {
+            let [items, databases] = [local_storage, databases].map(|list| list.as_deref().map_or("[]", RawValue::get));
+            self.load(&format!("{origin}/machvive-storage-state"))
+                .and_then(|()| {
+                    self.evaluate(&format!("{RESTORE}\nrestoreStorage({}, {})", json!(items), json!(databases)))
+                })
+                .with_context(|| format!("cannot restore the storage of {origin}"))?;
+        }
+        self.responder = None;
+        self.command("Fetch.disable", json!({})).map(drop)
     }
 }

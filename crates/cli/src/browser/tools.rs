@@ -1,22 +1,27 @@
 //! The page's tools, as the DevTools `WebMCP` domain reports them.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use machvive_model::{Annotations, Descriptor};
+use machvive_model::{Annotations, Descriptor, InputTraits};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::connection::{Message, read_json};
-use super::page::{Page, text};
+use super::connection::{Message, read_json, text};
+use super::events::Loading;
+use super::page::{Page, value_of};
 
-/// With no change for this long, a loaded page is taken to have registered its tools.
-const QUIET: Duration = Duration::from_millis(500);
+/// With no change for this long, a page whose network is idle is taken to have registered its tools.
+const QUIET: Duration = Duration::from_millis(1200);
 
 #[derive(Clone)]
 pub struct Tool {
     pub descriptor: Descriptor,
+    /// Names one registration, from Chrome 160.
+    pub(super) id: Option<String>,
+    pub(super) session: String,
     pub(super) frame: String,
     form_node: Option<u64>,
 }
@@ -30,12 +35,15 @@ struct Announcement<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Announced<'a> {
+    tool_id: Option<String>,
     name: String,
     frame_id: String,
     #[serde(borrow)]
     description: Option<&'a RawValue>,
     #[serde(borrow)]
     input_schema: Option<&'a RawValue>,
+    #[serde(borrow)]
+    output_schema: Option<&'a RawValue>,
     annotations: Option<Value>,
     backend_node_id: Option<u64>,
 }
@@ -43,22 +51,18 @@ struct Announced<'a> {
 impl Tool {
     /// The tools of a `toolsAdded` or `toolsRemoved` event.
     pub(super) fn all_in(event: &Message) -> Result<Vec<Self>> {
-        Ok(serde_json::from_str::<Announcement>(event.body())?.tools.into_iter().map(Self::from).collect())
+        let announcement: Announcement = serde_json::from_str(event.body())?;
+        Ok(announcement.tools.into_iter().map(|tool| Self::new(tool, &event.session)).collect())
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
-        self.descriptor.name == other.descriptor.name && self.frame == other.frame
-    }
-}
-
-impl From<Announced<'_>> for Tool {
-    fn from(tool: Announced) -> Self {
+    fn new(tool: Announced, session: &str) -> Self {
         let read = |raw: Option<&RawValue>| read_json(raw?.get()).ok();
         let hint = |name: &str| tool.annotations.as_ref().is_some_and(|hints| hints[name] == true);
         let is_form = tool.backend_node_id.is_some();
         let descriptor = Descriptor {
             description: text(&read(tool.description).unwrap_or_default()),
             input_schema: read(tool.input_schema),
+            output_schema: read(tool.output_schema),
             annotations: (tool.annotations.is_some() && !is_form).then(|| Annotations {
                 consequential_hint: hint("consequential"),
                 debugging: hint("debugging"),
@@ -69,41 +73,85 @@ impl From<Announced<'_>> for Tool {
             name: tool.name,
             ..Descriptor::default()
         };
-        Self { descriptor, frame: tool.frame_id, form_node: tool.backend_node_id }
+        let session = session.to_owned();
+        Self { descriptor, id: tool.tool_id, session, frame: tool.frame_id, form_node: tool.backend_node_id }
+    }
+
+    /// Whether both are one registration.
+    pub(super) fn is(&self, other: &Self) -> bool {
+        (&self.descriptor.name, &self.frame, &self.id) == (&other.descriptor.name, &other.frame, &other.id)
+    }
+
+    /// Whether it is a form without `toolautosubmit`.
+    pub fn waits_for_submit(&self) -> bool {
+        self.descriptor.form.as_ref().is_some_and(|form| form["autosubmit"] == false)
     }
 }
 
 impl Page {
-    /// Waits for the page to register its tools.
-    pub fn wait_for_tools(&mut self) -> Result<()> {
-        let deadline = Instant::now() + self.options.wait;
-        self.wait_until(self.options.wait, |state| state.loaded && !state.leaving && !state.tools.is_empty())?;
-        while Instant::now() < deadline {
-            let seen = self.state.tool_changes;
-            if !self.wait_until(QUIET, |state| state.tool_changes != seen)? {
+    /// The tools that the page has now, in frames of any origin. The main frame's come first.
+    pub fn tools(&self) -> &[Tool] {
+        &self.state.tools
+    }
+
+    /// The address of the child frame that a tool is in.
+    pub fn frame_of(&self, tool: &Tool) -> Option<&str> {
+        let url = self.state.urls.get(&tool.frame).map_or("about:blank", String::as_str);
+        (tool.frame != self.state.main_frame).then_some(url)
+    }
+
+    /// Waits until the page has tools and has gone quiet, for as long as a tool may take to register.
+    pub fn wait_for_late_tools(&mut self) -> Result<()> {
+        let deadline = Instant::now() + self.setup.limits.wait;
+        let left = || deadline.saturating_duration_since(Instant::now());
+        let mut changed_at = Instant::now();
+        while !left().is_zero() {
+            let (seen, state) = (self.state.tool_changes, &self.state);
+            let is_idle = state.loading == Loading::NetworkIdle && !state.leaving && !state.tools.is_empty();
+            if is_idle && changed_at.elapsed() >= QUIET {
                 break;
+            }
+            if self.wait_until(left().min(QUIET / 12), |state| state.tool_changes != seen)? {
+                changed_at = Instant::now();
             }
         }
         Ok(())
     }
 
+    /// Waits for `choose` to find a tool among the page's.
+    pub fn find_tool(&mut self, limit: Duration, choose: impl Fn(&[Tool]) -> Option<&Tool>) -> Result<Option<Tool>> {
+        let mut deadline = Instant::now() + limit;
+        loop {
+            if let Some(tool) = choose(&self.state.tools).filter(|_| !self.state.leaving) {
+                return Ok(Some(tool.clone()));
+            }
+            let (seen, left) = (self.state.tool_changes, deadline.saturating_duration_since(Instant::now()));
+            if left.is_zero() || !self.wait_until(left, |state| state.leaving || state.tool_changes != seen)? {
+                return Ok(None);
+            }
+            // The time that the next page takes to load does not count, but one that reloads for ever runs out.
+            if self.state.leaving {
+                self.finish_navigation()?;
+                deadline = Instant::now() + left / 2;
+            }
+        }
+    }
+
     /// The descriptors of the page's tools, sorted by name. A child frame's tool has that frame as its `source`.
     pub fn describe_tools(&mut self) -> Result<Vec<Value>> {
-        self.wait_for_tools()?;
-        // The DevTools domain leaves titles out.
-        let titles =
-            "document.modelContext.getTools().then(all => Object.fromEntries(all.map(t => [t.name, t.title])))";
-        let titles = self.evaluate_apart(titles).unwrap_or_default();
         let mut tools = self.state.tools.clone();
         tools.sort_by(|a, b| a.descriptor.name.cmp(&b.descriptor.name));
+        let mut titles = HashMap::new();
         let describe = |mut tool: Tool| {
+            let titles = titles.entry(tool.frame.clone()).or_insert_with(|| self.titles_beside(&tool));
             tool.descriptor.title = text(&titles[&tool.descriptor.name]);
             let mut described = serde_json::to_value(&tool.descriptor)?;
             let secrets = self.secret_params(&tool);
             if !secrets.is_empty() {
                 described["secretParams"] = secrets.into();
             }
-            if tool.frame != self.state.main_frame {
+            if let Some(url) = self.frame_of(&tool) {
+                described["frameUrl"] = url.into();
                 described["source"] = tool.frame.into();
             }
             Ok(described)
@@ -111,20 +159,30 @@ impl Page {
         tools.into_iter().map(describe).collect()
     }
 
-    /// The names of a form tool's password and card inputs, which its schema does not tell apart.
+    /// The titles of the tools in this tool's frame, by name. The DevTools domain leaves them out.
+    fn titles_beside(&mut self, tool: &Tool) -> Value {
+        const TITLES: &str = "document.modelContext.getTools().then(all => Object.fromEntries(
+            all.filter(tool => (tool.window ?? tool.source) === window).map(tool => [tool.name, tool.title])))";
+        self.evaluate_apart(&tool.session, &tool.frame, TITLES).unwrap_or_default()
+    }
+
+    /// The names of a form tool's secret inputs, which its schema does not tell apart.
     pub fn secret_params(&mut self, tool: &Tool) -> Vec<String> {
-        const NAMES: &str = "function () {
-            const secret = '[type=password i], [autocomplete~=cc-number i], [autocomplete~=cc-csc i]';
-            return [...this.elements].filter(input => input.name && input.matches(secret)).map(input => input.name);
+        const INPUTS: &str = "function () {
+            return [...this.elements].map(control => Object.fromEntries(
+                ['name', 'type', 'autocomplete'].map(name => [name, control.getAttribute(name) ?? ''])));
         }";
-        serde_json::from_value(self.call_on_form(tool, NAMES)).unwrap_or_default()
+        let inputs: Vec<InputTraits> = serde_json::from_value(self.call_on_form(tool, INPUTS)).unwrap_or_default();
+        inputs.into_iter().filter(|input| input.is_secret() && !input.name.is_empty()).map(|input| input.name).collect()
     }
 
     /// Calls a function on a tool's `<form>`. Null if there is none, or none any more.
     pub(super) fn call_on_form(&mut self, tool: &Tool, function: &str) -> Value {
         let mut call = || {
-            let form = self.command("DOM.resolveNode", json!({ "backendNodeId": tool.form_node? })).ok()?;
-            self.call_on(&form["object"], function).ok()
+            let node = json!({ "backendNodeId": tool.form_node? });
+            let form = self.command_in(&tool.session, "DOM.resolveNode", node).ok()?["object"]["objectId"].take();
+            let call = json!({ "objectId": form, "functionDeclaration": function, "returnByValue": true });
+            self.command_in(&tool.session, "Runtime.callFunctionOn", call).and_then(value_of).ok()
         };
         call().unwrap_or_default()
     }

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use machvive_replay::diff::Ignore;
-use machvive_replay::{MARK_PAGE, Replay};
+use machvive_replay::{Answer, MARK_PAGE, Replay};
 
-use crate::browser::{self, Page, READ_STABLE_KEYS};
-use crate::output::{Output, Plain, Verdict, print_styled};
+use crate::browser::{Browser, Ending, Limits, Page};
+use crate::options::BrowserOptions;
+use crate::output::{Output, Plain, Verdict};
 use crate::recording;
 
 #[derive(clap::Args)]
@@ -33,12 +34,13 @@ pub struct Args {
     #[arg(long, value_name = "POINTER")]
     ignore: Vec<Ignore>,
     #[command(flatten)]
-    browser: browser::Options,
+    browser: BrowserOptions,
 }
 
 pub fn run(args: Args, output: Output) -> Result<Verdict> {
-    let mut masker = recording::new_masker()?;
-    let recording = recording::read(&args.file, &mut masker)?;
+    let mut masker = crate::masking::new_masker()?;
+    let mut recording = recording::read(&args.file)?;
+    masker.mask_recording(&mut recording);
     ensure!(!recording.entries.is_empty(), "{} has no calls to replay", args.file.display());
     let mut replay = Replay::new(&recording, masker.into());
     replay.set_ignored(args.ignore.clone());
@@ -52,13 +54,14 @@ pub fn run(args: Args, output: Output) -> Result<Verdict> {
     };
     write_junit(&junit::unfinished(&args.file, "The replay did not start."))?;
 
-    let has_keys = replay.steps().iter().any(|step| step.stable_key.is_some());
-    let mut page = Page::open(&args.url, &args.browser, &[MARK_PAGE, READ_STABLE_KEYS][..1 + usize::from(has_keys)])?;
+    let mut page = Browser::start(&args.browser.source())?.new_page(args.browser.setup()?)?;
+    page.add_script(MARK_PAGE)?;
+    page.open(&args.url)?;
     if args.yes || confirm(&mut page, &replay, &args)? {
         replay.allow_writes();
     }
 
-    let played = play(&mut page, &mut replay, &args.browser, output);
+    let played = play(&mut page, &mut replay, &args.browser.limits(), output);
     drop(page);
     if let Err(error) = &played {
         replay.stop(&format!("The replay broke off: {error:#}."));
@@ -85,7 +88,7 @@ fn read_secrets(replay: &mut Replay) -> Result<()> {
 
 /// Asks before tools that are not read-only are run. False where there are none to ask about.
 fn confirm(page: &mut Page, replay: &Replay, args: &Args) -> Result<bool> {
-    page.wait_for_tools()?;
+    page.wait_for_late_tools()?;
     let live: Vec<_> = page.tools().iter().map(|tool| tool.descriptor.clone()).collect();
     let names = replay.writing_tools(&live).join(", ");
     if names.is_empty() {
@@ -101,7 +104,7 @@ fn confirm(page: &mut Page, replay: &Replay, args: &Args) -> Result<bool> {
     Ok(true)
 }
 
-fn play(page: &mut Page, replay: &mut Replay, options: &browser::Options, output: Output) -> Result<()> {
+fn play(page: &mut Page, replay: &mut Replay, options: &Limits, output: Output) -> Result<()> {
     let total = replay.steps().len();
     while let Some(step) = replay.current() {
         let index = replay.position();
@@ -110,16 +113,17 @@ fn play(page: &mut Page, replay: &mut Replay, options: &browser::Options, output
         drop(progress);
         if !output.json {
             let finished = replay.results(index);
-            print_styled(
-                &finished.iter().zip(index + 1..).map(|(step, at)| print::step(at, total, step)).collect::<String>(),
-            )?;
+            output.result(&(), || {
+                finished.iter().zip(index + 1..).map(|(step, at)| print::step(at, total, step)).collect()
+            })?;
         }
     }
     Ok(())
 }
 
-fn run_step(page: &mut Page, replay: &mut Replay, options: &browser::Options) -> Result<()> {
-    page.settle(replay.navigation_grace(options.wait))?;
+fn run_step(page: &mut Page, replay: &mut Replay, options: &Limits) -> Result<()> {
+    page.watch_for(replay.navigation_grace(options.wait).min(Duration::from_millis(100)))?;
+    page.finish_navigation()?;
     if replay.skip_if_blocked() {
         return Ok(());
     }
@@ -135,12 +139,19 @@ fn run_step(page: &mut Page, replay: &mut Replay, options: &browser::Options) ->
 
     let started = Instant::now();
     // A tool that went away just now was not called, and the step is tried again.
-    if let Some(answer) = page.invoke(&tool, &params, limit)? {
+    let answer = match page.call(&tool, &params, limit)? {
+        Ending::Returned(answer) => Some(Answer::Returned(answer.text)),
+        Ending::Threw(thrown) => Some(Answer::Threw(thrown.message)),
+        Ending::Navigated => Some(Answer::Navigated),
+        Ending::TimedOut => Some(Answer::TimedOut),
+        Ending::Gone => None,
+    };
+    if let Some(answer) = answer {
         replay.finish(answer, started.elapsed().as_micros() as f64 / 1000.0);
     }
     if replay.current().is_none() {
         // A request that the last tool has begun by navigating is let through.
-        let _ = page.settle(Duration::ZERO);
+        let _ = page.finish_navigation();
     }
     Ok(())
 }

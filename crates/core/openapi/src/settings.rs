@@ -1,6 +1,6 @@
 //! `.webmcp-codegen.json`: what the user has chosen, and the keys that have been given out.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
@@ -11,6 +11,8 @@ use crate::identity::Ledger;
 use crate::write_atomically;
 
 pub const SETTINGS_FILE: &str = ".webmcp-codegen.json";
+/// A thousand operations take about 100 KB.
+const MAX_FILE_BYTES: u64 = 16 << 20;
 const VERSION: u32 = 1;
 
 /// The file's contents. An unknown field is refused, since a misspelt `exclude` would otherwise exclude nothing.
@@ -72,8 +74,13 @@ impl Settings {
     /// Reads the settings in a folder. Only a file that is not there counts as empty.
     pub fn load(folder: &Path) -> Result<Self, SettingsError> {
         let path = folder.join(SETTINGS_FILE);
-        let settings = match std::fs::read(&path) {
-            Ok(bytes) => Self::parse(&bytes),
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(&path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        let settings = match read {
+            Ok(length) if length as u64 > MAX_FILE_BYTES => {
+                Err(format!("it is over the limit of {} MB", MAX_FILE_BYTES >> 20))
+            }
+            Ok(_) => Self::parse(&bytes),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(error.to_string()),
         };
