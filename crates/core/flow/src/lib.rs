@@ -19,9 +19,11 @@
 
 pub mod limits;
 mod noise;
+mod script;
 mod step;
 mod timeline;
 
+pub use script::{PROBE, probe_script};
 pub use timeline::Timeline;
 
 /// Milliseconds on a clock that never goes back, and that runs on across a navigation.

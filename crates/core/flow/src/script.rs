@@ -1,0 +1,21 @@
+//! The probe as one script, for a program that injects it. Building it takes no bundler, so `cargo install` needs none.
+
+macro_rules! probe_files {
+    ($($name:literal),*) => { [$(include_str!(concat!("../../../../js/probe/", $name, ".js"))),*] };
+}
+
+#[rustfmt::skip]
+const FILES: &[&str] = &probe_files![
+    "actions", "aim", "appearing", "bodies", "describe", "find", "guest", "index", "inputs", "listeners", "messages",
+    "mutations", "names", "navigation", "perform", "realms", "requests", "text", "tree", "values"
+];
+
+/// A JavaScript expression for the probe (`js/contracts/probe.ts`), in a frame where [`probe_script`] has run.
+pub const PROBE: &str = "globalThis[Symbol.for('machvive.injected-probe')]";
+
+/// A classic script that starts the probe. Run it in the page's own world, in each frame, before the page's scripts.
+pub fn probe_script() -> String {
+    let lines = FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with("import "));
+    let lines: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
+    format!("(() => {{\n'use strict';\n{}\n{PROBE} = pageProbe();\n}})();\n", lines.join("\n"))
+}

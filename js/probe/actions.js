@@ -1,0 +1,160 @@
+// Sees what a person does. The browser also trusts events that a script or an agent causes, so each needs more proof.
+
+/** @import { Gesture, Target } from '../generated/model.js' */
+import { describeTarget } from './describe.js';
+import { attempt, later, listen } from './guest.js';
+import { controlType, isCheckable, isRichText, isSelect, takesTyping } from './inputs.js';
+import { mode, report } from './listeners.js';
+import { flush } from './mutations.js';
+import { CONTROLS } from './names.js';
+import { collapse } from './text.js';
+import { isElement, isOurs, rootOf, windowOf } from './tree.js';
+
+const DRAG_PIXELS = 12;
+const CLICKED_BY_ENTER = 'button, a[href], summary, input[type=button], input[type=submit], input[type=reset]';
+
+/** The element that a pointer or a key last touched. @type {Element | undefined} */
+let touched;
+/** @type {{ element: Element, x: number, y: number } | undefined} */
+let pressed;
+/** The field being typed in, so that it is described once. @type {{ element: Element, target: Target } | undefined} */
+let typing;
+/** The action whose consequences the browser is still dispatching, as a form's submission after Enter. */
+let underWay = '';
+/** A script's `click()` on a label or a button is still running. */
+let isScriptClicking = false;
+
+/** @param {Window} realm */
+export function watchActions(realm) {
+  listen(realm, 'click', (event) => {
+    if (event.isTrusted) return;
+    isScriptClicking = true;
+    queueMicrotask(() => (isScriptClicking = false));
+  });
+  /** @type {Record<string, (event: any, element: Element) => void>} */
+  const handlers = {
+    pointerdown: onPointerDown,
+    pointerup: onPointerUp,
+    pointercancel: () => (pressed = undefined),
+    dragstart: (_, element) => reportUnrepeatable(element, 'a drag'),
+    drop: (event, element) => event.dataTransfer?.files.length && reportUnrepeatable(element, 'a file drop'),
+    keydown: onKeyDown,
+    beforeinput: (_, element) => (touched = element),
+    input: onInput,
+    click: onClick,
+    submit: onSubmit,
+  };
+  for (const [type, handle] of Object.entries(handlers)) {
+    listen(realm, type, (/** @type {Event} */ event) => {
+      if (!event.isTrusted || mode.driven || isScriptClicking) return;
+      const path = event.composedPath().filter(isElement);
+      const element = path.find((inner) => inner.matches(CONTROLS)) ?? path.find((inner) => !inner.closest('svg'));
+      if (element && !path.some(isOurs)) handle(event, element);
+    });
+  }
+}
+
+/** @param {Element} element @param {Gesture} gesture */
+function reportAction(element, gesture) {
+  if (gesture.action !== 'edit') typing = undefined;
+  flush();
+  const form = /** @type {HTMLInputElement} */ (element).form ?? element.closest('form');
+  report({ saw: 'action', gesture, form: form?.getAttribute('toolname') ?? undefined });
+  underWay = gesture.action;
+  later(() => (underWay = ''));
+}
+
+/** @param {Element} element @param {string} what */
+function reportUnrepeatable(element, what) {
+  reportAction(element, { action: 'unrepeatable', target: describeTarget(element), what });
+}
+
+/** @param {PointerEvent} event @param {Element} element */
+function onPointerDown({ button, clientX, clientY }, element) {
+  touched = element;
+  underWay = '';
+  pressed = button === 0 ? { element, x: clientX, y: clientY } : undefined;
+}
+
+/** @param {PointerEvent} event @param {Element} element */
+function onPointerUp({ clientX, clientY }, element) {
+  const start = pressed;
+  pressed = undefined;
+  if (!start || Math.hypot(clientX - start.x, clientY - start.y) < DRAG_PIXELS) return;
+  // A slider gives its own event, and a hand may slip within a button.
+  if (controlType(start.element) || (start.element === element && element.matches(CONTROLS))) return;
+  const selectsText = windowOf(element).getSelection()?.type === 'Range';
+  const scrolls = start.x >= start.element.getBoundingClientRect().left + start.element.clientWidth;
+  if (selectsText || (scrolls && start.element.clientWidth > 0)) underWay = 'selection';
+  else reportUnrepeatable(start.element, 'a drag');
+}
+
+/** @param {MouseEvent} event @param {Element} element */
+function onClick(event, element) {
+  // The browser passes a label's click on to its control.
+  const { control } = /** @type {Partial<HTMLLabelElement>} */ (element);
+  if (control) touched = control;
+  if (control || ['key', 'unrepeatable', 'selection'].includes(underWay)) return;
+  // The browser itself clicks the button of a form that an agent submits.
+  const isByAgent = event.detail === 0 && element !== touched && element.closest('form[toolautosubmit]');
+  if (isByAgent && !isCheckable(element)) return;
+  if (isCheckable(element)) {
+    reportAction(element, { action: 'check', target: describeTarget(element), checked: element.checked });
+  } else if (element.localName === 'canvas') {
+    reportUnrepeatable(element, 'a click at a point');
+  } else if (!controlType(element) || takesTyping(element)) {
+    reportAction(element, { action: 'click', target: describeTarget(element) });
+  }
+}
+
+/** @param {KeyboardEvent} event @param {Element} control */
+function onKeyDown(event, control) {
+  const element = /** @type {Element} */ (event.composedPath()[0]);
+  const { key } = event;
+  touched = control;
+  underWay = '';
+  if ((key !== 'Enter' && key !== 'Escape') || event.repeat || event.isComposing) return;
+  if (key === 'Enter' && element.matches(CLICKED_BY_ENTER)) return;
+  const reportKey = () => reportAction(element, { action: 'key', target: describeTarget(element), key });
+  if (key === 'Escape' || (controlType(element) !== 'textarea' && !isRichText(element))) return reportKey();
+  if (event.shiftKey) return;
+  // Here Enter is a new line, unless the page takes it as "send". What the page does next belongs to that step.
+  Object.defineProperty(event, 'preventDefault', {
+    configurable: true,
+    writable: true,
+    value() {
+      if (!event.defaultPrevented) attempt(reportKey);
+      Event.prototype.preventDefault.call(event);
+    },
+  });
+}
+
+/** @param {Event} event */
+function onInput(event) {
+  const element = /** @type {HTMLInputElement} */ (event.composedPath()[0]);
+  const type = controlType(element);
+  if (type === 'file') return reportUnrepeatable(element, 'a choice of files');
+  const isTouched = touched === element || (touched?.contains(element) && element === rootOf(element).activeElement);
+  if (['checkbox', 'radio'].includes(type) || !(isTouched || element.matches(':autofill'))) return;
+  if (takesTyping(element)) touched = undefined;
+  if (isSelect(element)) return reportSelection(element);
+
+  if (typing?.element !== element) typing = { element, target: describeTarget(element) };
+  // biome-ignore lint/performance/useDomNodeTextContent: only `innerText` has the line breaks that were typed
+  const value = isRichText(element) ? element.innerText : element.value;
+  reportAction(element, { action: 'edit', target: typing.target, value });
+}
+
+/** @param {HTMLSelectElement} select */
+function reportSelection(select) {
+  const options = [...select.selectedOptions];
+  const [values, labels] = [options.map(({ value }) => value), options.map(({ label }) => collapse(label))];
+  reportAction(select, { action: 'select', target: describeTarget(select), values, labels });
+}
+
+/** @param {SubmitEvent & { agentInvoked?: boolean }} event */
+function onSubmit(event) {
+  if (underWay || event.agentInvoked || !navigator.userActivation?.isActive) return;
+  const form = /** @type {Element} */ (event.target);
+  reportAction(form, { action: 'submit', target: describeTarget(form) });
+}

@@ -1,0 +1,116 @@
+// An element's role and name, as a person would say them. It covers the common part of the ARIA rules.
+
+import { controlType, isRichText, labelsOf } from './inputs.js';
+import { collapse, eachRun, holdsProse } from './text.js';
+import { isElement, parentOf, rootOf } from './tree.js';
+
+/** Longer words are a paragraph, and no name. */
+const MAX_NAME_LENGTH = 120;
+const MAX_ROW_DEPTH = 6;
+const MAX_ROW_RUNS = 20;
+
+export const CONTROLS = `button, a[href], input, select, textarea, summary, label, [role=button], [role=link], [role=tab],
+  [role^=menuitem], [role=option], [role=checkbox], [role=radio], [role=switch], [role=treeitem], [role=combobox]`;
+const NAMED_BY_CONTENT = /^(button|link|tab|menuitem.*|option|checkbox|radio|switch|treeitem|heading|cell)$/;
+const INLINE = /^(a|abbr|b|code|em|i|kbd|mark|s|small|span|strong|sub|sup|time|u)$/;
+
+/** @type {Record<string, string>} */
+const TAG_ROLES = { button: 'button', dialog: 'dialog', form: 'form', img: 'img', li: 'listitem', td: 'cell' };
+/** @type {Record<string, string>} */
+const TYPE_ROLES = {
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+  'select-one': 'combobox',
+  'select-multiple': 'listbox',
+};
+
+/** @param {Element} element @returns {string | undefined} */
+export function roleOf(element) {
+  const given = element.getAttribute('role')?.trim().split(' ')[0];
+  if (given) return given;
+  const type = controlType(element);
+  if (/^(text|email|tel|url|search)$/.test(type) && element.hasAttribute('list')) return 'combobox';
+  if (/^(text|email|tel|url|password|textarea)$/.test(type)) return 'textbox';
+  if (type) return TYPE_ROLES[type];
+  if (element.localName === 'input') return 'button';
+  if (element.matches('a[href]')) return 'link';
+  return /^h[1-6]$/.test(element.localName) ? 'heading' : TAG_ROLES[element.localName];
+}
+
+/** The words inside an element, unless they are too many for a name. @param {Element} element */
+export function wordsOf(element) {
+  // What a person typed is a value, and changes.
+  if (isRichText(element)) return undefined;
+  let words = '';
+  let nodesLeft = 4 * MAX_NAME_LENGTH;
+  /** @param {Node} node @returns {boolean} */
+  const read = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) words += node.nodeValue;
+    if (!isElement(node) || !holdsProse(node)) return true;
+    if (node !== element && node.matches('[aria-hidden=true], [hidden]')) return true;
+    const gap = INLINE.test(node.localName) ? '' : ' ';
+    const own = node === element ? null : (node.getAttribute('aria-label') ?? node.getAttribute('alt'));
+    words += gap + (own ?? '');
+    const isWhole = own !== null || childrenShown(node).every((child) => nodesLeft-- > 0 && read(child));
+    words += gap;
+    return isWhole;
+  };
+  return read(element) ? asName(words) : undefined;
+}
+
+/** @param {Element} element @returns {Node[]} */
+function childrenShown(element) {
+  const slotted = element.localName === 'slot' ? /** @type {HTMLSlotElement} */ (element).assignedNodes() : [];
+  return slotted.length > 0 ? slotted : [...(element.shadowRoot ?? element).childNodes];
+}
+
+/** @param {string | null | undefined} text */
+function asName(text) {
+  const name = collapse(text ?? '');
+  return name && name.length <= MAX_NAME_LENGTH ? name : undefined;
+}
+
+/** @param {Element} element */
+export const labelOf = (element) => asName(labelsOf(element).map(wordsOf).join(' '));
+
+/** @param {Element} element */
+export function nameOf(element) {
+  const attribute = (/** @type {string} */ name) => asName(element.getAttribute(name));
+  const namers = attribute('aria-labelledby')?.split(' ') ?? [];
+  return (
+    asName(
+      namers
+        .flatMap((id) => rootOf(element).getElementById(id) ?? [])
+        .map(wordsOf)
+        .join(' '),
+    ) ??
+    attribute('aria-label') ??
+    labelOf(element) ??
+    attribute('alt') ??
+    (element.localName === 'input' && !controlType(element) ? attribute('value') : undefined) ??
+    (NAMED_BY_CONTENT.test(roleOf(element) ?? '') ? wordsOf(element) : undefined) ??
+    attribute('title') ??
+    attribute('placeholder')
+  );
+}
+
+/** The heading or the first words of the row or card that holds an element. @param {Element} element */
+export function rowTextOf(element) {
+  const enters = (/** @type {Element} */ inner) => inner !== element && holdsProse(inner) && !inner.matches('button');
+  let row = parentOf(element);
+  for (let depth = 0; row && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
+    /** @type {{ text: string, isHeading: boolean }[]} */
+    const runs = [];
+    /** @param {Node} first @param {string} text */
+    const visit = (first, text) =>
+      runs.push({ text, isHeading: Boolean(parentOf(first)?.closest('h1, h2, h3, h4, h5, h6')) }) < MAX_ROW_RUNS;
+    eachRun(row, visit, enters);
+    const worded = runs.filter(({ text }) => /\p{L}{2}/u.test(text));
+    const found = worded.find((run) => run.isHeading) ?? worded[0];
+    if (found) return asName(found.text);
+  }
+  return undefined;
+}

@@ -1,0 +1,117 @@
+// Sees the top page arrive, land, move and leave. The Navigation API tells of moves, so `history` is not patched.
+
+/** @import { NavigationKind, Observation } from '../generated/flow.js' */
+import { attempt, listen } from './guest.js';
+import { mode, report } from './listeners.js';
+
+/** @typedef {{ index: number }} HistoryEntry */
+/**
+ * @typedef {EventTarget & {
+ *   currentEntry: HistoryEntry | null,
+ *   activation?: { navigationType: string, from: HistoryEntry | null, entry: HistoryEntry } | null,
+ * }} NavigationApi
+ */
+/**
+ * @typedef {Event & {
+ *   navigationType: string, userInitiated: boolean, hashChange: boolean, sourceElement?: Element | null,
+ *   downloadRequest: string | null, destination: HistoryEntry & { url: string, sameDocument: boolean },
+ * }} NavigateEvent
+ */
+
+/** The document that the page has asked for. @type {{ kind: NavigationKind, url: string } | undefined} */
+let asked;
+/** The address and title last reported. Absent until the document is ready. @type {string | undefined} */
+let landedAs;
+let isRestored = false;
+
+const navigationApi = () => /** @type {{ navigation?: NavigationApi }} */ (/** @type {unknown} */ (window)).navigation;
+const loadTiming = () =>
+  /** @type {(PerformanceNavigationTiming & { responseStatus?: number }) | undefined} */ (
+    performance.getEntriesByType('navigation')[0]
+  );
+
+/** @param {{ flush: () => void, onRestore: () => void }} hooks */
+export function watchNavigation({ flush, onRestore }) {
+  const api = navigationApi();
+  if (api) {
+    listen(api, 'navigate', (event) => noteNavigate(event, flush));
+    listen(api, 'navigateerror', () => (asked = undefined));
+    listen(api, 'currententrychange', () => {
+      asked = undefined;
+      reportLanding();
+    });
+  }
+  // Only now is it sure that no router has taken the navigation over.
+  listen(window, 'beforeunload', reportAsked);
+  listen(window, 'pagehide', () => {
+    flush();
+    reportAsked();
+    report({ saw: 'leaving' });
+  });
+  listen(window, 'pageshow', (/** @type {PageTransitionEvent} */ event) => {
+    isRestored = event.persisted;
+    if (isRestored) report(arrival());
+    reportLoaded();
+    if (isRestored) onRestore();
+  });
+}
+
+/** @param {NavigateEvent} event @param {() => void} flush */
+function noteNavigate(
+  { navigationType, userInitiated, hashChange, sourceElement, downloadRequest, destination },
+  flush,
+) {
+  const { url, index, sameDocument } = destination;
+  const kind = kindOf(navigationType, navigationApi()?.currentEntry?.index, index);
+  const byBrowserButton = userInitiated && (kind !== 'navigate' || (hashChange && sourceElement === null));
+  asked =
+    byBrowserButton || sameDocument || downloadRequest !== null || !/^https?:/.test(url) ? undefined : { kind, url };
+  if (byBrowserButton && sameDocument && !mode.driven) {
+    flush();
+    report({ saw: 'action', gesture: kind === 'navigate' ? { action: 'address', to: url } : { action: kind } });
+  }
+}
+
+/** @param {string | undefined} type @returns {NavigationKind} */
+function kindOf(type, from = -1, to = -1) {
+  if (type === 'traverse' || type === 'back_forward') return from >= 0 && to > from ? 'forward' : 'back';
+  return type === 'reload' ? type : 'navigate';
+}
+
+function reportAsked() {
+  if (asked) report({ saw: 'navigating', ...asked, driven: mode.driven });
+  asked = undefined;
+}
+
+/** @returns {Observation} */
+export function arrival() {
+  const activation = navigationApi()?.activation;
+  const type = activation?.navigationType ?? (isRestored ? 'traverse' : loadTiming()?.type);
+  const kind = kindOf(type, activation?.from?.index, activation?.entry.index);
+  return { saw: 'arrived', kind, url: location.href, referred: document.referrer !== '', driven: mode.driven };
+}
+
+/** @param {boolean} isLoaded @returns {Observation} */
+export function landing(isLoaded) {
+  const blocks = [...document.querySelectorAll('script[type="application/ld+json"]')];
+  const jsonLd = blocks.flatMap((block) => attempt(() => [JSON.parse(block.textContent ?? '')]) ?? []);
+  const status = (isLoaded && loadTiming()?.responseStatus) || undefined;
+  return { saw: 'landed', landing: { url: location.href, status, title: document.title, jsonLd } };
+}
+
+export const hasLanded = () => landedAs !== undefined;
+
+const whereabouts = () => `${location.href} ${document.title}`;
+
+export function reportLoaded() {
+  landedAs = whereabouts();
+  report(landing(true));
+}
+
+/** Reports a change of address or title. */
+export function reportLanding() {
+  if (!hasLanded() || landedAs === whereabouts()) return;
+  landedAs = whereabouts();
+  if (mode.watch) report(landing(false));
+  else report({ saw: 'landed', landing: { url: location.href, title: document.title } });
+}

@@ -1,0 +1,125 @@
+import { expect, html, test } from '../support/fixtures.js';
+import { PROBE, seen } from './probe.js';
+
+/** The texts that were reported as shown, and not as gone. */
+async function shownTexts(page) {
+  const changes = (await seen(page, 'text')).map(({ change }) => change);
+  const gone = changes.flatMap((change) => change.gone);
+  return changes.flatMap(({ shown }) => shown.filter(({ id }) => !gone.includes(id)).map(({ text }) => text));
+}
+
+test('text appears when it is added or revealed, in shadow roots and frames too', async ({ page, open, site }) => {
+  site.add('/frame', html('<p id="inner"></p>'));
+  await open(`${PROBE}<style>.modal:not(.show) { display: none }</style>
+    <nav>Menu</nav><h1>Loaded</h1><p id="count"></p><p id="toast"></p><p id="late" hidden>Revealed</p>
+    <div class="modal">Modal</div><p id="never" hidden></p><x-card></x-card><machvive-example></machvive-example>
+    <iframe src="/frame"></iframe>`);
+  expect(await shownTexts(page)).toEqual(['Loaded']);
+  await page.evaluate(() => {
+    seen.length = 0;
+    toast.textContent = 'Saving';
+    probe.flush();
+    toast.textContent = '';
+    count.append('3', document.createComment(''), '  flights');
+    late.hidden = false;
+    never.textContent = 'Unseen';
+    document.querySelector('.modal').classList.add('show');
+    document.querySelector('x-card').attachShadow({ mode: 'open' }).append('Shadow');
+    document.querySelector('machvive-example').attachShadow({ mode: 'open' }).append('Ours');
+    frames[0].inner.textContent = 'Framed';
+  });
+  expect((await shownTexts(page)).sort()).toEqual(['3 flights', 'Framed', 'Modal', 'Revealed', 'Shadow']);
+  const asked = ['3 flights', 'Shadow', 'Framed', 'Saving', 'Unseen', 'Ours'];
+  expect(await page.evaluate((texts) => probe.hasTexts(texts), asked)).toEqual([true, true, true, false, false, false]);
+});
+
+test('a long list does not push out the message beside it', async ({ page, open }) => {
+  await open(`${PROBE}<ul></ul><p></p>`);
+  await page.evaluate(() => {
+    document.querySelector('ul').innerHTML = Array.from({ length: 5000 }, (_, at) => `<li>Row ${at}`).join('');
+    document.querySelector('p').textContent = 'Could not load prices';
+  });
+  expect(await shownTexts(page)).toContain('Could not load prices');
+  expect((await seen(page, 'text')).at(-1).change).toMatchObject({ cut: true, shown: { length: 100 } });
+});
+
+test('requests are seen with their bodies, and no header but the content type', async ({ page, open, site }) => {
+  site.add('/data.json', '{"ok":true}');
+  await open(PROBE);
+  await page.evaluate(async (otherOrigin) => {
+    const headers = { 'Content-Type': 'application/json', 'X-Private': 'private' };
+    await fetch('/data.json', { method: 'post', headers, body: '{"a":1}' });
+    await fetch(new Request('/missing', { method: 'PUT', body: 'plain' }));
+    await fetch(`${otherOrigin}/data.json`).catch(() => {});
+    await fetch('/data.json', { signal: AbortSignal.abort() }).catch(() => {});
+    await fetch('data:,nothing');
+    const xhr = new XMLHttpRequest();
+    xhr.open('POST', 'data.json');
+    xhr.responseType = 'json';
+    xhr.send(new URLSearchParams({ q: 'a b' }));
+  }, site.otherOrigin);
+  const finished = async () => (await seen(page, 'request')).filter(({ done }) => done).sort((a, b) => a.id - b.id);
+  await expect.poll(finished).toHaveLength(5);
+  const url = `${site.origin}/data.json`;
+  const received = { contentType: 'application/json', text: '{"ok":true}' };
+  expect((await finished()).map(({ request: { durationMs, ...request } }) => request)).toEqual([
+    { method: 'POST', url, status: 200, sent: { contentType: 'application/json', text: '{"a":1}' }, received },
+    {
+      method: 'PUT',
+      url: `${site.origin}/missing`,
+      status: 404,
+      sent: { contentType: 'text/plain;charset=UTF-8', text: 'plain' },
+    },
+    { method: 'GET', url: `${site.otherOrigin}/data.json`, failure: 'Failed to fetch' },
+    { method: 'GET', url },
+    {
+      method: 'POST',
+      url,
+      status: 200,
+      sent: { contentType: 'application/x-www-form-urlencoded', text: 'q=a+b' },
+      received,
+    },
+  ]);
+});
+
+test('console lines, uncaught errors and dialogs are seen', async ({ page, open }) => {
+  await open(PROBE);
+  page.once('dialog', (dialog) => dialog.accept('Ada'));
+  const answers = await page.evaluate(() => {
+    console.warn('%cLow: %d', 'color: red', 3, { tea: [1, Number.NaN] });
+    console.log('chatter');
+    const typed = prompt('Name?');
+    probe.answerDialogs([{ kind: 'confirm', message: 'Sure?', accepted: true }]);
+    const script = document.createElement('script');
+    script.text = `Promise.reject('plain'); throw Object.assign(new Error('outer', { cause: new RangeError('inner') }), { code: 7 })`;
+    document.body.append(script);
+    return [typed, confirm('Sure?'), confirm('Again?')];
+  });
+  expect(answers).toEqual(['Ada', true, false]);
+  expect((await seen(page, 'console')).map(({ line }) => line)).toEqual([
+    { level: 'warn', text: 'Low: 3 {"tea":[1,"NaN"]}' },
+  ]);
+  expect((await seen(page, 'dialog')).map(({ dialog }) => dialog)).toEqual([
+    { kind: 'prompt', message: 'Name?', accepted: true, answer: 'Ada' },
+    { kind: 'confirm', message: 'Sure?', accepted: true },
+    { kind: 'confirm', message: 'Again?', accepted: false },
+  ]);
+  await expect
+    .poll(() => seen(page, 'error'))
+    .toMatchObject([
+      { error: { name: 'Error', message: 'outer', cause: { name: 'RangeError' }, fields: { code: 7 } } },
+      { error: { message: 'plain' } },
+    ]);
+});
+
+test('a listener that comes late gets what was held for it', async ({ page, open }) => {
+  await open(
+    `${PROBE}<script>probe.hold({ requests: true, console: true, bodyBytes: 0, texts: 9 }); console.error('early')</script>`,
+  );
+  const kinds = await page.evaluate(() => {
+    const late = [];
+    probe.observe(({ saw }) => late.push(saw), null);
+    return late;
+  });
+  expect(kinds.slice(0, 3)).toEqual(['arrived', 'console', 'landed']);
+});
