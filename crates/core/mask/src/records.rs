@@ -199,8 +199,8 @@ impl Records<'_> {
         self.texts("page address", [url]);
     }
 
-    fn target(&mut self, Target { test_id, role: _, name, label, text, css, frames, input }: &mut Target) {
-        self.texts("element", [name, label, text].into_iter().flatten().chain(css).chain(frames.iter_mut().flatten()));
+    fn target(&mut self, Target { test_id, role: _, name, label, text, near, css, frames, input }: &mut Target) {
+        self.texts("element", [name, label, text, near].into_iter().flatten().chain(css).chain(frames.iter_mut().flatten()));
         self.texts("element", test_id.as_mut().map(|TestId { attribute: _, value }| value));
         self.texts("element", input.as_mut().map(|InputTraits { name, r#type: _, autocomplete: _ }| name));
     }
