@@ -11,9 +11,7 @@ import './webmcp-polyfill.js';
 export type * from './contracts/call-log.js';
 export type { ReplayOptions, ReplayReport, StepReport } from './contracts/replayer.js';
 export { CALL_EVENT } from './recorder/events.js';
-
-export const DB_NAME = 'machvive-webmcp-log';
-export const STORE_NAME = 'calls';
+export { DB_NAME, STORE_NAME } from './generated/model.js';
 
 function startLog() {
   const log = new Log();

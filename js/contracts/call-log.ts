@@ -1,110 +1,66 @@
 // The call log, as pages, the analytics panel and the replayer see it. Everything that it gives out is masked.
 
-import type { Caller, ToolResult } from './hub.js';
+import type {
+  CallFilter,
+  CallRow,
+  CallStatus,
+  ChangeReason,
+  Entry,
+  ExportChoices,
+  Flow,
+  FlowSummary,
+  ImportedReport,
+  ImportPlan,
+  Recording,
+  RegistrationEvent,
+  StorageState,
+} from '../generated/model.js';
+import type { ToolResult } from './hub.js';
 import type { ReplayOptions, ReplayReport } from './replayer.js';
 
-/** `seen`: a tool ran that was registered before any script of ours, so only its name is known. */
-export type CallStatus = 'ok' | 'error' | 'pending' | 'cancelled' | 'interrupted' | 'seen';
+export type {
+  CallFilter,
+  CallRow,
+  CallStatus,
+  ChangeReason,
+  Entry,
+  ExportChoices,
+  Flow,
+  FlowSummary,
+  ImportedReport,
+  ImportPlan,
+  Recording,
+  RegistrationEvent,
+  StorageState,
+};
+export type { Action, Effects } from '../generated/model.js';
 
-export interface Entry {
-  id: string;
-  tool: string;
-  status: CallStatus;
-  /** ISO 8601, in UTC. */
-  startedAt: string;
-  durationMs: number;
-  params?: unknown;
-  /** What `execute` returned. An `isError` result is kept beside `error`. Absent after a form's default submission. */
-  result?: unknown;
-  /** The result as plain JSON has it, where `result` spells out a `Map`, an `Error` or the like. */
-  plainResult?: unknown;
-  /** The message; for a cancelled call, the reason. */
-  error?: string;
-  errorName?: string;
-  stack?: string;
-  caller?: Caller;
-  url?: string;
-  /** One page load. */
-  visit?: string;
-  /** A key of `Recording.descriptors`, and the argument of `CallLog.descriptor`. */
-  descriptor?: string;
-  stableKey?: string;
-  note?: string;
-}
-
-export interface Recording {
-  version: 1;
-  exportedAt: string;
-  note?: string;
-  environment?: { userAgent?: string; url?: string; registry?: string };
-  descriptors?: Record<string, unknown>;
-  entries: Entry[];
-}
-
-/** `restore`: stored calls were read, or a removal was undone. `sync`: another tab wrote. `storage`: `storage` changed. */
-export type ChangeReason = 'start' | 'add' | 'update' | 'remove' | 'clear' | 'import' | 'restore' | 'sync' | 'storage';
-
+/** Its entries have passed the gate, so personal data is replaced. */
 export interface ChangeDetail {
   readonly reason: ChangeReason;
   readonly entry: Entry | undefined;
   readonly entries: Entry[];
 }
 
-/** `saving` is the healthy state and `memory` is `persist: false`. In the others, capture goes on and saving is retried. */
-export type StorageState = 'saving' | 'memory' | 'blocked' | 'full' | 'cleared';
-
-/** Every given member must match. */
-export interface CallFilter {
-  tool?: string;
-  status?: CallStatus;
-  caller?: Caller;
-  visit?: string;
-  /** Milliseconds since 1970, inclusive. */
-  from?: number;
-  to?: number;
-  /** Looked for in the id, tool, URL, params, result, error and note, whatever the case. */
-  text?: string;
-}
-
-/** A line of a list: small, however large the call. */
-export interface CallRow
-  extends Pick<Entry, 'id' | 'tool' | 'status' | 'startedAt' | 'durationMs' | 'caller' | 'visit'> {
-  /** The first 160 bytes of the params' JSON text. */
-  preview: string;
-  hasNote: boolean;
-}
-
-/** One item for each call of a view, oldest first, for charts and statistics. */
-export interface CallColumns {
-  startedAt: Float64Array;
-  durationMs: Float64Array;
-  /** 0 ok, 1 error, 2 pending, 3 cancelled, 4 interrupted, 5 seen. */
-  status: Uint8Array;
-  /** An index into `tools`. */
-  tool: Uint32Array;
-  tools: string[];
-}
-
 /** The calls that matched at one moment. It never changes: query again, which is cheap, and `free` the old one. */
 export interface CallView {
   readonly size: number;
-  /** JSON text of `CallRow[]`. Index 0 is the newest call. */
+  /** JSON text of `CallRow[]`. Index 0 is the first in the filter's order. */
   rowsJson(start: number, count: number): string;
   /** As `rowsJson` counts, or -1. */
   indexOf(id: string): number;
   /** Oldest first. */
   ids(): string[];
-  columns(): CallColumns;
-  /** JSON text of `{tools: string[], visits: {id, url, startedAt, count}[]}`, each in order of first use. */
+  /** For charts: one item for each call, oldest first. */
+  starts(): Float64Array;
+  durations(): Float64Array;
+  statuses(): Uint8Array;
+  /** Indexes into `tools()`. */
+  toolNumbers(): Uint32Array;
+  tools(): string[];
+  /** JSON text of `Facets`. */
   facetsJson(): string;
   free(): void;
-}
-
-export interface RegistrationEvent {
-  tool: string;
-  kind: 'registered' | 'unregistered';
-  /** Milliseconds since 1970. */
-  at: number;
 }
 
 export interface MaskingOptions {
@@ -114,23 +70,11 @@ export interface MaskingOptions {
   exempt?: readonly string[];
 }
 
-export interface ExportOptions {
-  /** Only these calls. */
+export interface ExportOptions extends Omit<ExportChoices, 'ids'> {
+  /** Only these calls, with the actions that lead to them. */
   ids?: readonly string[];
-  note?: string;
-  /** Indentation; 2 by default. */
-  space?: number;
   /** From 0 to 1. */
   onProgress?(fraction: number): void;
-}
-
-export interface ImportPlan {
-  /** Every call of the file, oldest first, whether or not the log has it already. */
-  ids: string[];
-  /** How many are new. */
-  added: number;
-  /** How many of the oldest calls, the file's included, would not fit under the limits. */
-  pushedOut: number;
 }
 
 export interface ImportOptions {
@@ -173,7 +117,17 @@ export interface CallLogApi extends EventTarget {
   readonly visit: string;
   /** The latest 2,000 of this visit, oldest first. */
   readonly registrations: RegistrationEvent[];
+  /** The flows that have a call in the log, oldest first. */
+  readonly flows: FlowSummary[];
+  /** What imported files said about themselves, while any of their calls is in the log. */
+  readonly imports: ImportedReport[];
 
+  /** A flow with its actions. Its calls are the entries that name it. */
+  getFlow(id: string): Flow | undefined;
+  /** An empty name takes the name away. Says whether there is such a flow. */
+  renameFlow(id: string, name: string): boolean;
+  /** The id of the entry for the call that the hub knows by this number. @internal */
+  idOfCall(call: number): string;
   get(id: string): Entry | undefined;
   /** JSON text of the same. */
   getJson(id: string): string | undefined;
@@ -186,7 +140,7 @@ export interface CallLogApi extends EventTarget {
   subscribe(listener: () => void): () => void;
 
   add(entry: Partial<Entry> & { tool: string }): Entry;
-  /** A member set to `undefined` is removed. A note is `update(id, {note})`. */
+  /** A member set to `undefined` is removed. A note is `update(id, {note})`. Other params mark it as `edited`. */
   update(id: string, patch: Partial<Entry>): Entry | null;
   remove(id: string | readonly string[]): boolean;
   clear(): void;
@@ -195,7 +149,7 @@ export interface CallLogApi extends EventTarget {
   /** Resolves to `true` once everything so far is in IndexedDB, or to `false` if storage refuses. Never rejects. */
   flush(): Promise<boolean>;
 
-  toJSON(space?: number): string;
+  toJSON(options?: number | Omit<ExportOptions, 'onProgress'>): string;
   exportAsync(options?: ExportOptions): Promise<string>;
   import(source: ImportSource): number;
   /** Rejects with an `Error` whose message can be shown as it is. */

@@ -1,5 +1,9 @@
 // Generated from the Rust types. To write it again: UPDATE_EXPECT=1 cargo test generated
 
+export const DB_NAME = "machvive-webmcp-log";
+
+export const STORE_NAME = "calls";
+
 /**
  * Calls in the order in which they started, with the flows around them and the descriptors of their tools.
  */
@@ -340,7 +344,8 @@ from?: number, to?: number,
  */
 minDurationMs?: number, maxDurationMs?: number, trouble?: Trouble, 
 /**
- * Looked for, whatever the case, in what a person sees of a call: its id, tool, URL, values, effects and note.
+ * Looked for, whatever the case, in what a person sees of a call: its tool, status, duration, URL, values,
+ * error, effects and note. A whole id finds its call.
  */
 text?: string, 
 /**
@@ -417,7 +422,7 @@ ids: Array<string>,
  */
 added: number, 
 /**
- * How many of the log's oldest calls would go to make room. The file's calls go last.
+ * How many of the oldest calls would go to make room. An imported call is as old as its import.
  */
 pushedOut: number, };
 

@@ -22,14 +22,13 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
 
   constructor(options?: Log.CallLogOptions) {
     super();
-    const change = (reason: number, started: number, turn: number) => {
-      const detail = detailOnDemand(this, reason, () =>
-        turn < 0 ? undefined : this.#running.announced(started, turn),
-      );
+    const change = (reason: Log.ChangeReason, startedAt: number, turn?: number) => {
+      const detail = detailOnDemand(this.#running, reason, startedAt, turn);
       if (this.#heard) this.dispatchEvent(new ChangeEvent('change', detail));
       window.dispatchEvent(new ChangeEvent(CALL_EVENT, detail));
     };
-    if (startRecorder()) this.#recorder = new Recorder({ change }, hub, options, made++ === 0);
+    const { limit, persist = true } = options ?? {};
+    if (startRecorder()) this.#recorder = new Recorder({ change }, hub, limit, Boolean(persist), made++ === 0);
   }
 
   get #running(): Recorder {
@@ -61,7 +60,7 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.storage === 'saving';
   }
   get storage(): Log.StorageState {
-    return (this.#recorder?.storage() ?? 'memory') as Log.StorageState;
+    return this.#recorder?.storage() ?? 'memory';
   }
   get storageWasCleared(): boolean {
     return this.#recorder?.storageWasCleared() ?? false;
@@ -85,21 +84,37 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#recorder?.visit() ?? '';
   }
   get registrations(): Log.RegistrationEvent[] {
-    return (this.#recorder?.registrations() ?? []) as Log.RegistrationEvent[];
+    return this.#recorder?.registrations() ?? [];
   }
   get masking(): Required<Log.MaskingOptions> {
     return this.#recorder?.masking() ?? { names: [], exempt: [] };
   }
+  get flows(): Log.FlowSummary[] {
+    return this.#recorder?.flows() ?? [];
+  }
+  get imports(): Log.ImportedReport[] {
+    return this.#recorder?.imports() ?? [];
+  }
 
+  getFlow(id: string): Log.Flow | undefined {
+    return this.#recorder?.getFlow(String(id));
+  }
+  renameFlow(id: string, name: string): boolean {
+    return this.#recorder?.renameFlow(String(id), String(name)) ?? false;
+  }
+  /** @internal */
+  idOfCall(call: number): string {
+    return this.#running.idOfCall(call);
+  }
   get(id: string): Log.Entry | undefined {
     const json = this.getJson(id);
     return json === undefined ? undefined : JSON.parse(json);
   }
   getJson(id: string): string | undefined {
-    return this.#recorder?.getJson(id);
+    return this.#recorder?.getJson(String(id));
   }
   descriptor(key: string): string | undefined {
-    return this.#recorder?.descriptor(key);
+    return this.#recorder?.descriptor(String(key));
   }
   query(filter?: Log.CallFilter): Log.CallView {
     return this.#running.query(filter);
@@ -108,17 +123,18 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#running.newest();
   }
   subscribe(listener: () => void): () => void {
-    return this.#recorder?.subscribe(listener) ?? nothing;
+    this.#recorder?.subscribe(listener);
+    return () => this.#recorder?.unsubscribe(listener);
   }
 
   add(entry: Partial<Log.Entry> & { tool: string }): Log.Entry {
     return this.#running.add(entry);
   }
   update(id: string, patch: Partial<Log.Entry>): Log.Entry | null {
-    return this.#recorder?.update(id, patch) ?? null;
+    return this.#recorder?.update(String(id), patch) ?? null;
   }
   remove(id: string | readonly string[]): boolean {
-    return this.#recorder?.remove(id) ?? false;
+    return this.#recorder?.remove([id].flat().map(String)) ?? false;
   }
   clear(): void {
     this.#recorder?.clear();
@@ -130,33 +146,41 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#recorder?.flush() ?? false;
   }
 
-  toJSON(space?: number): string {
-    return this.#running.exportNow(space);
+  toJSON(options?: number | Omit<Log.ExportOptions, 'onProgress'>): string {
+    // `JSON.stringify(callLog)` passes a property's name.
+    const space = typeof options === 'string' ? 0 : options;
+    return this.#running.exportNow(typeof options === 'object' ? { ...options } : { space });
   }
   async exportAsync(options?: Log.ExportOptions): Promise<string> {
-    return this.#running.exportAsync(options);
+    return this.#running.exportAsync({ ...options });
   }
   import(source: Log.ImportSource): number {
     return this.#running.importNow(source);
   }
   async importAsync(source: Log.ImportSource | Blob, options?: Log.ImportOptions): Promise<number> {
-    return this.#running.importAsync(source, options);
+    return this.#running.importAsync(source, { ...options });
   }
 
   async replay(id: string, params?: unknown): Promise<ToolResult> {
-    return this.#running.replay(id, params);
+    return this.#running.replay(String(id), params);
   }
   async replayAll(options: Log.ReplayAllOptions = {}): Promise<ReplayReport> {
     const [replayer] = await Promise.all([loadPart('replayer'), this.ready]);
-    const chosen = () => this.exportAsync({ ids: options.ids ?? this.#running.originalIds(), space: 0 });
+    const chosen = () =>
+      this.exportAsync({ ids: options.ids ?? this.#running.originalIds(), space: 0, personal: 'keep' });
     return replayer.replayAll(options.resume ? undefined : await chosen(), replayServices(this), options);
   }
 
   pushToDataLayer(id: string): boolean {
-    return this.#recorder?.pushToDataLayer(id) ?? false;
+    return this.#recorder?.pushToDataLayer(String(id)) ?? false;
   }
   autoPushToDataLayer(): () => void {
-    return this.#recorder?.autoPushToDataLayer() ?? nothing;
+    let wants = true;
+    this.#recorder?.wantDataLayer(true);
+    return () => {
+      if (wants) this.#recorder?.wantDataLayer(false);
+      wants = false;
+    };
   }
 
   configureMasking(options: Log.MaskingOptions): void {
@@ -170,5 +194,3 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#running.maskDescriptor(descriptor);
   }
 }
-
-function nothing() {}

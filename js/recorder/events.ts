@@ -1,27 +1,25 @@
-import type { CallLogApi, ChangeDetail, ChangeReason, Entry } from '../contracts/call-log.js';
+import type { Recorder } from '#wasm/recorder';
+import type { ChangeDetail, ChangeReason, Entry } from '../contracts/call-log.js';
 import { inPage } from '../runtime/shared.js';
 
 /** Mirrors a log's `change` event on `window`. */
 export const CALL_EVENT = 'machvive-webmcp-call';
 
-/** In the order of `Reason` in the recorder's `book.rs`. */
-const REASONS = ['start', 'add', 'update', 'remove', 'clear', 'import', 'restore', 'sync', 'storage'] as const;
-
-/** Most events have no listener, so their detail is made when it is first read. */
-export function detailOnDemand(log: CallLogApi, reason: number, entry: () => Entry | undefined): () => ChangeDetail {
+/** Most events have no listener, so their detail is made when it is first read. @internal */
+export function detailOnDemand(recorder: Recorder, reason: ChangeReason, startedAt: number, turn?: number) {
   let detail: ChangeDetail | undefined;
-  const read = () => {
+  const read = (): ChangeDetail => {
     detail ??= {
-      reason: REASONS[reason] as ChangeReason,
-      entry: entry(),
+      reason,
+      entry: turn === undefined ? undefined : recorder.announcedEntry(startedAt, turn),
       get entries() {
-        return log.entries;
+        return recorder.announcedEntries() as Entry[];
       },
     };
     return detail;
   };
   // A removed entry cannot be looked up later.
-  if (REASONS[reason] === 'remove') read();
+  if (reason === 'remove') read();
   return read;
 }
 

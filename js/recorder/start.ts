@@ -1,4 +1,4 @@
-import { ended, initSync, registered, seen, started, unregistered } from '#wasm/recorder';
+import { initSync, observe } from '#wasm/recorder';
 import bytes from '#wasm/recorder.bytes';
 import { hub } from '../polyfill/hub.js';
 import { inPage } from '../runtime/shared.js';
@@ -10,6 +10,6 @@ let running: boolean | undefined;
 export function startRecorder(): boolean {
   if (running !== undefined) return running;
   running = inPage && startNow(initSync, bytes);
-  if (running) hub.observe({ registered, unregistered, started, ended, seen });
+  if (running) observe(hub);
   return running;
 }

@@ -1,75 +1,123 @@
-//! What a tab has done to the log and not yet stored. Applying the same changes twice does no harm.
+//! What a tab has done to a log and not yet stored. Applying the same changes twice does no harm.
 
 use std::rc::Rc;
 
-use super::Row;
+use machvive_mask::Scope;
+use machvive_model::Time;
 
-/// What to do with a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Put,
-    /// Put it, unless that call is there in the same or a later revision.
+use crate::Row;
+
+/// What to do with a row. Each kind of write applies wherever those before it would.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Write {
+    /// Give the stored call these members. The tab need not have that call.
+    Amend,
+    /// Replace an earlier revision. A row that has been removed stays away.
+    Update,
+    /// Also add it, unless it started before the log was last cleared.
+    Capture,
+    /// Add it, or replace an earlier revision.
     Offer,
+    /// Add it, or replace any revision.
+    Put,
     Delete,
 }
 
 /// One row's change.
-pub type Change = (Action, Rc<Row>);
+pub type Change = (Write, Rc<Row>);
+
+/// The removal of every row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Clearing {
+    /// Rows that started at or before this go. It is later than `at` if an imported row lies in the future.
+    pub through: Time,
+    pub at: Time,
+}
 
 /// Changes, in the order in which they were made.
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
-    /// Before the rest: remove every call that started at or before this time.
-    pub clear_through: Option<i64>,
+    /// It comes before the rest.
+    pub clearing: Option<Clearing>,
     pub list: Vec<Change>,
-    /// How many calls the limits pushed out before they could be stored.
+    /// How many rows the limits pushed out before they could be stored.
     pub evicted: u64,
+    /// The limits are new, so the stored log may be over them.
+    pub has_new_limits: bool,
+    /// Stored rows may hold secrets that became known later. This is the scope in which to mask them.
+    pub rescan: Option<Scope>,
+}
+
+impl From<Vec<Change>> for Changes {
+    fn from(list: Vec<Change>) -> Self {
+        Self { list, ..Self::default() }
+    }
 }
 
 impl Changes {
     /// Whether there is nothing to store.
     pub fn is_empty(&self) -> bool {
-        self.clear_through.is_none() && self.list.is_empty()
+        self.clearing.is_none() && self.list.is_empty() && !self.has_new_limits && self.rescan.is_none()
     }
 
     /// Adds changes that were made after these.
     pub fn append(&mut self, later: Self) {
-        if let Some(through) = later.clear_through {
-            self.list.retain(|(_, row)| row.position.0 > through);
+        if let Some(clearing) = later.clearing {
+            self.list.retain(|(_, row)| row.started_at() > clearing.through);
             self.evicted = 0;
         }
-        self.clear_through = self.clear_through.max(later.clear_through);
+        self.clearing = self.clearing.max(later.clearing);
         self.list.extend(later.list);
         self.evicted += later.evicted;
+        self.has_new_limits |= later.has_new_limits;
+        if let Some(scope) = later.rescan {
+            self.rescan.get_or_insert_default().absorb(&scope);
+        }
     }
 
-    /// Sorts them as the log is sorted, and leaves one change for each call.
+    /// Sorts them as the log is sorted, and leaves one change for each row.
     pub fn consolidate(&mut self) {
         self.list.sort_by(|a, b| a.1.compare(&b.1));
-        self.list.dedup_by(|later, earlier| {
-            let same_call = later.1.compare(&earlier.1).is_eq();
-            let outdated = later.0 == Action::Offer && later.1.revision <= earlier.1.revision;
-            if same_call && !outdated {
-                std::mem::swap(later, earlier);
-            }
-            same_call
-        });
+        self.list.dedup_by(|later, earlier| absorb(earlier, later));
     }
 }
 
-/// Applies consolidated changes to sorted rows.
-pub(super) fn merge(rows: &mut dyn Iterator<Item = &Rc<Row>>, changes: &[Change]) -> Vec<Rc<Row>> {
+/// Makes `earlier` do what both changes do, if they are to the same row.
+pub(crate) fn absorb(earlier: &mut Change, (write, row): &Change) -> bool {
+    if earlier.1.compare(row).is_ne() {
+        return false;
+    }
+    match (earlier.0, write) {
+        (_, Write::Put | Write::Delete) => *earlier = (*write, row.clone()),
+        (Write::Delete, _) => {}
+        (_, Write::Amend) => earlier.1 = earlier.1.amended(row),
+        (Write::Amend, _) => *earlier = (*write, row.amended(&earlier.1)),
+        _ if row.head.revision >= earlier.1.head.revision => *earlier = (earlier.0.max(*write), row.clone()),
+        _ => earlier.0 = earlier.0.max(*write),
+    }
+    true
+}
+
+/// Applies consolidated changes to sorted rows of a log that was last cleared at `cleared_at`.
+pub(crate) fn merge<'a>(
+    rows: impl Iterator<Item = &'a Rc<Row>>,
+    changes: &[Change],
+    cleared_at: Option<Time>,
+) -> Vec<Rc<Row>> {
     let mut merged = Vec::with_capacity(rows.size_hint().0 + changes.len());
     let mut rows = rows.peekable();
-    for (action, changed) in changes {
+    for (write, changed) in changes {
         while let Some(row) = rows.next_if(|row| row.compare(changed).is_lt()) {
             merged.push(row.clone());
         }
-        match (action, rows.next_if(|row| row.compare(changed).is_eq())) {
-            (Action::Delete, _) => {}
-            (Action::Offer, Some(row)) if row.revision >= changed.revision => merged.push(row.clone()),
-            _ => merged.push(changed.clone()),
-        }
+        let kept = match (write, rows.next_if(|row| row.compare(changed).is_eq())) {
+            (Write::Delete, _) | (Write::Amend | Write::Update, None) => None,
+            (Write::Amend, Some(row)) => Some(row.amended(changed)),
+            (Write::Capture, None) if Some(changed.started_at()) < cleared_at => None,
+            (Write::Put, _) | (_, None) => Some(changed.clone()),
+            (_, Some(row)) => Some(if row.head.revision > changed.head.revision { row } else { changed }.clone()),
+        };
+        merged.extend(kept);
     }
     merged.extend(rows.cloned());
     merged

@@ -31,7 +31,7 @@ impl Descriptors {
 
     /// Keeps one that was masked before.
     pub fn restore(&mut self, key: &str, descriptor: &str) {
-        let scope = Scope::for_schema(json::member(descriptor, "inputSchema").unwrap_or_default());
+        let scope = Scope::for_descriptor(descriptor);
         self.0.insert(key.to_owned(), Kept { json: descriptor.into(), scope });
     }
 
@@ -40,9 +40,10 @@ impl Descriptors {
         self.0.get(key).map(|kept| &*kept.json)
     }
 
-    /// The scope in which to mask a call that names this descriptor.
-    pub fn scope(&self, key: &str) -> Scope {
-        self.0.get(key).map(|kept| kept.scope.clone()).unwrap_or_default()
+    /// The scope in which to mask a call.
+    pub fn scope(&self, call: &crate::TextEntry) -> Scope {
+        let kept = call.descriptor.as_ref().and_then(|key| self.0.get(key));
+        kept.map(|kept| kept.scope.clone()).unwrap_or_default().with_tool(&call.tool)
     }
 
     /// Takes over those whose keys are free.

@@ -3,74 +3,42 @@
 mod changes;
 mod commit;
 mod descriptors;
-mod foreign;
+mod export;
+mod flows;
+mod import;
 mod index;
 pub mod journal;
+mod limits;
 mod lines;
+mod logs;
+mod masking;
 mod memory;
-mod parse;
 pub mod query;
 mod row;
-mod transfer;
+pub mod saver;
+mod search;
 
-use std::rc::Rc;
-
-pub use changes::{Action, Change, Changes};
+pub use changes::{Change, Changes, Clearing, Write};
 pub use commit::{Commit, Page, Pages, Scrub, Unread, plan};
 pub use descriptors::Descriptors;
-pub use foreign::mask_recording;
+pub use export::Export;
+pub use import::Import;
 pub use index::{DescriptorInfo, Index, PageInfo};
+pub use limits::Limits;
 pub use lines::{decode_page, encode_page};
+pub use logs::{Logs, Section};
+pub use masking::mask_and_cut;
 pub use memory::Log;
-pub use parse::EntryParser;
-pub use row::{Context, Head, Position, Row, push_masked};
-pub use transfer::{Export, Import};
-
-/// The highest limit that can be set.
-pub const MAX_CALLS: usize = 250_000;
+pub use row::{CallKey, Context, Contexts, Head, Position, Row, TextEntry};
+pub use search::Search;
 
 /// When params hold a new secret, it is masked in this many of the newest calls, or this many bytes of them.
-pub const LOOK_BACK_CALLS: usize = 10_000;
-/// See [`LOOK_BACK_CALLS`].
-pub const LOOK_BACK_BYTES: usize = 8 << 20;
-
-/// How much a log may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    pub calls: usize,
-    pub bytes: usize,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { calls: 10_000, bytes: 128_000_000 }
-    }
-}
-
-impl Limits {
-    /// A log that is over its bytes is brought down to this, so that it is not over again with the next call.
-    fn low_water(self) -> usize {
-        self.bytes - self.bytes / 16
-    }
-}
+const RESCAN_CALLS: usize = 10_000;
+const RESCAN_BYTES: usize = 8 << 20;
 
 /// A short name that the same text always gets.
 pub fn content_key(text: &str) -> String {
     let mut key = String::new();
     machvive_model::json::push_digits(&mut key, siphasher::sip::SipHasher24::new().hash(text.as_bytes()), 36, 13);
     key
-}
-
-/// Cuts large values, from the first row on, until `excess` bytes are freed or none is left. Returns the bytes freed.
-fn cut_oldest(rows: &mut dyn Iterator<Item = &mut Rc<Row>>, excess: usize) -> usize {
-    let mut freed = 0;
-    for row in rows.filter(|row| row.is_large()) {
-        let smaller = row.with_large_values_cut();
-        freed += row.bytes() - smaller.bytes();
-        *row = Rc::new(smaller);
-        if freed >= excess {
-            break;
-        }
-    }
-    freed
 }

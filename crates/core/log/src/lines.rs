@@ -1,12 +1,14 @@
 //! Rows as lines of text, for a stored page and for the journal. `docs/formats.md` describes them.
 
+use std::fmt::Write;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Context, Head, Row};
-use machvive_model::json::push_digits;
-use machvive_model::{Caller, Status};
+use machvive_model::json::{self, push_digits};
+use machvive_model::{Caller, Status, Time};
+
+use crate::{Context, Head, Position, Row};
 
 /// Appends each number and a tab.
 pub(super) fn push_numbers(out: &mut String, numbers: &[i64]) {
@@ -40,6 +42,12 @@ pub(super) fn read_numbers<'a>(line: &'a str, numbers: &mut [i64]) -> Option<&'a
     line.get(line.len() - bytes.len()..)
 }
 
+/// The time with which the rest of a line starts, if it has one.
+pub(super) fn read_time(rest: &str) -> Option<Time> {
+    let mut millis = [0];
+    read_numbers(rest, &mut millis).map(|_| Time::from_millis(millis[0]))
+}
+
 /// Each line, without its line feed.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut start = 0;
@@ -50,28 +58,37 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
 #[derive(Default)]
 pub(super) struct Writer {
     pub out: String,
-    contexts: FxHashMap<*const Context, usize>,
+    contexts: FxHashMap<Rc<Context>, usize>,
     started: i64,
 }
 
 impl Writer {
-    /// Writes a row with this text in place of its own.
-    pub fn push(&mut self, mark: &str, head: &Head, text: &str) {
+    /// Writes a row, after `mark`.
+    pub fn push(&mut self, mark: &str, row: &Row) {
+        let Head { position, revision, status, duration_ms, caller, context } = &row.head;
         let next = self.contexts.len();
-        let index = *self.contexts.entry(Rc::as_ptr(&head.context)).or_insert(next);
+        let index = *self.contexts.entry(context.clone()).or_insert(next);
         if index == next {
-            let Context { tool, url, visit, descriptor, stable_key } = &*head.context;
-            self.out.extend(["@", tool, "\t", url, "\t", visit, "\t", descriptor, "\t", stable_key, "\n"]);
+            self.push_context(context);
         }
-        let (started, order) = head.position;
+        let started = position.started_at.millis();
         let since = started - std::mem::replace(&mut self.started, started);
-        let caller = head.caller.map_or(0, |caller| caller as i64 + 1);
+        let caller = caller.map_or(0, |caller| caller as i64 + 1);
         self.out.push_str(mark);
-        push_numbers(
-            &mut self.out,
-            &[since, order.into(), head.revision.into(), head.status as i64, caller, index as i64],
-        );
-        self.out.push_str(text);
+        let numbers = [since, position.turn.into(), (*revision).into(), *status as i64, caller, index as i64];
+        push_numbers(&mut self.out, &numbers);
+        json::push_escaped(&mut self.out, row.id());
+        let duration = serde_json::Number::from_f64(*duration_ms).filter(|_| *duration_ms > 0.0).unwrap_or(0.into());
+        _ = writeln!(self.out, "\t{duration}\t{}", row.body());
+    }
+
+    fn push_context(&mut self, Context { tool, url, visit, descriptor, stable_key, flow, imported_at }: &Context) {
+        self.out.push('@');
+        for text in [tool, url, visit, descriptor, stable_key, flow] {
+            json::push_escaped(&mut self.out, text);
+            self.out.push('\t');
+        }
+        push_numbers(&mut self.out, imported_at.map(Time::millis).as_slice());
         self.out.push('\n');
     }
 }
@@ -88,23 +105,26 @@ impl Parser {
     pub fn read(&mut self, line: &str) -> Option<Row> {
         if let Some(fields) = line.strip_prefix('@') {
             let mut fields = fields.split('\t');
-            let mut next = || fields.next().unwrap_or_default().to_owned();
-            let context = Context { tool: next(), url: next(), visit: next(), descriptor: next(), stable_key: next() };
-            self.contexts.push(Rc::new(context));
+            let [tool, url, visit, descriptor, stable_key, flow] =
+                std::array::from_fn(|_| json::unescape(fields.next().unwrap_or_default()).into_owned());
+            let imported_at = fields.next().and_then(|millis| millis.parse().ok()).map(Time::from_millis);
+            self.contexts.push(Rc::new(Context { tool, url, visit, descriptor, stable_key, flow, imported_at }));
             return None;
         }
         let mut numbers = [0; 6];
-        let text = read_numbers(line, &mut numbers)?;
-        let [since, order, revision, status, caller, context] = numbers;
+        let (id, rest) = read_numbers(line, &mut numbers)?.split_once('\t')?;
+        let (duration, body) = rest.split_once('\t')?;
+        let [since, turn, revision, status, caller, context] = numbers;
         self.started = self.started.checked_add(since)?;
         let head = Head {
-            position: (self.started, order as u32),
+            position: Position { started_at: Time::from_millis(self.started), turn: turn as u32 },
             revision: revision as u32,
             status: *Status::ALL.get(status as usize)?,
+            duration_ms: serde_json::from_str(duration).unwrap_or_default(),
             caller: Caller::ALL.get((caller - 1) as usize).copied(),
             context: self.contexts.get(context as usize)?.clone(),
         };
-        Row::from_text(head, text)
+        Some(Row::new(head, json::unescape(id), body))
     }
 }
 
@@ -112,7 +132,7 @@ impl Parser {
 pub fn encode_page(rows: &[Rc<Row>]) -> String {
     let mut writer = Writer::default();
     writer.out.reserve(rows.iter().map(|row| row.bytes()).sum::<usize>() + 1024);
-    rows.iter().for_each(|row| writer.push("", &row.head, row.text()));
+    rows.iter().for_each(|row| writer.push("", row));
     writer.out
 }
 

@@ -1,173 +1,132 @@
-//! Filters and searches the log, and describes the result to a list or a chart.
+//! Filters and sorts the log, and describes the result to a list or a chart.
 
 use std::rc::Rc;
 
+use machvive_model::query::{CallFilter, CallRow, Facets, Order, Trouble, VisitSummary};
+use machvive_model::{Entry, Landing, json};
 use rustc_hash::FxHashMap;
+use serde::de::IgnoredAny;
 
-use super::{Context, Row};
-use machvive_model::json::{self, push_digits, push_key, push_member, push_text_member};
-use machvive_model::{Caller, Status, Time};
+use crate::{Context, Row, Search, TextEntry};
 
-/// Every member that is set must match. Texts are JSON-escaped.
-#[derive(Default)]
-pub struct Filter<'a> {
-    pub tool: Option<String>,
-    pub status: Option<Status>,
-    pub caller: Option<Caller>,
-    pub visit: Option<String>,
-    pub from: Option<i64>,
-    pub to: Option<i64>,
-    pub search: Option<&'a Search>,
+const PREVIEW_BYTES: usize = 160;
+
+/// The calls that matched a filter at one moment.
+pub struct View {
+    /// Oldest first.
+    rows: Vec<Rc<Row>>,
+    /// Indexes into `rows`, in the filter's order.
+    order: Vec<u32>,
 }
 
-impl Filter<'_> {
-    /// Whether the row passes.
-    pub fn matches(&self, row: &Row) -> bool {
-        self.status.is_none_or(|status| status == row.status)
-            && self.caller.is_none_or(|caller| Some(caller) == row.caller)
-            && self.from.is_none_or(|from| row.position.0 >= from)
-            && self.to.is_none_or(|to| row.position.0 <= to)
-            && self.tool.as_ref().is_none_or(|tool| *tool == row.context.tool)
-            && self.visit.as_ref().is_none_or(|visit| *visit == row.context.visit)
-            && self.search.is_none_or(|search| search.matches(row))
-    }
-}
-
-/// A full-text search. Rows remember its verdict, so repeating it on a live log reads only the new ones.
-pub struct Search {
-    /// The text, in lower case.
-    pub text: String,
-    number: u32,
-    needles: Vec<Needle>,
-}
-
-impl Search {
-    /// `lower` and `upper` are the text in those cases. `number` is above 0, and no earlier search's.
-    pub fn new(lower: &str, upper: &str, number: u32) -> Self {
-        let mut needles = vec![Needle::new(lower, upper)];
-        // Rows are JSON text, in which the quotes and line breaks of a string are escaped.
-        if json::escape(lower) != lower {
-            needles.push(Needle::new(&json::escape(lower), &json::escape(upper)));
+impl View {
+    /// `rows` are oldest first. `search` is the filter's text, kept by the caller so that it can be repeated cheaply.
+    pub fn new<'a>(rows: impl IntoIterator<Item = &'a Rc<Row>>, filter: &CallFilter, search: Option<&Search>) -> Self {
+        let passes = |row: &&Rc<Row>| matches(filter, row) && search.is_none_or(|search| search.matches(row));
+        let rows: Vec<_> = rows.into_iter().filter(passes).cloned().collect();
+        let mut order: Vec<_> = (0..rows.len() as u32).rev().collect();
+        let duration = |at: &u32| rows[*at as usize].head.duration_ms;
+        match filter.order.unwrap_or_default() {
+            Order::Newest => {}
+            Order::Oldest => order.reverse(),
+            Order::Slowest => order.sort_by(|a, b| duration(b).total_cmp(&duration(a))),
+            Order::Fastest => order.sort_by(|a, b| duration(a).total_cmp(&duration(b))),
         }
-        Self { text: lower.to_owned(), number, needles }
+        Self { rows, order }
     }
 
-    fn matches(&self, row: &Row) -> bool {
-        if row.searched.get().0 != self.number {
-            let Context { tool, url, .. } = &*row.context;
-            let found =
-                self.needles.iter().any(|needle| needle.is_in(row.text()) || needle.is_in(tool) || needle.is_in(url));
-            row.searched.set((self.number, found));
-        }
-        row.searched.get().1
-    }
-}
-
-/// Horspool's search, with either case accepted at each byte.
-struct Needle {
-    bytes: Vec<[u8; 2]>,
-    skips: [u8; 256],
-}
-
-impl Needle {
-    fn new(lower: &str, upper: &str) -> Self {
-        let upper = if upper.len() == lower.len() { upper.to_owned() } else { lower.to_ascii_uppercase() };
-        let bytes: Vec<_> = lower.bytes().zip(upper.bytes()).map(<[u8; 2]>::from).collect();
-        let mut skips = [bytes.len().clamp(1, 255) as u8; 256];
-        for (cases, to_end) in bytes.iter().zip((1..bytes.len()).rev()) {
-            cases.iter().for_each(|byte| skips[usize::from(*byte)] = to_end.min(255) as u8);
-        }
-        Self { bytes, skips }
+    /// Oldest first.
+    pub fn rows(&self) -> &[Rc<Row>] {
+        &self.rows
     }
 
-    fn is_in(&self, text: &str) -> bool {
-        let Some(&[last_lower, last_upper]) = self.bytes.last() else { return true };
-        let (text, mut end) = (text.as_bytes(), self.bytes.len() - 1);
-        while end < text.len() {
-            let byte = text[end];
-            if byte == last_lower || byte == last_upper {
-                let window = &text[end + 1 - self.bytes.len()..];
-                if self.bytes.iter().zip(window).all(|([lower, upper], byte)| byte == lower || byte == upper) {
-                    return true;
-                }
-            }
-            end += usize::from(self.skips[usize::from(byte)]);
-        }
-        false
+    fn in_order(&self) -> impl Iterator<Item = &Row> {
+        self.order.iter().map(|at| &*self.rows[*at as usize])
+    }
+
+    /// What a list shows of at most `count` calls, from index `start` of the filter's order.
+    pub fn list(&self, start: usize, count: usize) -> Vec<CallRow> {
+        self.in_order().skip(start).take(count).map(list_row).collect()
+    }
+
+    /// A call's index in the filter's order.
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.in_order().position(|row| row.id() == id)
+    }
+
+    /// For each call the number of its tool, and the tools in order of first use.
+    pub fn tools(&self) -> (Vec<u32>, Vec<String>) {
+        let (numbers, firsts) = distinct(&self.rows, |context| &context.tool);
+        (numbers, firsts.into_iter().map(|row| row.context().tool.clone()).collect())
+    }
+
+    /// The tools and visits that a filter can choose from.
+    pub fn facets(&self) -> Facets {
+        let (numbers, firsts) = distinct(&self.rows, |context| &context.visit);
+        let visit = |first: &Row| {
+            let Context { visit, url, .. } = first.context();
+            VisitSummary { id: visit.clone(), url: url.clone(), started_at: first.started_at(), count: 0 }
+        };
+        let mut visits: Vec<_> = firsts.into_iter().map(visit).collect();
+        numbers.into_iter().for_each(|number| visits[number as usize].count += 1);
+        visits.retain(|visit| !visit.id.is_empty());
+        Facets { tools: self.tools().1, visits }
     }
 }
 
-/// A JSON list with one item for each of `items`.
-pub fn json_list<T>(items: impl Iterator<Item = T>, mut push: impl FnMut(T, &mut String)) -> String {
-    let mut out = String::from("[");
-    for item in items {
-        if out.len() > 1 {
-            out.push(',');
-        }
-        push(item, &mut out);
-    }
-    out + "]"
+fn matches(filter: &CallFilter, row: &Row) -> bool {
+    let is = |wanted: &Option<String>, text: &str| wanted.as_ref().is_none_or(|it| it.is_empty() || it == text);
+    let is_within = |number: f64, least: Option<f64>, most: Option<f64>| {
+        least.is_none_or(|least| number >= least) && most.is_none_or(|most| number <= most)
+    };
+    filter.status.is_none_or(|status| status == row.head.status)
+        && filter.caller.is_none_or(|caller| Some(caller) == row.head.caller)
+        && is_within(row.started_at().millis() as f64, filter.from, filter.to)
+        && is_within(row.head.duration_ms, filter.min_duration_ms, filter.max_duration_ms)
+        && is(&filter.tool, &row.context().tool)
+        && is(&filter.visit, &row.context().visit)
+        && is(&filter.flow, &row.context().flow)
+        && filter.trouble.is_none_or(|trouble| troubles_of(row).contains(&trouble))
 }
 
-/// Appends what a list shows of a call.
-pub fn push_list_row(row: &Row, out: &mut String) {
-    row.push_summary(out);
-    let start = json::prefix(row.body(), 170);
-    push_member(out, "preview", &json::quote(json::member(start, "params").unwrap_or_default()));
-    let has_note = json::member(row.body(), "note").is_some_and(|note| note.len() > 2);
-    push_member(out, "hasNote", if has_note { "true" } else { "false" });
-    out.push('}');
+fn troubles_of(row: &Row) -> &[Trouble] {
+    row.troubles.get_or_init(|| row.entry().as_ref().map(Entry::<IgnoredAny>::troubles).unwrap_or_default().into())
+}
+
+fn list_row(row: &Row) -> CallRow {
+    let entry: TextEntry = row.entry().unwrap_or_default();
+    let known = |text: &String| Some(text.clone()).filter(|text| !text.is_empty());
+    let landed = entry.effects.as_ref().and_then(|effects| effects.landed.clone());
+    CallRow {
+        id: row.id().to_owned(),
+        tool: row.context().tool.clone(),
+        status: row.head.status,
+        started_at: row.started_at(),
+        duration_ms: row.head.duration_ms,
+        caller: row.head.caller,
+        visit: known(&row.context().visit),
+        flow: known(&row.context().flow),
+        url: known(&row.context().url),
+        landed: landed.map(|landing| Landing { json_ld: Vec::new(), ..landing }),
+        preview: entry.params.as_ref().map_or("", |params| json::prefix(params.get(), PREVIEW_BYTES)).to_owned(),
+        has_note: entry.note.as_ref().is_some_and(|note| !note.is_empty()),
+        edited: entry.edited,
+        troubles: entry.troubles(),
+    }
 }
 
 /// Numbers the distinct values of one member of the rows' contexts, in order of first use.
 /// Returns each row's number, and the first row with each value.
-pub fn distinct(rows: &[Rc<Row>], member: fn(&Context) -> &str) -> (Vec<u32>, Vec<&Row>) {
+pub(crate) fn distinct(rows: &[Rc<Row>], member: fn(&Context) -> &str) -> (Vec<u32>, Vec<&Row>) {
     let mut places: FxHashMap<&str, usize> = FxHashMap::default();
     let mut firsts = Vec::new();
     let mut numbers = Vec::with_capacity(rows.len());
     for row in rows {
-        let place = *places.entry(member(&row.context)).or_insert(firsts.len());
+        let place = *places.entry(member(row.context())).or_insert(firsts.len());
         if place == firsts.len() {
             firsts.push(&**row);
         }
         numbers.push(place as u32);
     }
     (numbers, firsts)
-}
-
-/// A JSON list of the rows' tools.
-pub fn tools_json(rows: &[&Row]) -> String {
-    json_list(rows.iter(), |row, out| out.extend(["\"", &row.context.tool, "\""]))
-}
-
-/// The tools and visits that a filter can choose from.
-pub fn facets_json(rows: &[Rc<Row>]) -> String {
-    let (numbers, firsts) = distinct(rows, |context| &context.visit);
-    let mut counts = vec![0; firsts.len()];
-    numbers.iter().for_each(|number| counts[*number as usize] += 1);
-    let visits = firsts.into_iter().zip(counts).filter(|(first, _)| !first.context.visit.is_empty());
-    let visits = json_list(visits, |(first, count), out| {
-        out.extend(["{\"id\":\"", &first.context.visit, "\",\"url\":\"", &first.context.url, "\""]);
-        push_text_member(out, "startedAt", &Time::from_millis(first.position.0).to_string());
-        push_key(out, "count");
-        push_digits(out, count, 10, 1);
-        out.push('}');
-    });
-    ["{\"tools\":", &tools_json(&distinct(rows, |context| &context.tool).1), ",\"visits\":", &visits, "}"].concat()
-}
-
-/// A duration, near enough for a chart. The standard parser is exact, and a tenth of the whole module's size.
-pub fn approximate(number: &str) -> f64 {
-    let (mut value, mut scale, mut in_fraction) = (0.0, 1.0, false);
-    for (at, byte) in number.bytes().enumerate() {
-        match byte {
-            b'0'..=b'9' => {
-                value = value * 10.0 + f64::from(byte - b'0');
-                scale *= if in_fraction { 10.0 } else { 1.0 };
-            }
-            b'.' => in_fraction = true,
-            _ => return value / scale * 10_f64.powi(number[at + 1..].parse::<i64>().unwrap_or(0) as i32),
-        }
-    }
-    value / scale
 }

@@ -1,259 +1,258 @@
-//! A call as the log keeps it: a few numbers to sort and filter by, and the rest as JSON text.
+//! A record as the log keeps it: a few columns to sort and filter by, and the other members as JSON text.
+//!
+//! A row is a call, or in the log of flows an action, a flow's start or an imported report. Only the columns are named
+//! here, so a new member of [`Entry`] is stored with no change to this file.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
+use std::mem::take;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use machvive_mask::{Masker, Scope};
-use machvive_model::cut::{MAX_VALUE_BYTES, cut};
-use machvive_model::json::{self, push_member, push_text_member};
-use machvive_model::{Caller, Status, Time};
+use machvive_model::query::Trouble;
+use machvive_model::{Caller, Entry, Status, Time, json};
+use rustc_hash::FxHashSet;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-/// A value of more bytes than this is cut when the log is short of room.
-const LARGE_VALUE_BYTES: usize = 1024;
+/// An entry whose params and result stay text.
+pub type TextEntry = Entry<Box<RawValue>>;
 
-/// What many calls have in common. Each member is JSON-escaped, and empty where it is not known.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// What many rows have in common. A text is empty where it is not known.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Context {
+    /// Empty for a row that is no call.
     pub tool: String,
-    pub url: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub visit: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub url: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub descriptor: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub stable_key: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub flow: String,
+    /// When the row was imported. The limits count its age from then.
+    #[serde(skip)]
+    pub imported_at: Option<Time>,
 }
 
-/// When a call started, in milliseconds since 1970, and its turn among the calls of that millisecond.
-pub type Position = (i64, u32);
+/// Gives equal contexts one copy.
+#[derive(Default)]
+pub struct Contexts(FxHashSet<Rc<Context>>);
 
-/// All of a row but its text.
-#[derive(Clone, Debug, PartialEq)]
+impl Contexts {
+    pub fn share(&mut self, context: Context) -> Rc<Context> {
+        self.0.get(&context).cloned().unwrap_or_else(|| {
+            let context = Rc::new(context);
+            self.0.insert(context.clone());
+            context
+        })
+    }
+}
+
+/// A row's place in the log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    pub started_at: Time,
+    /// Its turn among the rows of that millisecond.
+    pub turn: u32,
+}
+
+/// Finds a call again, from any page.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallKey {
+    pub id: String,
+    pub tool: String,
+    pub position: Position,
+}
+
+impl CallKey {
+    /// A row that stands for giving the call these members.
+    pub fn amendment(&self, members: &TextEntry) -> Row {
+        let context = Rc::new(Context { tool: self.tool.clone(), ..Context::default() });
+        Row::call(Head { position: self.position, context, ..Head::default() }, self.id.clone(), members)
+    }
+}
+
+/// A row's columns, apart from its id.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Head {
     pub position: Position,
-    /// Of two copies of one call, the one with the higher revision knows more.
+    /// Of two copies of one row, the one with the higher revision knows more. A copy whose values were cut for the
+    /// journal has one less than the whole, so each change adds two.
     pub revision: u32,
     pub status: Status,
+    pub duration_ms: f64,
     pub caller: Option<Caller>,
     pub context: Rc<Context>,
 }
 
-/// One call. A change makes a new row, so views and stored pages can share rows.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub head: Head,
-    /// The escaped id, the duration and the body, separated by tabs.
-    text: Box<str>,
-    id_end: usize,
-    body_start: usize,
-    /// The number of the latest search that read this row, and whether it matched.
-    pub(super) searched: Cell<(u32, bool)>,
+impl Head {
+    /// The revision of a new row.
+    pub const FIRST_REVISION: u32 = 2;
+
+    /// This head, one revision later.
+    pub fn revised(&self) -> Self {
+        Self { revision: self.revision + 2, ..self.clone() }
+    }
 }
 
-impl std::ops::Deref for Row {
-    type Target = Head;
-
-    fn deref(&self) -> &Head {
-        &self.head
-    }
+/// One record. A change makes a new row, so views and stored pages can share rows.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub head: Head,
+    id: Box<str>,
+    body: Box<str>,
+    /// Its large values have been cut, so cutting it again would free nothing.
+    pub(crate) is_shrunk: bool,
+    /// The number of the latest search that read this row, and whether it matched.
+    pub(crate) searched: Cell<(u32, bool)>,
+    pub(crate) troubles: OnceCell<Box<[Trouble]>>,
 }
 
 impl Row {
-    /// `id` is escaped, `duration` is a JSON number, and `body` is a JSON object, on one line, of the other members.
-    pub fn new(head: Head, id: &str, duration: &str, body: &str) -> Self {
-        let text = [id, "\t", duration, "\t", body].concat().into();
-        Self { head, text, id_end: id.len(), body_start: id.len() + duration.len() + 2, searched: Cell::default() }
+    /// `body` is a JSON object, on one line, of the members that are no columns.
+    pub(crate) fn new(head: Head, id: impl Into<Box<str>>, body: impl Into<Box<str>>) -> Self {
+        let (id, body) = (id.into(), body.into());
+        Self { head, id, body, is_shrunk: false, searched: Cell::default(), troubles: OnceCell::new() }
     }
 
-    /// The inverse of [`Self::text`].
-    pub(super) fn from_text(head: Head, text: &str) -> Option<Self> {
-        let tab_from = |at: usize| text.bytes().skip(at).position(|byte| byte == b'\t').map(|found| at + found);
-        let id_end = tab_from(0)?;
-        Some(Self { head, id_end, body_start: tab_from(id_end + 1)? + 1, text: text.into(), searched: Cell::default() })
+    /// A call that is being captured. `members` holds no column.
+    pub fn call(head: Head, id: String, members: &TextEntry) -> Self {
+        Self::new(head, id, body_of(members))
     }
 
-    pub(super) fn text(&self) -> &str {
-        &self.text
+    /// A whole entry. `share` may give its context another's copy.
+    pub fn from_entry(mut entry: TextEntry, turn: u32, share: impl FnOnce(Context) -> Rc<Context>) -> Self {
+        let context = share(Context {
+            tool: take(&mut entry.tool),
+            visit: entry.visit.take().unwrap_or_default(),
+            url: entry.url.take().unwrap_or_default(),
+            descriptor: entry.descriptor.take().unwrap_or_default(),
+            stable_key: entry.stable_key.take().unwrap_or_default(),
+            flow: entry.flow.take().unwrap_or_default(),
+            imported_at: None,
+        });
+        let head = Head {
+            position: Position { started_at: take(&mut entry.started_at), turn },
+            revision: Head::FIRST_REVISION,
+            status: take(&mut entry.status),
+            duration_ms: take(&mut entry.duration_ms),
+            caller: entry.caller.take(),
+            context,
+        };
+        Self::call(head, take(&mut entry.id), &entry)
     }
 
-    /// Escaped.
-    pub fn id(&self) -> &str {
-        &self.text[..self.id_end]
+    /// This call with another head, and with `members` in the place of any that it has of their names.
+    pub fn with_members(&self, head: Head, members: &TextEntry) -> Self {
+        self.with_body_members(head, &body_of(members))
     }
 
-    /// Milliseconds, as a JSON number.
-    pub fn duration(&self) -> &str {
-        &self.text[self.id_end + 1..self.body_start - 1]
+    /// This call with the members of an amendment.
+    pub(crate) fn amended(&self, amendment: &Self) -> Rc<Self> {
+        Rc::new(self.with_body_members(self.head.revised(), amendment.body()))
     }
 
-    /// A JSON object of the params, result, error and note.
-    pub fn body(&self) -> &str {
-        &self.text[self.body_start..]
-    }
-
-    /// About what it takes to store.
-    pub fn bytes(&self) -> usize {
-        self.text.len() + 24
-    }
-
-    /// The order of the log. Two rows are equal in it when they are the same call.
-    pub fn compare(&self, other: &Self) -> Ordering {
-        self.position.cmp(&other.position).then_with(|| self.id().cmp(other.id()))
-    }
-
-    /// A later revision with another body.
-    pub(super) fn with_body(&self, body: &str) -> Self {
-        Self::new(Head { revision: self.revision + 2, ..self.head.clone() }, self.id(), self.duration(), body)
-    }
-
-    /// This call with an id, if it had none: one that is the same each time that its file is read.
-    /// Mask it first, or the id would be a hash of its secrets.
-    /// `undated` is the start that was given to calls with none.
-    pub fn with_id(self, undated: i64) -> Self {
-        if !self.id().is_empty() {
-            return self;
+    fn with_body_members(&self, head: Head, added: &str) -> Self {
+        let names: Vec<_> = json::children(added).map(|(name, _)| name).collect();
+        let mut body = String::with_capacity(self.body.len() + added.len());
+        body.push('{');
+        for (name, value) in json::children(&self.body).filter(|(name, _)| !names.contains(name)) {
+            json::push_member(&mut body, name, value);
         }
-        let mut timeless = self.clone();
-        timeless.head.position.0 *= i64::from(self.position.0 != undated);
-        let mut id = super::content_key(&timeless.to_json()) + "-";
-        json::push_digits(&mut id, self.position.1.into(), 10, 1);
-        Self::new(self.head.clone(), &id, self.duration(), self.body())
-    }
-
-    /// This call, once it has ended. `members` is an open object of what the end adds to the body.
-    pub fn ended(&self, status: Status, duration: &str, members: &str) -> Self {
-        // Higher than that of a copy which another tab has marked as interrupted.
-        let head = Head { revision: self.revision + 4, status, ..self.head.clone() };
-        let (earlier, added) = (self.text.strip_suffix('}').unwrap_or_default(), &members[1..]);
-        let earlier = earlier.get(self.body_start..).unwrap_or("{");
-        let comma = if earlier.len() > 1 && !added.is_empty() { "," } else { "" };
-        let text = [self.id(), "\t", duration, "\t", earlier, comma, added, "}"].concat().into();
-        Self {
-            head,
-            text,
-            id_end: self.id_end,
-            body_start: self.id_end + duration.len() + 2,
-            searched: Cell::default(),
-        }
+        push_members(&mut body, added);
+        Self::new(head, self.id(), body)
     }
 
     /// This call, as one whose page went away.
     pub fn interrupted(&self) -> Self {
-        let mut row = self.with_body(self.body());
-        row.head.status = Status::Interrupted;
-        row
+        Self::new(Head { status: Status::Interrupted, ..self.head.revised() }, self.id(), self.body())
     }
 
-    /// Whether [`Self::with_large_values_cut`] might free anything.
-    pub(super) fn is_large(&self) -> bool {
-        self.body().len() > LARGE_VALUE_BYTES
-            && json::children(self.body()).any(|member| is_over(member, LARGE_VALUE_BYTES))
+    /// This call as an entry. `Json` may be `IgnoredAny`, where the params and the result do not matter.
+    pub fn entry<Json: DeserializeOwned>(&self) -> Option<Entry<Json>> {
+        json::read(&self.to_json()).ok()
     }
 
-    pub(super) fn with_large_values_cut(&self) -> Self {
-        Self::new(self.head.clone(), self.id(), self.duration(), &cut_members(self.body(), LARGE_VALUE_BYTES))
-    }
-
-    /// This call with every secret masked.
-    pub fn masked(&self, masker: &mut Masker, scope: &mut Scope) -> Self {
-        let mut body = String::with_capacity(self.body().len() + 32);
-        body.push('{');
-        for (key, value) in json::children(self.body()) {
-            if matches!(key, "params" | "result" | "plainResult" | "error" | "errorName" | "stack" | "note") {
-                push_masked(&mut body, key, value, masker, scope);
-            } else {
-                // A member of someone else's may be secret by its own name.
-                let wrapped = ["{\"", key, "\":", value, "}"].concat();
-                push_member(&mut body, key, json::member(&masker.mask_json(&wrapped, scope), key).unwrap_or(value));
-            }
-        }
-        body.push('}');
-        let body = masker.mask_echoes(&body, scope).unwrap_or(body);
-        let mut row = Self::new(self.head.clone(), self.id(), self.duration(), &body);
-        masker.mask_url(&self.context.url, scope).inspect(|url| row.set_url(url));
-        row
-    }
-
-    /// This call with the known secrets masked, if it holds any.
-    pub fn without_echoes(&self, masker: &mut Masker, scope: &mut Scope) -> Option<Self> {
-        let body = masker.mask_echoes(self.body(), scope);
-        let suspect_url = masker.may_echo(&self.context.url, scope);
-        let url = suspect_url.then(|| masker.mask_echoes(&self.quoted_url(), scope)).flatten();
-        (body.is_some() || url.is_some()).then(|| {
-            let mut row = self.with_body(body.as_deref().unwrap_or(self.body()));
-            url.inspect(|url| row.set_url(url));
-            row
-        })
-    }
-
-    fn quoted_url(&self) -> String {
-        ["\"", &self.context.url, "\""].concat()
-    }
-
-    fn set_url(&mut self, quoted: &str) {
-        if let Some(url) = json::unquoted(quoted).filter(|url| *url != self.context.url) {
-            Rc::make_mut(&mut self.head.context).url = url.to_owned();
-        }
-    }
-
-    /// Opens an object with the members that a list of calls shows.
-    pub(super) fn push_summary(&self, out: &mut String) {
-        out.push('{');
-        push_text_member(out, "id", self.id());
-        push_text_member(out, "tool", &self.context.tool);
-        push_text_member(out, "status", self.status.as_str());
-        out.push_str(",\"startedAt\":\"");
-        out.push_str(&Time::from_millis(self.position.0).to_string());
-        out.push('"');
-        push_member(out, "durationMs", self.duration());
-        push_text_member(out, "caller", self.caller.map_or("", Caller::as_str));
-        push_text_member(out, "visit", &self.context.visit);
-    }
-
-    /// Appends the entry as a recording has it.
-    pub fn push_json(&self, out: &mut String) {
-        self.push_summary(out);
-        push_text_member(out, "url", &self.context.url);
-        push_text_member(out, "descriptor", &self.context.descriptor);
-        push_text_member(out, "stableKey", &self.context.stable_key);
-        let members = self.body().get(1..).unwrap_or("}");
-        if members != "}" {
-            out.push(',');
-        }
-        out.push_str(members);
-    }
-
-    /// The entry as a recording has it.
+    /// The call's JSON text, as a recording has it.
     pub fn to_json(&self) -> String {
-        let mut out = String::with_capacity(self.text.len() + 256);
+        let mut out = String::with_capacity(self.body.len() + 256);
         self.push_json(&mut out);
         out
     }
-}
 
-/// Appends a member to an open body: masked first, then cut if it is too large.
-pub fn push_masked(body: &mut String, key: &str, value: &str, masker: &mut Masker, scope: &mut Scope) {
-    let masked = masker.mask_json(value, scope);
-    if masked.len() > MAX_VALUE_BYTES {
-        push_member(body, key, &cut(&masked, 16 << 10));
-    } else {
-        body.reserve(masked.len() + 32);
-        push_member(body, key, &masked);
-    }
-}
-
-/// Cuts each member that has more than `most` bytes.
-pub(super) fn cut_members(body: &str, most: usize) -> String {
-    let mut out = String::from("{");
-    for (key, value) in json::children(body) {
-        if is_over((key, value), most) {
-            push_member(&mut out, key, &cut(value, most / 8));
-        } else {
-            push_member(&mut out, key, value);
+    /// Appends [`Self::to_json`].
+    pub fn push_json(&self, out: &mut String) {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Columns<'a> {
+            id: &'a str,
+            #[serde(flatten)]
+            context: &'a Context,
+            status: Status,
+            started_at: Time,
+            #[serde(serialize_with = "machvive_model::plain_number")]
+            duration_ms: f64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            caller: Option<Caller>,
         }
+        let Head { position, status, duration_ms, caller, ref context, revision: _ } = self.head;
+        let columns = Columns { id: &self.id, context, status, started_at: position.started_at, duration_ms, caller };
+        out.push_str(&serde_json::to_string(&columns).unwrap_or_default());
+        out.pop();
+        push_members(out, &self.body);
     }
-    out + "}"
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.head.context
+    }
+
+    pub fn started_at(&self) -> Time {
+        self.head.position.started_at
+    }
+
+    pub(crate) fn body(&self) -> &str {
+        &self.body
+    }
+
+    pub(crate) fn is_call(&self) -> bool {
+        !self.context().tool.is_empty()
+    }
+
+    /// About what it takes to store.
+    pub fn bytes(&self) -> usize {
+        self.id.len() + self.body.len() + 32
+    }
+
+    /// The order of the log. Two rows are equal in it when they are the same record.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        self.head.position.cmp(&other.head.position).then_with(|| self.id.cmp(&other.id))
+    }
 }
 
-/// What a person wrote is never cut for room.
-fn is_over((key, value): (&str, &str), most: usize) -> bool {
-    value.len() > most && key != "note"
+/// The JSON of an entry that holds no column, without the columns' empty values.
+fn body_of(members: &TextEntry) -> String {
+    static BLANK: LazyLock<String> = LazyLock::new(|| serde_json::to_string(&TextEntry::default()).unwrap_or_default());
+    let mut text = serde_json::to_string(members).unwrap_or_default();
+    debug_assert!(text.starts_with(BLANK.trim_end_matches('}')), "a column was left in {text}");
+    text.replace_range(..BLANK.len(), if text.len() > BLANK.len() { "{" } else { "{}" });
+    text
+}
+
+/// Closes an open JSON object with the members of another.
+fn push_members(open: &mut String, object: &str) {
+    let members = object.get(1..).unwrap_or("}");
+    if members != "}" && !open.ends_with('{') {
+        open.push(',');
+    }
+    open.push_str(members);
 }

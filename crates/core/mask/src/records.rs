@@ -3,8 +3,8 @@
 //! Each struct is taken apart without `..`, so that the compiler names a new member.
 
 use machvive_model::{
-    Action, Body, ConsoleLine, Dialog, Effects, Entry, Environment, Flow, Gesture, ImportedReport, InputTraits,
-    Landing, Recording, Request, Start, Target, TestId, Thrown, json,
+    Action, Body, ConsoleLine, Dialog, Effects, Entry, Environment, Flow, Gesture, HeldJson, ImportedReport,
+    InputTraits, Landing, Recording, Request, Start, Target, TestId, Thrown, json,
 };
 use serde_json::{Map, Value};
 
@@ -96,7 +96,7 @@ impl Records<'_> {
         self.texts("page address", [url]);
     }
 
-    pub fn entry(&mut self, entry: &mut Entry) {
+    pub fn entry(&mut self, entry: &mut Entry<impl HeldJson>) {
         let Entry {
             id: _,
             tool,
@@ -200,7 +200,10 @@ impl Records<'_> {
     }
 
     fn target(&mut self, Target { test_id, role: _, name, label, text, near, css, frames, input }: &mut Target) {
-        self.texts("element", [name, label, text, near].into_iter().flatten().chain(css).chain(frames.iter_mut().flatten()));
+        self.texts(
+            "element",
+            [name, label, text, near].into_iter().flatten().chain(css).chain(frames.iter_mut().flatten()),
+        );
         self.texts("element", test_id.as_mut().map(|TestId { attribute: _, value }| value));
         self.texts("element", input.as_mut().map(|InputTraits { name, r#type: _, autocomplete: _ }| name));
     }
@@ -260,10 +263,10 @@ impl Records<'_> {
         }
     }
 
-    fn values<'v>(&mut self, part: &'static str, values: impl IntoIterator<Item = &'v mut Value>) {
+    fn values<'v, Json: HeldJson + 'v>(&mut self, part: &'static str, values: impl IntoIterator<Item = &'v mut Json>) {
         for value in values {
-            if let Some(text) = self.0.json(part, &value.to_string()) {
-                *value = json::read(&text).unwrap_or_default();
+            if let Some(text) = self.0.json(part, &value.text()) {
+                *value = Json::from_text(text);
             }
         }
     }

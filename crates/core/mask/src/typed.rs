@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use machvive_model::{Action, Effects, Entry, Recording, Thrown};
+use machvive_model::{Action, Effects, Entry, HeldJson, Recording, Thrown};
 use rustc_hash::FxHashMap;
 
 use crate::records::{Control, Records, Rewrite, Subject};
@@ -10,7 +10,7 @@ use crate::{Masker, Scope};
 
 impl Masker {
     /// Masks a call. `scope` is that of its tool.
-    pub fn mask_entry(&mut self, entry: &mut Entry, scope: &mut Scope) {
+    pub fn mask_entry(&mut self, entry: &mut Entry<impl HeldJson>, scope: &mut Scope) {
         self.mask_records(scope, &mut |records| records.entry(entry));
     }
 

@@ -1,10 +1,14 @@
 //! One logged call.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+use crate::query::Trouble;
 use crate::{Effects, Thrown, Time, is_default};
 
 /// How a call stands.
@@ -200,10 +204,44 @@ impl<Json> Entry<Json> {
         })
     }
 
+    /// What went wrong beside any error of the call's own.
+    pub fn troubles(&self) -> Vec<Trouble> {
+        let around = self.effects.iter().flat_map(|effects| Trouble::all_in(effects));
+        self.reports_failure.then_some(Trouble::ReportsFailure).into_iter().chain(around).collect()
+    }
+
     /// The inverse of [`Self::thrown`].
     pub fn set_thrown(&mut self, Thrown { message, name, stack, cause, members, fields }: Thrown) {
         (self.error, self.error_name, self.stack) = (Some(message), name, stack);
         (self.error_cause, self.error_members, self.error_fields) = (cause, members, fields);
+    }
+}
+
+/// A way for an [`Entry`] to hold the page's values.
+pub trait HeldJson {
+    /// The value's JSON text.
+    fn text(&self) -> Cow<'_, str>;
+    /// The inverse of [`Self::text`].
+    fn from_text(text: String) -> Self;
+}
+
+impl HeldJson for Value {
+    fn text(&self) -> Cow<'_, str> {
+        self.to_string().into()
+    }
+
+    fn from_text(text: String) -> Self {
+        crate::json::read(&text).unwrap_or_default()
+    }
+}
+
+impl HeldJson for Box<RawValue> {
+    fn text(&self) -> Cow<'_, str> {
+        self.get().into()
+    }
+
+    fn from_text(text: String) -> Self {
+        RawValue::from_string(text).unwrap_or_default()
     }
 }
 

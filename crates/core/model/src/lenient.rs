@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Entry, Status, json};
+use crate::{Entry, Status, UNDEFINED, json};
 
 impl<Json: DeserializeOwned> Entry<Json> {
     /// Reads one entry's JSON text, whose depth has been checked. The error completes "entry 3 …".
@@ -22,6 +22,21 @@ impl<Json: DeserializeOwned> Entry<Json> {
         Ok(entry)
     }
 
+    /// As [`Self::parse`], for an object that a script gave. A member that was `undefined` is absent.
+    pub fn from_script(text: &str) -> Result<Self, String> {
+        if text.starts_with('{') { Self::parse(&overlay("{}", text)) } else { Self::parse(text) }
+    }
+
+    /// An entry with the members of `patch`. Other params mark it as edited, unless the patch brings their result too.
+    pub fn patched(entry: &str, patch: &str) -> Result<Self, String> {
+        let mut patched = Self::parse(&overlay(entry, patch))?;
+        let has_other_params =
+            json::member(patch, "params").is_some_and(|new| Some(new) != json::member(entry, "params"));
+        let says_more = ["edited", "result", "error"].iter().any(|name| json::member(patch, name).is_some());
+        patched.edited |= has_other_params && !says_more;
+        Ok(patched)
+    }
+
     fn parse_untidy(text: &str) -> Result<Self, String> {
         json::check(text).map_err(|error| error.to_string())?;
         if !text.starts_with('{') {
@@ -37,6 +52,16 @@ impl<Json: DeserializeOwned> Entry<Json> {
             _ => Some(value.into()),
         })
     }
+}
+
+/// An object with the members of `patch` in the place of its own. One that is `undefined` there is removed.
+fn overlay(object: &str, patch: &str) -> String {
+    let kept = json::children(object).filter(|(name, _)| json::member(patch, name).is_none());
+    let added =
+        json::children(patch).filter(|(name, value)| !name.is_empty() && json::unquoted(value) != Some(UNDEFINED));
+    let mut merged = String::from("{");
+    kept.chain(added).for_each(|(name, value)| json::push_member(&mut merged, name, value));
+    merged + "}"
 }
 
 const NO_TOOL: &str = "has no \"tool\" name";

@@ -27,7 +27,7 @@ pub use action::{Action, Gesture, InputTraits, Target, TestId};
 pub use answer::{Reading, to_tool_result};
 pub use descriptor::{Annotations, Descriptor};
 pub use effects::{Body, ConsoleLevel, ConsoleLine, Dialog, DialogKind, EffectKind, Effects, Landing, Request};
-pub use entry::{Caller, Entry, Status};
+pub use entry::{Caller, Entry, HeldJson, Status};
 pub use flow::{Flow, Start, Step, Viewport};
 pub use name::{MAX_NAME_LENGTH, NameError, ToolName, is_name_char};
 pub use observation::{Aim, Miss, NavigationKind, Observation, ShownText, TextChange, Watch};
@@ -39,6 +39,11 @@ pub use typescript::Declarations;
 
 /// The string that is logged for JavaScript's `undefined`.
 pub const UNDEFINED: &str = "[undefined]";
+
+/// The IndexedDB database that holds the call log, and its one object store.
+pub const DATABASE_NAME: &str = "machvive-webmcp-log";
+/// See [`DATABASE_NAME`].
+pub const STORE_NAME: &str = "calls";
 
 /// For `skip_serializing_if`.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Caller, Landing, Status, Time, is_default};
+use crate::{Caller, Effects, Landing, Status, Time, is_default};
 
 /// The most calls that a log can be set to keep.
 pub const MAX_CALLS: usize = 250_000;
@@ -25,7 +25,8 @@ pub struct CallFilter {
     pub min_duration_ms: Option<f64>,
     pub max_duration_ms: Option<f64>,
     pub trouble: Option<Trouble>,
-    /// Looked for, whatever the case, in what a person sees of a call: its id, tool, URL, values, effects and note.
+    /// Looked for, whatever the case, in what a person sees of a call: its tool, status, duration, URL, values,
+    /// error, effects and note. A whole id finds its call.
     pub text: Option<String>,
     /// What comes first. By default, the newest call.
     pub order: Option<Order>,
@@ -38,6 +39,14 @@ pub enum Trouble {
     ReportsFailure,
     RequestFailed,
     PageThrew,
+}
+
+impl Trouble {
+    /// The troubles that a step's effects show.
+    pub fn all_in(effects: &Effects) -> impl Iterator<Item = Self> + use<> {
+        let request_failed = effects.failed_requests().next().map(|_| Self::RequestFailed);
+        request_failed.into_iter().chain(effects.errors.first().map(|_| Self::PageThrew))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -164,7 +173,7 @@ pub struct ImportPlan {
     pub ids: Vec<String>,
     /// How many are new.
     pub added: usize,
-    /// How many of the log's oldest calls would go to make room. The file's calls go last.
+    /// How many of the oldest calls would go to make room. An imported call is as old as its import.
     pub pushed_out: usize,
 }
 

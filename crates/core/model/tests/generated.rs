@@ -5,6 +5,8 @@ use machvive_model::*;
 #[test]
 fn generated_typescript_is_current() {
     let module = Declarations::default()
+        .constant("DB_NAME", DATABASE_NAME)
+        .constant("STORE_NAME", STORE_NAME)
         .with::<Recording>()
         .with::<Environment>()
         .with::<ImportedReport>()

@@ -31,6 +31,9 @@ extern "C" {
     fn list_unreachable_frames(this: &Hub) -> Promise;
     #[wasm_bindgen(method)]
     pub fn invoke(this: &Hub, tool: &JsValue, params: &JsValue, caller: &str, signal: &AbortSignal) -> Promise;
+    /// `navigator.modelContext.callTool`, with the caller that the log should show.
+    #[wasm_bindgen(method, js_name = callTool)]
+    pub fn call_tool(this: &Hub, name: &str, params: &JsValue, caller: &str) -> Promise;
 
     /// One registration. Values are equal when they stand for the same one.
     #[derive(Clone, Debug, PartialEq)]

@@ -1,28 +1,51 @@
-//! Hands a call to Google Tag Manager's `dataLayer`, without personal data.
+//! Hands a call to Google Tag Manager's `dataLayer`, through the gate.
 
-use machvive_log::Row;
-use machvive_mask::Scope;
-use machvive_model::json::{self, push_member, push_text_member};
+use js_sys::Array;
+use machvive_bridge::data::to_js;
+use machvive_bridge::js;
+use machvive_mask::{GateOptions, Scope};
+use machvive_model::{Entry, Status};
+use serde::Serialize;
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
 
-use crate::{js, masking};
+use crate::masking::with_masker;
+
+#[wasm_bindgen]
+extern "C" {
+    type DataLayer;
+    #[wasm_bindgen(method, catch)]
+    fn push(this: &DataLayer, event: &JsValue) -> Result<JsValue, JsValue>;
+}
+
+#[derive(Serialize)]
+struct ToolCallEvent<'a> {
+    event: &'static str,
+    webmcp_tool: &'a str,
+    webmcp_status: Status,
+    webmcp_duration_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    webmcp_params: Option<&'a Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    webmcp_error: Option<&'a str>,
+}
 
 /// Says whether the page's `dataLayer` took it.
-pub fn push(row: &Row) -> bool {
-    let mut event = String::from(r#"{"event":"webmcp_tool_call""#);
-    push_text_member(&mut event, "webmcp_tool", &row.context.tool);
-    push_text_member(&mut event, "webmcp_status", row.status.as_str());
-    push_member(&mut event, "webmcp_duration_ms", row.duration());
-    let mut scope = Scope::personal();
-    for (member, name) in [("params", "webmcp_params"), ("error", "webmcp_error")] {
-        if let Some(value) = json::member(row.body(), member) {
-            masking::with(|masking| push_member(&mut event, name, &masking.personal.mask_json(value, &mut scope)));
-        }
-    }
-    let event = js::parse(&(event + "}"));
+pub fn push(call: Entry) -> bool {
+    let call = with_masker(|masker| masker.gate(GateOptions::default())).call(call, &Scope::default());
+    let event = to_js(&ToolCallEvent {
+        event: "webmcp_tool_call",
+        webmcp_tool: &call.tool,
+        webmcp_status: call.status,
+        webmcp_duration_ms: call.duration_ms,
+        webmcp_params: call.params.as_ref(),
+        webmcp_error: call.error.as_deref(),
+    });
     // Tag Manager keeps a variable until a later push names it, so an earlier error must be unset.
     js::set(&event, "webmcp_error", &js::get(&event, "webmcp_error"));
-    if js::global("dataLayer").is_falsy() {
-        js::set(&js::window(), "dataLayer", &js::array(&[]));
+    let window = js_sys::global().into();
+    if js::get(&window, "dataLayer").is_falsy() {
+        js::set(&window, "dataLayer", &Array::new());
     }
-    js::call(&js::global("dataLayer"), "push", &[&event]).is_ok()
+    js::get(&window, "dataLayer").unchecked_ref::<DataLayer>().push(&event).is_ok()
 }

@@ -1,16 +1,15 @@
-//! Captures tool calls and keeps them in IndexedDB. `js/call-log.ts` wraps [`api::Recorder`] as `CallLog`.
+//! Captures tool calls and keeps them in IndexedDB. `js/recorder/call-log.ts` wraps [`api::Recorder`] as `CallLog`.
 //!
 //! The page's code runs whenever a value is read or an event is fired, and may call us again. So nothing is borrowed
 //! while that can happen.
 
 mod api;
-mod book;
 mod capture;
+mod clock;
 mod data_layer;
-mod describe;
-mod js;
+mod events;
 mod local;
 mod masking;
+mod open_log;
 mod storage;
-mod text;
 mod visit;

@@ -1,34 +1,42 @@
-//! Our items in localStorage, which may be blocked or full.
+//! Our items in web storage, which may be blocked or full.
 
 use js_sys::Object;
-use wasm_bindgen::prelude::*;
-
-use crate::js;
+use web_sys::Storage;
 
 pub const LIMIT: &str = "machvive-webmcp-limit";
 pub const MASKING: &str = "machvive-webmcp-masking";
-/// The start of each journal's key.
-pub const JOURNAL: &str = "machvive-webmcp-journal:";
 
-fn storage() -> JsValue {
-    js::global("localStorage")
+/// `localStorage`, which the site's tabs share, or this tab's `sessionStorage`.
+#[derive(Clone, Copy)]
+pub enum Area {
+    Site,
+    Tab,
 }
 
-pub fn get(key: &str) -> Option<String> {
-    js::call(&storage(), "getItem", &[&key.into()]).ok()?.as_string()
-}
+impl Area {
+    fn open(self) -> Option<Storage> {
+        let window = web_sys::window()?;
+        match self {
+            Self::Site => window.local_storage().ok()?,
+            Self::Tab => window.session_storage().ok()?,
+        }
+    }
 
-/// Says whether there was room.
-pub fn set(key: &str, value: &str) -> bool {
-    js::call(&storage(), "setItem", &[&key.into(), &value.into()]).is_ok()
-}
+    pub fn get(self, key: &str) -> Option<String> {
+        self.open()?.get_item(key).ok()?
+    }
 
-pub fn remove(key: &str) {
-    _ = js::call(&storage(), "removeItem", &[&key.into()]);
-}
+    /// Says whether there was room.
+    pub fn set(self, key: &str, value: &str) -> bool {
+        self.open().is_some_and(|storage| storage.set_item(key, value).is_ok())
+    }
 
-pub fn journal_keys() -> Vec<String> {
-    let storage = storage();
-    let keys = if storage.is_object() { Object::keys(storage.unchecked_ref::<Object>()) } else { js::array(&[]) };
-    keys.iter().filter_map(|key| key.as_string()).filter(|key| key.starts_with(JOURNAL)).collect()
+    pub fn remove(self, key: &str) {
+        _ = self.open().map(|storage| storage.remove_item(key));
+    }
+
+    pub fn keys(self) -> Vec<String> {
+        let keys = self.open().map(|storage| Object::keys(AsRef::<Object>::as_ref(&storage))).unwrap_or_default();
+        keys.iter().filter_map(|key| key.as_string()).collect()
+    }
 }

@@ -5,7 +5,8 @@ use std::cell::{Cell, RefCell};
 use machvive_mask::Masker;
 use machvive_model::json::push_digits;
 
-use crate::{local, visit};
+use crate::local::{self, Area};
+use crate::visit;
 
 pub struct Masking {
     pub masker: Masker,
@@ -50,7 +51,7 @@ pub fn set_names(names: [Vec<String>; 2]) {
 
 impl Masking {
     fn load() -> Self {
-        let item = local::get(local::MASKING).unwrap_or_default();
+        let item = Area::Site.get(local::MASKING).unwrap_or_default();
         let mut numbers = item.split(' ').map_while(|number| u64::from_str_radix(number, 36).ok());
         let stored_key = numbers.next().zip(numbers.next());
         let key = stored_key.map_or_else(|| [visit::random(), visit::random()], <[u64; 2]>::from);
@@ -73,7 +74,7 @@ impl Masking {
     /// Writes the item if it is out of date. `look_back`: stored calls may still hold the latest secrets.
     pub fn remember(&mut self, look_back: bool) {
         let state = Some((self.masker.learnt(), look_back));
-        if std::mem::replace(&mut self.remembered, state) == state && local::get(local::MASKING).is_some() {
+        if std::mem::replace(&mut self.remembered, state) == state && Area::Site.get(local::MASKING).is_some() {
             return;
         }
         let digests = self.masker.fingerprints().into_iter().flat_map(|(length, digest)| [length as u64, digest]);
@@ -82,6 +83,6 @@ impl Masking {
             push_digits(&mut item, number, 36, 1);
             item.push(' ');
         }
-        local::set(local::MASKING, &item);
+        Area::Site.set(local::MASKING, &item);
     }
 }

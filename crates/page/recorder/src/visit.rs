@@ -1,12 +1,13 @@
-//! This page load: its id, and the ids and positions of its calls.
+//! This page load: its id, and the ids and positions of what it logs.
 
 use std::cell::Cell;
 
+use machvive_bridge::hub::CallNumber;
 use machvive_log::Position;
 use machvive_model::json::push_digits;
 use wasm_bindgen::prelude::*;
 
-use crate::js;
+use crate::clock;
 
 #[wasm_bindgen]
 extern "C" {
@@ -21,7 +22,7 @@ thread_local! {
         id.leak()
     };
     static IDS_GIVEN: Cell<u64> = const { Cell::new(0) };
-    static LATEST: Cell<Position> = const { Cell::new((0, 0)) };
+    static LATEST: Cell<Position> = Cell::default();
 }
 
 pub fn random() -> u64 {
@@ -34,18 +35,26 @@ pub fn id() -> &'static str {
     ID.with(|id| *id)
 }
 
-/// A name that no other tab or visit gives.
+/// The id of the entry for the call that the hub knows by this number.
+pub fn call_id(call: CallNumber) -> String {
+    numbered("-", call.into())
+}
+
+/// A name that no other tab or visit gives, and that no captured call has.
 pub fn new_id() -> String {
     IDS_GIVEN.set(IDS_GIVEN.get() + 1);
-    let mut new = String::with_capacity(16);
-    new.extend([id(), "-"]);
-    push_digits(&mut new, IDS_GIVEN.get(), 36, 1);
-    new
+    numbered("_", IDS_GIVEN.get())
+}
+
+fn numbered(separator: &str, number: u64) -> String {
+    let mut name = [id(), separator].concat();
+    push_digits(&mut name, number, 36, 1);
+    name
 }
 
 /// The position of a call that starts now.
 pub fn next_position() -> Position {
-    let (now, (latest, turn)) = (js::now(), LATEST.get());
-    LATEST.set((now, if now == latest { turn + 1 } else { 0 }));
+    let (started_at, latest) = (clock::now(), LATEST.get());
+    LATEST.set(Position { started_at, turn: if started_at == latest.started_at { latest.turn + 1 } else { 0 } });
     LATEST.get()
 }

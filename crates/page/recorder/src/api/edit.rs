@@ -2,89 +2,86 @@
 
 use std::rc::Rc;
 
-use js_sys::Array;
-use machvive_log::{EntryParser, Position, Row};
-use machvive_model::json;
+use js_sys::TypeError;
+use machvive_bridge::describe::to_json;
+use machvive_log::{Head, Position, Row, TextEntry, Write, mask_and_cut};
+use machvive_model::Time;
+use machvive_model::query::ChangeReason;
 use wasm_bindgen::prelude::*;
 
-use super::{Recorder, escaped};
-use crate::book::Reason;
-use crate::describe::to_json;
-use crate::js::{self, Fallible};
-use crate::{masking, visit};
+use super::{Fallible, Recorder, parse};
+use crate::masking::with_masker;
+use crate::{clock, visit};
+
+fn refusal(problem: String) -> JsValue {
+    TypeError::new(&format!("The entry {problem}.")).into()
+}
 
 #[wasm_bindgen]
 impl Recorder {
-    /// Checks and masks an entry. `id` and `position` stand in for what it leaves out.
-    fn to_row(&self, entry: &JsValue, id: String, position: Position) -> Fallible<Row> {
-        let mut parser = EntryParser::default();
-        ((parser.started, parser.order), parser.id) = (position, id);
-        let refusal = |problem| js::error("TypeError", &["The entry ", problem, "."].concat());
-        let row = parser.parse(&to_json(entry)).map_err(refusal)?;
-        let mut scope = self.book.log_as_it_is().descriptors.scope(&row.context.descriptor);
-        Ok(masking::with_masker(|masker| row.masked(masker, &mut scope)))
-    }
-
-    /// Puts `row` in the place of an earlier version of the same call.
-    fn replace(&self, earlier: Option<Rc<Row>>, mut row: Row) -> Rc<Row> {
-        let mut log = self.book.log_as_it_is();
+    /// Masks an entry, and puts it in the place of any earlier version. `position` stands in for a missing start.
+    fn put(&self, mut entry: TextEntry, position: Position, earlier: Option<Rc<Row>>) -> Rc<Row> {
+        if entry.started_at == Time::default() {
+            entry.started_at = position.started_at;
+        }
+        let mut scope = self.log.logs_as_they_are().descriptors.scope(&entry);
+        with_masker(|masker| mask_and_cut(&mut entry, masker, &mut scope));
+        let mut row = Row::from_entry(entry, position.turn, Rc::new);
+        let calls = &mut self.log.logs_as_they_are().calls;
         if let Some(earlier) = earlier {
-            row.head.revision = earlier.revision + 2;
+            Rc::make_mut(&mut row.head.context).imported_at = earlier.context().imported_at;
+            row.head = Head { revision: earlier.head.revised().revision, ..row.head };
             if earlier.compare(&row).is_ne() {
-                log.delete(earlier);
+                calls.write(Write::Delete, earlier);
             }
         }
         let row = Rc::new(row);
-        log.put(row.clone());
+        calls.write(Write::Put, row.clone());
         row
     }
 
     pub fn add(&self, entry: &JsValue) -> Fallible {
-        let new_id = visit::new_id();
-        let row = self.to_row(entry, new_id.clone(), visit::next_position())?;
-        let earlier = (row.id() != new_id).then(|| self.book.log().get(row.id()).cloned()).flatten();
-        let row = self.replace(earlier, row);
-        self.book.added(&row);
-        Ok(js::parse(&row.to_json()))
+        let mut entry = TextEntry::from_script(&to_json(entry)).map_err(refusal)?;
+        let earlier = if entry.id.is_empty() { None } else { self.row(&entry.id) };
+        if entry.id.is_empty() {
+            entry.id = visit::new_id();
+        }
+        let row = self.put(entry, visit::next_position(), earlier);
+        self.log.added(&row);
+        Ok(parse(&row.to_json()))
     }
 
-    pub fn update(&self, id: &JsValue, patch: &JsValue) -> Fallible {
+    pub fn update(&self, id: &str, patch: &JsValue) -> Fallible {
+        let patch = to_json(patch);
         let Some(earlier) = self.row(id) else { return Ok(JsValue::NULL) };
-        let entry = js::call(&js::global("Object"), "assign", &[&js::parse(&earlier.to_json()), patch])?;
-        js::set(&entry, "id", &json::unescape(earlier.id()).as_ref().into());
-        let row = self.to_row(&entry, String::new(), earlier.position)?;
-        let row = self.replace(Some(earlier), row);
-        self.book.changed(Reason::Update, Some(&row));
-        Ok(js::parse(&row.to_json()))
+        let mut entry = TextEntry::patched(&earlier.to_json(), &patch).map_err(refusal)?;
+        id.clone_into(&mut entry.id);
+        let row = self.put(entry, earlier.head.position, Some(earlier));
+        self.log.changed(ChangeReason::Update, Some(&row));
+        Ok(parse(&row.to_json()))
     }
 
-    pub fn remove(&self, ids: &JsValue) -> bool {
-        let ids: Vec<_> = ids
-            .dyn_ref::<Array>()
-            .cloned()
-            .unwrap_or_else(|| js::array(&[ids]))
-            .iter()
-            .map(|id| escaped(&id))
-            .collect();
-        let removed = self.book.log().remove(&ids.iter().map(String::as_str).collect()).to_vec();
+    pub fn remove(&self, ids: Vec<String>) -> bool {
+        let removed = self.log.logs().remove(&ids);
         match removed.as_slice() {
             [] => return false,
-            [only] => self.book.changed(Reason::Remove, Some(only)),
-            _ => self.book.changed(Reason::Remove, None),
+            [only] => self.log.changed(ChangeReason::Remove, Some(only)),
+            _ => self.log.changed(ChangeReason::Remove, None),
         }
         true
     }
 
     pub fn clear(&self) {
-        self.book.saver.as_ref().inspect(|saver| saver.adopt_journals(self.book));
-        self.book.log().clear(js::now());
-        self.book.changed(Reason::Clear, None);
+        // What closed pages left must go too, so it has to come first.
+        self.log.storage().inspect(|storage| _ = storage.adopt_journals());
+        self.log.logs().clear(clock::now());
+        self.log.changed(ChangeReason::Clear, None);
     }
 
     pub fn undo(&self) -> usize {
-        let count = self.book.log().undo();
+        let count = self.log.logs().undo();
         if count > 0 {
-            self.book.changed(Reason::Restore, None);
+            self.log.changed(ChangeReason::Restore, None);
         }
         count
     }

@@ -1,58 +1,73 @@
 //! `CallLog`, as `js/contracts/call-log.ts` describes it.
 
 mod edit;
+mod flows;
+mod pace;
 mod replay;
 mod settings;
 mod transfer;
 mod view;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use js_sys::Array;
-use machvive_log::query::{Search, json_list};
-use machvive_log::{Limits, Row};
-use machvive_model::json;
+use js_sys::{Array, Function, JSON, Promise};
+use machvive_bridge::data::to_js;
+use machvive_bridge::hub::{CallNumber, Hub};
+use machvive_log::saver::Request;
+use machvive_log::{Limits, Position, Row, Search};
+use machvive_mask::GateOptions;
+use machvive_model::Time;
+use machvive_model::query::StorageState;
 use wasm_bindgen::prelude::*;
 
-use crate::book::{Book, Events};
-use crate::js::{self, Fallible};
-use crate::storage::{self, Saver, Wish};
-use crate::{capture, data_layer, visit};
-pub use view::View;
+use crate::events::Dispatcher;
+use crate::masking::with_masker;
+use crate::open_log::OpenLog;
+use crate::storage::{self, LimitSource};
+use crate::{capture, visit};
+pub use view::CallView;
+
+/// What a method throws is for the page's script to catch.
+type Fallible<T = JsValue> = Result<T, JsValue>;
 
 #[wasm_bindgen]
 pub struct Recorder {
-    book: &'static Book,
-    hub: JsValue,
+    log: &'static OpenLog,
+    hub: Hub,
     /// Whether this is the page's `callLog`, whose limit is that of the stored log.
-    shared: bool,
-    ready: RefCell<Option<JsValue>>,
+    is_shared: bool,
+    ready: OnceCell<Promise>,
     /// The entries as objects, with the version of the log that they show.
     entries: RefCell<Option<(u32, Array)>>,
     /// The latest search, whose verdicts the rows remember.
     search: RefCell<Option<Search>>,
 }
 
-/// An id as rows hold it.
-fn escaped(id: &JsValue) -> String {
-    json::escape(&js::display(id))
+fn parse(json: &str) -> JsValue {
+    JSON::parse(json).unwrap_or_default()
 }
 
 #[wasm_bindgen]
 impl Recorder {
     #[wasm_bindgen(constructor)]
-    pub fn new(events: Events, hub: JsValue, options: &JsValue, shared: bool) -> Fallible<Recorder> {
-        let (limit, persist) = (js::get(options, "limit"), js::get(options, "persist"));
-        let calls = if limit.is_undefined() { storage::shared_limit() } else { settings::checked_limit(&limit)? };
-        let saver = (persist.is_undefined() || persist.is_truthy()).then(Saver::default);
-        let book = Book::open(events, Limits { calls, ..Limits::default() }, saver);
-        book.saver.as_ref().inspect(|saver| saver.start(book, limit.is_undefined()));
+    pub fn new(
+        dispatcher: Dispatcher,
+        hub: Hub,
+        limit: &JsValue,
+        persist: bool,
+        is_shared: bool,
+    ) -> Fallible<Recorder> {
+        let (rows, source) = match limit.is_undefined() {
+            true => (storage::shared_limit(), LimitSource::Site),
+            false => (settings::checked_limit(limit)?, LimitSource::Own),
+        };
+        let log = OpenLog::open(dispatcher, Limits { rows, ..Limits::default() }, persist.then_some(source));
         Ok(Self {
-            book,
+            log,
             hub,
-            shared,
-            ready: RefCell::default(),
+            is_shared,
+            ready: OnceCell::new(),
             entries: RefCell::default(),
             search: RefCell::default(),
         })
@@ -60,103 +75,126 @@ impl Recorder {
 
     /// Logs the page's calls here from now on.
     pub fn capture(&self) {
-        self.book.captures.set(true);
+        self.log.captures.set(true);
         capture::forget_contexts();
     }
 
-    fn wish(&self, wish: Wish, without_storage: JsValue) -> JsValue {
-        match &self.book.saver {
-            Some(saver) => saver.wish(self.book, wish),
-            None => js_sys::Promise::resolve(&without_storage).into(),
-        }
+    fn request(&self, request: Request, without_storage: JsValue) -> Promise {
+        self.log.storage().map_or_else(|| Promise::resolve(&without_storage), |storage| storage.request(request))
     }
 
-    pub fn ready(&self) -> JsValue {
-        self.ready.borrow_mut().get_or_insert_with(|| self.wish(Wish::Loaded, JsValue::UNDEFINED)).clone()
+    pub fn ready(&self) -> Promise {
+        self.ready.get_or_init(|| self.request(Request::Load, JsValue::UNDEFINED)).clone()
     }
 
-    pub fn flush(&self) -> JsValue {
-        self.wish(Wish::Saved, JsValue::FALSE)
+    pub fn flush(&self) -> Promise {
+        self.request(Request::Flush, JsValue::FALSE)
     }
 
-    pub fn newest(&self) -> JsValue {
-        if !self.book.loaded.get() {
-            return self.wish(Wish::Newest, JsValue::UNDEFINED);
-        }
-        js_sys::Promise::resolve(&JsValue::from(self.query(&JsValue::UNDEFINED))).into()
+    pub fn newest(&self) -> Fallible<Promise> {
+        Ok(match self.log.is_loaded() {
+            true => Promise::resolve(&JsValue::from(self.query(&JsValue::UNDEFINED)?)),
+            false => self.request(Request::Newest, JsValue::UNDEFINED),
+        })
     }
 
-    pub fn storage(&self) -> String {
-        self.book.saver.as_ref().map_or("memory", |saver| saver.state.get().name()).to_owned()
+    #[wasm_bindgen(unchecked_return_type = "import('../../js/generated/model.js').StorageState")]
+    pub fn storage(&self) -> JsValue {
+        to_js(&self.log.storage().map_or(StorageState::Memory, |storage| storage.saver().storage()))
     }
 
     #[wasm_bindgen(js_name = storageWasCleared)]
     pub fn storage_was_cleared(&self) -> bool {
-        self.book.saver.as_ref().is_some_and(|saver| saver.was_cleared.get())
+        self.log.storage().is_some_and(|storage| storage.saver().was_cleared())
     }
 
     pub fn size(&self) -> usize {
-        self.book.log_as_it_is().rows().len()
+        self.log.logs_as_they_are().calls.rows().len()
     }
 
     pub fn evicted(&self) -> f64 {
-        self.book.log_as_it_is().evicted as f64
+        self.log.logs_as_they_are().calls.evicted as f64
     }
 
     pub fn visit(&self) -> String {
         visit::id().to_owned()
     }
 
+    #[wasm_bindgen(js_name = idOfCall)]
+    pub fn id_of_call(&self, call: CallNumber) -> String {
+        visit::call_id(call)
+    }
+
     pub fn entries(&self) -> Array {
-        let log = self.book.log();
+        let calls = &self.log.logs().calls;
         let mut kept = self.entries.borrow_mut();
-        kept.take_if(|(version, _)| *version != log.version);
-        let parse = || js::parse(&json_list(log.rows().iter(), |row, out| row.push_json(out))).unchecked_into();
-        Array::from(&kept.get_or_insert_with(|| (log.version, parse())).1)
-    }
-
-    pub fn registrations(&self) -> Array {
-        let event = |(tool, kind, at): capture::RegistrationEvent| {
-            js::object(&[("tool", tool), ("kind", kind.into()), ("at", at.into())])
+        kept.take_if(|(version, _)| *version != calls.version);
+        let list = || {
+            let mut list = String::from("[");
+            for row in calls.rows() {
+                list.push_str(if list.len() > 1 { "," } else { "" });
+                row.push_json(&mut list);
+            }
+            parse(&(list + "]")).unchecked_into()
         };
-        capture::registrations().into_iter().map(event).collect()
+        Array::from(&kept.get_or_insert_with(|| (calls.version, list())).1)
     }
 
-    fn row(&self, id: &JsValue) -> Option<Rc<Row>> {
-        let id = escaped(id);
-        self.book.log().get(&id).cloned()
+    pub fn registrations(&self) -> JsValue {
+        to_js(&capture::registrations())
+    }
+
+    fn row(&self, id: &str) -> Option<Rc<Row>> {
+        self.log.logs().calls.get(id).cloned()
     }
 
     #[wasm_bindgen(js_name = getJson)]
-    pub fn get_json(&self, id: &JsValue) -> Option<String> {
+    pub fn get_json(&self, id: &str) -> Option<String> {
         self.row(id).map(|row| row.to_json())
     }
 
-    /// The entry of an event.
-    pub fn announced(&self, started: f64, turn: u32) -> JsValue {
-        self.book.announced_at((started as i64, turn)).map(|row| js::parse(&row.to_json())).unwrap_or_default()
+    pub fn descriptor(&self, key: &str) -> Option<String> {
+        self.log.logs().descriptors.get(key).map(str::to_owned)
     }
 
-    pub fn descriptor(&self, key: &JsValue) -> Option<String> {
-        let key = escaped(key);
-        self.book.log().descriptors.get(&key).map(str::to_owned)
+    /// The entry of an event. Any script of the page can listen, so it passes the gate.
+    #[wasm_bindgen(js_name = announcedEntry)]
+    pub fn announced_entry(&self, started_at: f64, turn: u32) -> JsValue {
+        let position = Position { started_at: Time::from_millis(started_at as i64), turn };
+        let row = self.log.events.latest_entry_at(position).or_else(|| self.log.logs().calls.at(position).cloned());
+        cleared_entries(row.as_slice()).get(0)
     }
 
-    pub fn subscribe(&self, listener: JsValue) -> JsValue {
-        let subscribers = &self.book.subscribers;
-        subscribers.borrow_mut().push(listener.clone());
-        js::handler(move |_| subscribers.borrow_mut().retain(|other| *other != listener))
+    /// Every entry, for an event.
+    #[wasm_bindgen(js_name = announcedEntries)]
+    pub fn announced_entries(&self) -> Array {
+        let rows: Vec<_> = self.log.logs().calls.rows().iter().cloned().collect();
+        cleared_entries(&rows)
+    }
+
+    pub fn subscribe(&self, listener: Function) {
+        self.log.events.subscribe(listener);
+    }
+
+    pub fn unsubscribe(&self, listener: &Function) {
+        self.log.events.unsubscribe(listener);
     }
 
     #[wasm_bindgen(js_name = pushToDataLayer)]
-    pub fn push_to_data_layer(&self, id: &JsValue) -> bool {
-        self.row(id).is_some_and(|row| data_layer::push(&row))
+    pub fn push_to_data_layer(&self, id: &str) -> bool {
+        self.row(id).is_some_and(|row| self.log.push_to_data_layer(&row))
     }
 
-    #[wasm_bindgen(js_name = autoPushToDataLayer)]
-    pub fn auto_push_to_data_layer(&self) -> JsValue {
-        let (users, active) = (&self.book.data_layer_users, std::cell::Cell::new(true));
-        users.set(users.get() + 1);
-        js::handler(move |_| users.set(users.get() - u32::from(active.replace(false))))
+    /// Counts one more, or one less, who wants each call pushed to dataLayer.
+    #[wasm_bindgen(js_name = wantDataLayer)]
+    pub fn want_data_layer(&self, wants: bool) {
+        self.log.data_layer_users.update(|users| if wants { users + 1 } else { users.saturating_sub(1) });
     }
+}
+
+fn cleared_entries(rows: &[Rc<Row>]) -> Array {
+    let mut gate = with_masker(|masker| masker.gate(GateOptions::default()));
+    let entries: Vec<_> = rows.iter().map(|row| row.to_json()).collect();
+    entries.iter().for_each(|entry| gate.learn_entry(entry));
+    entries.iter().map(|entry| parse(&gate.entry(entry))).collect()
 }

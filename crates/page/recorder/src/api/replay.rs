@@ -1,42 +1,47 @@
 //! Makes one logged call again.
 
 use js_sys::Promise;
+use machvive_bridge::data::to_js;
+use machvive_bridge::describe::to_json;
+use machvive_log::TextEntry;
 use machvive_mask::placeholders;
+use machvive_model::Caller;
 use machvive_model::cut::holds_cut;
-use machvive_model::{Caller, json};
+use serde_json::json;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 
-use super::{Recorder, View, escaped};
-use crate::describe::to_json;
-use crate::js;
+use super::{Recorder, parse};
 
 const MASKED: &str = "The params hold a masked secret. Replay them with the real value in its place.";
 const CUT: &str = "The params were too large to log whole. Replay them with the full value in place of the cut one.";
 
 fn failure(message: &str) -> JsValue {
-    js::parse(&[r#"{"content":[{"type":"text","text":"#, &json::quote(message), r#"}],"isError":true}"#].concat())
+    to_js(&json!({ "content": [{ "type": "text", "text": message }], "isError": true }))
 }
 
 #[wasm_bindgen]
 impl Recorder {
     /// The ids of the calls that are not themselves replays.
     #[wasm_bindgen(js_name = originalIds)]
-    pub fn original_ids(&self) -> JsValue {
-        let log = self.book.log();
-        View::new(log.rows().iter().filter(|row| row.caller != Some(Caller::Replay)).cloned().collect()).ids()
+    pub fn original_ids(&self) -> Vec<String> {
+        let logs = self.log.logs();
+        let originals = logs.calls.rows().iter().filter(|row| row.head.caller != Some(Caller::Replay));
+        originals.map(|row| row.id().to_owned()).collect()
     }
 
-    pub fn replay(&self, id: &JsValue, params: JsValue) -> Promise {
-        let (book, hub, id) = (self.book, self.hub.clone(), escaped(id));
-        let is_known = book.log().get(&id).is_some();
-        let ready = if is_known { JsValue::UNDEFINED } else { self.ready() };
-        js::spawn(async move {
-            js::settled(&ready).await?;
-            let Some(row) = book.log().get(&id).cloned() else {
-                return Ok(failure(&["No logged call has the id ", &id, "."].concat()));
+    pub fn replay(&self, id: String, params: JsValue) -> Promise {
+        let (log, hub) = (self.log, self.hub.clone());
+        let ready = self.row(&id).is_none().then(|| JsFuture::from(self.ready()));
+        future_to_promise(async move {
+            if let Some(ready) = ready {
+                ready.await?;
+            }
+            let Some(call): Option<TextEntry> = log.logs().calls.get(&id).and_then(|row| row.entry()) else {
+                return Ok(failure(&format!("No logged call has the id {id}.")));
             };
-            let logged = json::member(row.body(), "params").unwrap_or("{}");
-            let params = if params.is_undefined() { js::parse(logged) } else { params };
+            let logged = || parse(call.params.as_ref().map_or("{}", |params| params.get()));
+            let params = if params.is_undefined() { logged() } else { params };
             let text = to_json(&params);
             if placeholders(&text).next().is_some() {
                 return Ok(failure(MASKED));
@@ -44,8 +49,7 @@ impl Recorder {
             if holds_cut(&text) {
                 return Ok(failure(CUT));
             }
-            let name = json::unescape(&row.context.tool);
-            js::settled(&js::call(&hub, "callTool", &[&name.as_ref().into(), &params, &"replay".into()])?).await
+            JsFuture::from(hub.call_tool(&call.tool, &params, Caller::Replay.as_str())).await
         })
     }
 }

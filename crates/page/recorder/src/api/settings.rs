@@ -1,62 +1,62 @@
 //! The limit, and what is masked.
 
-use js_sys::Array;
-use machvive_log::{Limits, MAX_CALLS};
+use js_sys::{RangeError, TypeError};
+use machvive_bridge::data::{from_js, to_js};
+use machvive_bridge::text::Text;
+use machvive_log::Limits;
 use machvive_mask::Scope;
-use machvive_model::json;
+use machvive_model::query::MAX_CALLS;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use super::Recorder;
-use crate::js::{self, Fallible};
-use crate::text::Text;
+use super::{Fallible, Recorder};
 use crate::{masking, storage};
 
-const NAME_LISTS: [&str; 2] = ["names", "exempt"];
-
-pub fn checked_limit(limit: &JsValue) -> Fallible<usize> {
-    let whole = limit.as_f64().filter(|limit| (*limit as usize) as f64 == *limit).map(|limit| limit as usize);
-    let refusal = || js::error("RangeError", "The limit must be a whole number from 1 to 250,000.");
-    whole.filter(|limit| (1..=MAX_CALLS).contains(limit)).ok_or_else(refusal)
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct MaskingOptions {
+    names: Vec<String>,
+    exempt: Vec<String>,
 }
 
-fn checked_names(options: &JsValue, key: &str) -> Fallible<Vec<String>> {
-    let list = js::get(options, key);
-    let names = list.dyn_ref::<Array>().and_then(|list| list.iter().map(|name| name.as_string()).collect());
-    let refusal =
-        || js::error("TypeError", &["The masking option \"", key, "\" must be a list of field names."].concat());
-    names.or_else(|| list.is_undefined().then(Vec::new)).ok_or_else(refusal)
+pub fn checked_limit(limit: &JsValue) -> Fallible<usize> {
+    let whole = limit.as_f64().filter(|limit| limit.fract() == 0.0).map(|limit| limit as usize);
+    let refusal = || RangeError::new("The limit must be a whole number from 1 to 250,000.").into();
+    whole.filter(|limit| (1..=MAX_CALLS).contains(limit)).ok_or_else(refusal)
 }
 
 #[wasm_bindgen]
 impl Recorder {
     pub fn limit(&self) -> usize {
-        self.book.log_as_it_is().limits().calls
+        self.log.logs_as_they_are().calls.limits().rows
     }
 
     #[wasm_bindgen(js_name = setLimit)]
     pub fn set_limit(&self, limit: &JsValue) -> Fallible<()> {
-        let limits = Limits { calls: checked_limit(limit)?, ..self.book.log_as_it_is().limits() };
-        self.book.log().set_limits(limits);
-        if let Some(saver) = self.book.saver.as_ref().filter(|_| self.shared) {
-            storage::set_shared_limit(limits.calls);
-            saver.limit_changed(self.book);
+        let limits = Limits { rows: checked_limit(limit)?, ..self.log.logs_as_they_are().calls.limits() };
+        match self.log.storage().filter(|_| self.is_shared) {
+            Some(stored) => {
+                storage::set_shared_limit(limits.rows);
+                stored.set_limits(limits);
+            }
+            None => self.log.logs().set_limits(limits),
         }
-        self.book.wake_subscribers();
+        self.log.events.wake_subscribers();
         Ok(())
     }
 
     #[wasm_bindgen(js_name = configureMasking)]
     pub fn configure_masking(&self, options: &JsValue) -> Fallible<()> {
-        masking::set_names([checked_names(options, NAME_LISTS[0])?, checked_names(options, NAME_LISTS[1])?]);
+        let refusal =
+            |_| TypeError::new("The masking options \"names\" and \"exempt\" must each be a list of field names.");
+        let MaskingOptions { names, exempt } = from_js::<Option<_>>(options).map_err(refusal)?.unwrap_or_default();
+        masking::set_names([names, exempt]);
         Ok(())
     }
 
     pub fn masking(&self) -> JsValue {
-        let options = js::object(&[]);
-        for (key, names) in NAME_LISTS.into_iter().zip(masking::names()) {
-            js::set(&options, key, &names.iter().map(JsValue::from).collect::<Array>());
-        }
-        options
+        let [names, exempt] = masking::names();
+        to_js(&MaskingOptions { names, exempt })
     }
 
     #[wasm_bindgen(js_name = maskDescriptor)]
@@ -67,10 +67,9 @@ impl Recorder {
     #[wasm_bindgen(js_name = maskJson)]
     pub fn mask_json(&self, json: &JsValue, descriptor: Option<String>) -> Fallible {
         if !json.is_string() {
-            return Err(js::error("TypeError", "maskJson takes JSON text."));
+            return Err(TypeError::new("maskJson takes JSON text.").into());
         }
-        let schema = descriptor.as_deref().and_then(|descriptor| json::member(descriptor, "inputSchema"));
-        let mut scope = Scope::for_schema(schema.unwrap_or_default());
+        let mut scope = descriptor.as_deref().map(Scope::for_descriptor).unwrap_or_default();
         let text = Text::of(json);
         Ok(masking::with_masker(|masker| masker.mask_json(text.as_str(), &mut scope).as_ref().into()))
     }

@@ -1,98 +1,81 @@
 //! `CallView`: the calls that matched a filter at one moment.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use js_sys::{Float64Array, JsString, Uint8Array, Uint32Array};
-use machvive_log::Row;
-use machvive_log::query::{self, Filter, Search, json_list};
-use machvive_model::{Caller, Status, json};
+use js_sys::TypeError;
+use machvive_bridge::data::from_js;
+use machvive_log::Search;
+use machvive_log::query::View;
+use machvive_model::query::CallFilter;
 use wasm_bindgen::prelude::*;
 
-use super::{Recorder, escaped};
-use crate::js;
-
-thread_local! {
-    static SEARCHES: Cell<u32> = const { Cell::new(0) };
-}
+use super::{Fallible, Recorder};
 
 #[wasm_bindgen]
-pub struct View(Vec<Rc<Row>>);
+pub struct CallView(View);
 
-impl View {
-    /// `rows` are oldest first.
-    pub fn new(rows: Vec<Rc<Row>>) -> Self {
-        Self(rows)
+impl From<View> for CallView {
+    fn from(view: View) -> Self {
+        Self(view)
     }
 }
 
 #[wasm_bindgen]
 impl Recorder {
-    pub fn query(&self, filter: &JsValue) -> View {
-        let member = |key| js::get(filter, key);
-        let text = |key| member(key).as_string().filter(|text| !text.is_empty());
-        let time = |key| member(key).as_f64().map(|ms| ms as i64);
-        // The browser knows the cases of every script, so the module need not carry their tables.
-        let sought = member("text").dyn_into::<JsString>().ok().filter(|text| text.length() > 0);
-        let cases = sought.map(|text| (js::display(&text.to_lower_case()), js::display(&text.to_upper_case())));
-        let mut filter = Filter {
-            tool: text("tool").map(|tool| json::escape(&tool)),
-            status: text("status").and_then(|name| Status::from_name(&name)),
-            caller: text("caller").and_then(|name| Caller::from_name(&name)),
-            visit: text("visit").map(|visit| json::escape(&visit)),
-            from: time("from"),
-            to: time("to"),
-            search: None,
-        };
-        let mut search = self.search.borrow_mut();
-        if let Some((lower, upper)) = cases {
-            search.take_if(|search| search.text != lower);
-            filter.search = Some(search.get_or_insert_with(|| {
-                SEARCHES.set(SEARCHES.get() + 1);
-                Search::new(&lower, &upper, SEARCHES.get())
-            }));
-        }
-        View(self.book.log().rows().iter().filter(|row| filter.matches(row)).cloned().collect())
+    pub fn query(&self, filter: &JsValue) -> Fallible<CallView> {
+        let refusal = |problem| TypeError::new(&format!("The filter is not valid: {problem}."));
+        let filter: CallFilter = from_js::<Option<_>>(filter).map_err(refusal)?.unwrap_or_default();
+        let mut latest = self.search.borrow_mut();
+        let search = filter.text.as_deref().filter(|text| !text.is_empty()).map(|text| {
+            latest.take_if(|search| search.text() != text);
+            &*latest.get_or_insert_with(|| Search::new(text))
+        });
+        Ok(View::new(self.log.logs().calls.rows(), &filter, search).into())
     }
 }
 
 #[wasm_bindgen]
-impl View {
+impl CallView {
     #[wasm_bindgen(getter)]
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.0.rows().len()
     }
 
     #[wasm_bindgen(js_name = rowsJson)]
     pub fn rows_json(&self, start: usize, count: usize) -> String {
-        json_list(self.0.iter().rev().skip(start).take(count), |row, out| query::push_list_row(row, out))
+        serde_json::to_string(&self.0.list(start, count)).unwrap_or_default()
     }
 
     #[wasm_bindgen(js_name = indexOf)]
-    pub fn index_of(&self, id: &JsValue) -> i32 {
-        let id = escaped(id);
-        self.0.iter().rev().position(|row| row.id() == id).map_or(-1, |index| index as i32)
+    pub fn index_of(&self, id: &str) -> i32 {
+        self.0.index_of(id).map_or(-1, |index| index as i32)
     }
 
-    pub fn ids(&self) -> JsValue {
-        js::parse(&json_list(self.0.iter(), |row, out| out.extend(["\"", row.id(), "\""])))
+    pub fn ids(&self) -> Vec<String> {
+        self.0.rows().iter().map(|row| row.id().to_owned()).collect()
     }
 
-    pub fn columns(&self) -> JsValue {
-        let numbers =
-            |read: fn(&Row) -> f64| Float64Array::from(&*self.0.iter().map(|row| read(row)).collect::<Vec<_>>());
-        let (tool, tools) = query::distinct(&self.0, |context| &context.tool);
-        js::object(&[
-            ("startedAt", numbers(|row| row.position.0 as f64).into()),
-            ("durationMs", numbers(|row| query::approximate(row.duration())).into()),
-            ("status", Uint8Array::from(&*self.0.iter().map(|row| row.status as u8).collect::<Vec<_>>()).into()),
-            ("tool", Uint32Array::from(&*tool).into()),
-            ("tools", js::parse(&query::tools_json(&tools))),
-        ])
+    pub fn starts(&self) -> Vec<f64> {
+        self.0.rows().iter().map(|row| row.started_at().millis() as f64).collect()
+    }
+
+    pub fn durations(&self) -> Vec<f64> {
+        self.0.rows().iter().map(|row| row.head.duration_ms).collect()
+    }
+
+    pub fn statuses(&self) -> Vec<u8> {
+        self.0.rows().iter().map(|row| row.head.status as u8).collect()
+    }
+
+    #[wasm_bindgen(js_name = toolNumbers)]
+    pub fn tool_numbers(&self) -> Vec<u32> {
+        self.0.tools().0
+    }
+
+    pub fn tools(&self) -> Vec<String> {
+        self.0.tools().1
     }
 
     #[wasm_bindgen(js_name = facetsJson)]
     pub fn facets_json(&self) -> String {
-        query::facets_json(&self.0)
+        serde_json::to_string(&self.0.facets()).unwrap_or_default()
     }
 }

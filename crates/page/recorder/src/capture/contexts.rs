@@ -3,26 +3,18 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::Array;
+use machvive_bridge::hub::Registration;
 use machvive_log::{Context, content_key};
 use machvive_mask::Scope;
-use machvive_model::json;
+use machvive_model::Descriptor;
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
 use crate::masking::with_masker;
-use crate::{book, visit};
+use crate::{open_log, visit};
 
 #[wasm_bindgen]
 extern "C" {
-    pub type Registration;
-    #[wasm_bindgen(method, getter)]
-    pub fn name(this: &Registration) -> JsValue;
-    #[wasm_bindgen(method, getter)]
-    fn descriptor(this: &Registration) -> String;
-    #[wasm_bindgen(method, getter, js_name = secretParams)]
-    fn secret_params(this: &Registration) -> Option<Array>;
-
     type Location;
     #[wasm_bindgen(thread_local_v2, js_name = location)]
     static LOCATION: Location;
@@ -31,12 +23,12 @@ extern "C" {
 }
 
 struct Known {
-    registration: JsValue,
+    registration: Registration,
     scope: Scope,
     context: Rc<Context>,
 }
 
-/// The page's URL, masked and escaped, while the address and the count of known secrets are these.
+/// The page's URL, masked, while the address and the count of known secrets are these.
 #[derive(Default)]
 struct Url {
     href: JsValue,
@@ -55,7 +47,7 @@ fn with_url<T>(read: impl FnOnce(&str) -> T) -> T {
         with_masker(|masker| {
             if url.href != href || url.learnt != masker.learnt() {
                 let masked = masker.mask_text(&href.as_string().unwrap_or_default(), &mut Scope::default());
-                *url = Url { href, learnt: masker.learnt(), masked: json::escape(&masked) };
+                *url = Url { href, learnt: masker.learnt(), masked };
             }
         });
         read(&url.masked)
@@ -64,14 +56,14 @@ fn with_url<T>(read: impl FnOnce(&str) -> T) -> T {
 
 /// The context and the scope of a call that starts now.
 pub fn of(tool: &Registration) -> (Rc<Context>, Scope) {
-    let name = tool.name().as_string().unwrap_or_default();
+    let name = tool.name();
     TOOLS.with_borrow_mut(|tools| {
-        if let Some(known) = tools.get_mut(&name).filter(|known| known.registration == **tool) {
+        if let Some(known) = tools.get_mut(&name).filter(|known| known.registration == *tool) {
             on_this_page(&mut known.context);
             return (known.context.clone(), known.scope.clone());
         }
-        for book in book::capturing() {
-            book.log_as_it_is().prune_descriptors(&|key| tools.values().any(|known| known.context.descriptor == key));
+        for log in open_log::capturing() {
+            log.logs_as_they_are().prune_descriptors(|key| tools.values().any(|known| known.context.descriptor == key));
         }
         let known = get_to_know(tool, &name);
         let found = (known.context.clone(), known.scope.clone());
@@ -81,17 +73,15 @@ pub fn of(tool: &Registration) -> (Rc<Context>, Scope) {
 }
 
 fn get_to_know(tool: &Registration, name: &str) -> Known {
-    let registered = tool.descriptor();
-    let descriptor = with_masker(|masker| masker.mask_descriptor(&registered));
+    let descriptor = with_masker(|masker| masker.mask_descriptor(&tool.descriptor_json()));
     let key = content_key(&descriptor);
-    book::capturing().for_each(|book| book.log_as_it_is().descriptors.restore(&key, &descriptor));
-    let member = |name| json::member(&descriptor, name).unwrap_or_default();
-    let passwords = tool.secret_params().iter().flat_map(Array::iter).filter_map(|name| name.as_string()).collect();
-    let stable_key = json::unquoted(member("stableKey")).unwrap_or_default().to_owned();
+    open_log::capturing().for_each(|log| log.logs_as_they_are().descriptors.restore(&key, &descriptor));
+    let stable_key = Descriptor::from_json(&descriptor).stable_key.unwrap_or_default();
+    let context = Context { descriptor: key, stable_key, ..Rc::unwrap_or_clone(by_name_alone(name.to_owned())) };
     Known {
-        registration: JsValue::clone(tool),
-        scope: Scope::for_schema(member("inputSchema")).with_names(passwords),
-        context: Rc::new(Context { descriptor: key, stable_key, ..Rc::unwrap_or_clone(by_name_alone(name)) }),
+        registration: tool.clone(),
+        scope: Scope::for_descriptor(&descriptor).with_names(tool.secret_params().unwrap_or_default()),
+        context: Rc::new(context),
     }
 }
 
@@ -104,13 +94,13 @@ pub fn on_this_page(context: &mut Rc<Context>) {
     });
 }
 
-pub fn by_name_alone(name: &str) -> Rc<Context> {
-    let (tool, url, visit) = (json::escape(name), with_url(str::to_owned), visit::id().to_owned());
+pub fn by_name_alone(tool: String) -> Rc<Context> {
+    let (url, visit) = (with_url(str::to_owned), visit::id().to_owned());
     Rc::new(Context { tool, url, visit, ..Context::default() })
 }
 
 pub fn forget(tool: &Registration) {
-    TOOLS.with_borrow_mut(|tools| tools.remove(&tool.name().as_string().unwrap_or_default()));
+    TOOLS.with_borrow_mut(|tools| tools.remove(&tool.name()));
 }
 
 /// For a log that starts to capture, and has none of the descriptors.

@@ -1,24 +1,25 @@
-//! The polyfill's observer: logs each call when it starts, and completes it when it ends.
+//! The hub's observer: logs each call when it starts, and completes it when it ends.
 
 mod contexts;
-mod ending;
+mod outcome;
+pub mod store;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use machvive_log::{Head, Row, push_masked};
+use machvive_bridge::describe::to_json;
+use machvive_bridge::hub::{CallEnd, CallNumber, CallStart, Hub, Observer, Registration};
+use machvive_bridge::text::Text;
+use machvive_log::{Head, Row, TextEntry, Write, mask_and_cut};
 use machvive_mask::Scope;
-use machvive_model::json::push_digits;
-use machvive_model::{Caller, Status};
+use machvive_model::query::{ChangeReason, RegistrationEvent, RegistrationKind};
+use machvive_model::{HeldJson, Status};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
-use crate::book::Reason;
-use crate::describe::{describe, plain_json};
 use crate::masking::with_masker;
-use crate::{book, js, visit};
-use contexts::Registration;
+use crate::{clock, open_log, visit};
 pub use contexts::forget_all as forget_contexts;
 
 const KEPT_REGISTRATIONS: usize = 2000;
@@ -26,15 +27,19 @@ const KEPT_REGISTRATIONS: usize = 2000;
 struct Running {
     row: Rc<Row>,
     scope: Scope,
-    since: f64,
+    since_ms: f64,
 }
 
-/// A tool's name, whether it came or went, and when.
-pub type RegistrationEvent = (JsValue, &'static str, f64);
-
 thread_local! {
-    static RUNNING: RefCell<FxHashMap<u32, Running>> = RefCell::default();
+    static RUNNING: RefCell<FxHashMap<CallNumber, Running>> = RefCell::default();
     static REGISTRATIONS: RefCell<VecDeque<RegistrationEvent>> = RefCell::default();
+}
+
+/// Starts to observe the page's tools.
+#[wasm_bindgen]
+pub fn observe(hub: &Hub) {
+    // The recorder observes for as long as the page lives.
+    std::mem::forget(hub.watch(Rc::new(Capture)));
 }
 
 /// The calls that have not ended.
@@ -50,111 +55,93 @@ pub fn registrations() -> VecDeque<RegistrationEvent> {
     REGISTRATIONS.with_borrow(Clone::clone)
 }
 
-fn note_registration(tool: &Registration, kind: &'static str) {
-    let event = (tool.name(), kind, js::now() as f64);
+struct Capture;
+
+impl Observer for Capture {
+    fn registered(&self, tool: Registration) {
+        note_registration(&tool, RegistrationKind::Registered);
+    }
+
+    fn unregistered(&self, tool: Registration) {
+        contexts::forget(&tool);
+        note_registration(&tool, RegistrationKind::Unregistered);
+    }
+
+    fn started(&self, CallStart { call, tool, params, caller, text }: CallStart) {
+        let position = visit::next_position();
+        // Params that came as text hold nothing that JSON hides.
+        let params = text.map_or_else(|| to_json(&params), |text| Text::of(&text).as_str().to_owned());
+        let (mut context, mut scope) = contexts::of(&tool);
+        let mut members = TextEntry { params: Some(HeldJson::from_text(params)), ..TextEntry::default() };
+        if mask(&mut members, &mut scope) {
+            contexts::on_this_page(&mut context);
+        }
+        let (revision, status, caller) = (Head::FIRST_REVISION, Status::Pending, Some(caller));
+        let head = Head { position, revision, status, duration_ms: 0.0, caller, context };
+        let row = Rc::new(Row::call(head, visit::call_id(call), &members));
+        RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since_ms: 0.0 }));
+        for log in open_log::capturing() {
+            log.logs_as_they_are().calls.write(Write::Capture, row.clone());
+            log.storage().inspect(|storage| storage.write_ahead());
+            log.changed(ChangeReason::Start, Some(&row));
+        }
+        // The duration is the tool's own, without ours and the listeners'.
+        RUNNING.with_borrow_mut(|running| running.get_mut(&call).map(|call| call.since_ms = clock::elapsed_ms()));
+    }
+
+    fn ended(&self, end: CallEnd) {
+        let Some(Running { row: started, mut scope, since_ms }) = RUNNING.with_borrow_mut(|all| all.remove(&end.call))
+        else {
+            return;
+        };
+        let duration_ms = ((clock::elapsed_ms() - since_ms) * 100.0).round() / 100.0;
+        let (status, mut members) = outcome::read(end);
+        let found_secret = mask(&mut members, &mut scope);
+        for log in open_log::capturing() {
+            let mut logs = log.logs_as_they_are();
+            // It may have been given a note or masked further while it ran, or have been removed.
+            let current = logs.calls.current(&started).cloned();
+            let earlier = current.as_ref().unwrap_or(&started);
+            // Twice, to be later than a copy that another tab has marked as interrupted.
+            let head = Head { status, duration_ms, ..earlier.head.revised().revised() };
+            let mut row = earlier.with_members(head, &members);
+            if found_secret || current.is_none() {
+                row = with_masker(|masker| row.without_echoes(masker, &mut scope)).unwrap_or(row);
+            }
+            let row = Rc::new(row);
+            logs.calls.write(Write::Update, row.clone());
+            drop(logs);
+            log.added(&row);
+        }
+    }
+
+    fn seen(&self, name: String) {
+        let (position, context) = (visit::next_position(), contexts::by_name_alone(name));
+        let head = Head { position, revision: Head::FIRST_REVISION, status: Status::Seen, context, ..Head::default() };
+        let row = Rc::new(Row::call(head, visit::new_id(), &TextEntry::default()));
+        for log in open_log::capturing() {
+            log.logs_as_they_are().calls.write(Write::Capture, row.clone());
+            log.added(&row);
+        }
+    }
+}
+
+/// Says whether the members held a secret that was not known before.
+fn mask(members: &mut TextEntry, scope: &mut Scope) -> bool {
+    with_masker(|masker| {
+        let known_before = masker.learnt();
+        mask_and_cut(members, masker, scope);
+        masker.learnt() != known_before
+    })
+}
+
+fn note_registration(tool: &Registration, kind: RegistrationKind) {
+    let event = RegistrationEvent { tool: tool.name(), kind, at: clock::now().millis() as f64 };
     REGISTRATIONS.with_borrow_mut(|events| {
         if events.len() == KEPT_REGISTRATIONS {
             events.pop_front();
         }
         events.push_back(event);
     });
-    book::all().for_each(book::Book::wake_subscribers);
-}
-
-#[wasm_bindgen]
-pub fn registered(tool: &Registration) {
-    note_registration(tool, "registered");
-}
-
-#[wasm_bindgen]
-pub fn unregistered(tool: &Registration) {
-    contexts::forget(tool);
-    note_registration(tool, "unregistered");
-}
-
-#[wasm_bindgen]
-pub fn started(call: u32, tool: &Registration, params: &JsValue, caller: &str, text: JsValue) {
-    let position = visit::next_position();
-    let (mut context, mut scope) = contexts::of(tool);
-    let mut body = String::with_capacity(256) + "{";
-    let mut has_new_secret = false;
-    describe(params, &plain_json(params, text), &mut |json, _| {
-        with_masker(|masker| {
-            let known_before = masker.learnt();
-            push_masked(&mut body, "params", json, masker, &mut scope);
-            has_new_secret = masker.learnt() != known_before;
-        });
-    });
-    body.push('}');
-    if has_new_secret {
-        contexts::on_this_page(&mut context);
-    }
-    let head = Head { position, revision: 2, status: Status::Pending, caller: Caller::from_name(caller), context };
-    let row = Rc::new(Row::new(head, &visit::new_id(), "0", &body));
-    RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since: 0.0 }));
-    for book in book::capturing() {
-        book.log_as_it_is().put(row.clone());
-        book.changed(Reason::Start, Some(&row));
-    }
-    // The duration is the tool's own, without ours and the listeners'.
-    RUNNING.with_borrow_mut(|running| running.get_mut(&call).map(|call| call.since = js::elapsed()));
-}
-
-#[wasm_bindgen]
-pub fn ended(call: u32, ending: &str, value: &JsValue, text: JsValue) {
-    let Some(Running { row: started, mut scope, since }) = RUNNING.with_borrow_mut(|running| running.remove(&call))
-    else {
-        return;
-    };
-    let duration = duration_text(js::elapsed() - since);
-    let known_before = with_masker(|masker| masker.learnt());
-    let (status, members) = ending::describe_ending(ending, value, text, &mut scope);
-    for book in book::capturing() {
-        let mut log = book.log_as_it_is();
-        // It may have been given a note or masked further while it ran, or have been pushed out.
-        let current = log.current(&started).cloned();
-        let pushed_out = current.is_none() && log.is_past_the_limit(&started);
-        let mut row = current.as_ref().unwrap_or(&started).ended(status, &duration, &members);
-        with_masker(|masker| {
-            if masker.learnt() != known_before || current.is_none() {
-                row = row.without_echoes(masker, &mut scope).unwrap_or_else(|| row.clone());
-            }
-        });
-        let row = Rc::new(row);
-        if !pushed_out {
-            log.put(row.clone());
-        }
-        drop(log);
-        book.added(&row);
-    }
-}
-
-#[wasm_bindgen]
-pub fn seen(name: &str) {
-    let (position, context) = (visit::next_position(), contexts::by_name_alone(name));
-    let head = Head { position, revision: 2, status: Status::Seen, caller: None, context };
-    let row = Rc::new(Row::new(head, &visit::new_id(), "0", "{}"));
-    for book in book::capturing() {
-        book.log_as_it_is().put(row.clone());
-        book.added(&row);
-    }
-}
-
-/// Milliseconds to two places, as a JSON number.
-fn duration_text(ms: f64) -> String {
-    let hundredths = (ms * 100.0 + 0.5) as u64;
-    let mut text = String::new();
-    push_digits(&mut text, hundredths / 100, 10, 1);
-    match hundredths % 100 {
-        0 => {}
-        fraction => {
-            text.push('.');
-            if fraction % 10 == 0 {
-                push_digits(&mut text, fraction / 10, 10, 1)
-            } else {
-                push_digits(&mut text, fraction, 10, 2)
-            }
-        }
-    }
-    text
+    open_log::all().for_each(|log| log.events.wake_subscribers());
 }

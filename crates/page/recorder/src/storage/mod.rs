@@ -1,172 +1,140 @@
-//! Keeps a log in IndexedDB, in step with other tabs. One task does all of a log's reading and writing, in turn.
+//! Keeps a log in IndexedDB, in step with other tabs. [`Saver`] decides when; this module does what it says.
 
 mod database;
-mod leaving;
+mod journals;
+mod lifecycle;
 mod presence;
-mod rounds;
+mod round;
 mod tabs;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::Rc;
 
-use machvive_log::Changes;
-use machvive_mask::Scope;
-use wasm_bindgen::prelude::*;
+use gloo_timers::callback::Timeout;
+use js_sys::{Function, Promise};
+use machvive_log::saver::{Backlog, Next, Request, Saver};
+use machvive_log::{Changes, Limits, Section};
+use machvive_model::query::ChangeReason;
+use wasm_bindgen_futures::spawn_local;
 
-use crate::book::{Book, Reason};
-use crate::js::{self, Pending};
+use crate::clock;
+use crate::open_log::OpenLog;
 use database::Database;
 pub use tabs::{set_shared_limit, shared_limit};
 
-/// A first change is saved almost at once. Those that follow it are gathered for longer.
-const FIRST_DELAY_MS: u32 = 10;
-const BUSY_DELAY_MS: u32 = 200;
-const MOST_RETRY_DELAY_MS: u32 = 30_000;
-
-/// A `StorageState` of `js/contracts/call-log.ts`.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum State {
-    #[default]
-    Saving,
-    Blocked,
-    Full,
-    Cleared,
-}
-
-impl State {
-    pub fn name(self) -> &'static str {
-        ["saving", "blocked", "full", "cleared"][self as usize]
-    }
-}
-
-/// What someone waits for.
+/// Where a stored log gets the number of calls that it shows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wish {
-    Saved,
-    Newest,
-    Loaded,
+pub enum LimitSource {
+    Site,
+    Own,
 }
 
-#[derive(Default)]
-pub struct Saver {
-    pub state: Cell<State>,
-    /// Whether the site's storage has been cleared under this page.
-    pub was_cleared: Cell<bool>,
-    /// Taken out while the task runs.
-    database: Cell<Option<Database>>,
-    seen: Cell<rounds::Seen>,
-    working: Cell<bool>,
-    has_had_change: Cell<bool>,
-    timer: RefCell<Option<JsValue>>,
-    last_round: Cell<f64>,
-    failures: Cell<u32>,
-    wishes: RefCell<Vec<(Wish, Pending)>>,
-    /// Whether another tab may have written since we read.
-    stale: Cell<bool>,
-    /// Whether the stored log may be over a new limit.
-    over_limit: Cell<bool>,
-    /// Secrets that stored calls may hold.
-    look_back: RefCell<Option<Scope>>,
-    /// Goes up when those grow.
-    looks_back: Cell<u32>,
-    /// What is being written now.
-    in_flight: RefCell<Changes>,
-    journals: leaving::Journals,
-    channel: RefCell<JsValue>,
+/// Someone's request, and the function that answers it.
+type Waiter = (Request, Function);
+
+pub struct Storage {
+    log: &'static OpenLog,
+    limit_source: LimitSource,
+    saver: RefCell<Saver>,
+    timer: Cell<Option<Timeout>>,
+    waiters: RefCell<Vec<Waiter>>,
+    database: RefCell<Option<Rc<Database>>>,
+    /// Taken out while a round runs.
+    snapshots: Cell<round::Snapshots>,
+    journals: journals::Journals,
+    lifecycle: lifecycle::Lifecycle,
+    channel: RefCell<Option<tabs::Channel>>,
 }
 
-impl Saver {
-    /// `follows_limit`: whether the log's own limit is the shared one.
-    pub fn start(&'static self, book: &'static Book, follows_limit: bool) {
-        self.last_round.set(f64::MIN);
-        tabs::listen(self, book, follows_limit);
-        leaving::listen(self, book);
-        self.start_timer(book, FIRST_DELAY_MS);
+impl Storage {
+    /// It lives as long as its log.
+    pub fn start(log: &'static OpenLog, limit_source: LimitSource) -> &'static Self {
+        let storage = &*Box::leak(Box::new(Self {
+            log,
+            limit_source,
+            saver: RefCell::default(),
+            timer: Cell::default(),
+            waiters: RefCell::default(),
+            database: RefCell::default(),
+            snapshots: Cell::default(),
+            journals: journals::Journals::default(),
+            lifecycle: lifecycle::Lifecycle::default(),
+            channel: RefCell::default(),
+        }));
+        storage.follow_other_tabs();
+        storage.follow_lifecycle();
+        // An earlier page may have left a journal.
+        storage.work_soon();
+        storage
     }
 
-    pub fn save_soon(&'static self, book: &'static Book) {
-        leaving::on_change(self, book);
-        // Opening the database takes a while, which the browser can spend while the page is busy.
-        if self.has_had_change.replace(true) { self.schedule(book) } else { self.work_now(book) }
+    pub fn saver(&self) -> Ref<'_, Saver> {
+        self.saver.borrow()
     }
 
-    fn schedule(&'static self, book: &'static Book) {
-        if !self.working.get() && self.timer.borrow().is_none() {
-            let is_busy = js::elapsed() - self.last_round.get() < BUSY_DELAY_MS.into();
-            self.start_timer(book, if is_busy { BUSY_DELAY_MS } else { FIRST_DELAY_MS });
-        }
+    /// The log has changed.
+    pub fn changed(&'static self) {
+        self.guard_unsaved();
+        self.tell(|saver| saver.changed(clock::elapsed_ms()));
     }
 
-    /// Never rejects. `Saved` gives whether storage took the changes, and `Newest` a view.
-    pub fn wish(&'static self, book: &'static Book, wish: Wish) -> JsValue {
-        let pending = Pending::new();
-        let promise = pending.promise.clone();
-        self.wishes.borrow_mut().push((wish, pending));
-        self.work_now(book);
+    pub fn work_soon(&'static self) {
+        self.tell(|saver| saver.soon(clock::elapsed_ms()));
+    }
+
+    /// Never rejects. A flush gives whether storage took the changes, and `Newest` a view.
+    pub fn request(&'static self, request: Request) -> Promise {
+        let promise = Promise::new(&mut |resolve, _| self.waiters.borrow_mut().push((request, resolve)));
+        self.tell(Saver::hurry);
         promise
     }
 
-    pub fn look_back(&'static self, book: &'static Book, scope: &Scope) {
-        self.look_back.borrow_mut().get_or_insert_default().absorb(scope);
-        self.looks_back.set(self.looks_back.get().wrapping_add(1));
-        self.schedule(book);
-    }
-
-    pub fn limit_changed(&'static self, book: &'static Book) {
-        self.over_limit.set(true);
-        self.stale.set(true);
-        self.save_soon(book);
-    }
-
-    /// Takes over what closed pages left, so that a change made next comes after it.
-    pub fn adopt_journals(&self, book: &Book) {
-        self.journals.adopt(book);
-    }
-
-    fn start_timer(&'static self, book: &'static Book, ms: u32) {
-        self.timer.replace(Some(js::after(ms, &js::handler(move |_| self.work_now(book)))));
-    }
-
-    fn work_now(&'static self, book: &'static Book) {
-        if let Some(timer) = self.timer.take() {
-            _ = js::call(&js::window(), "clearTimeout", &[&timer]);
+    /// Applies new limits to the stored log too.
+    pub fn set_limits(&'static self, limits: Limits) {
+        let mut logs = self.log.logs();
+        logs.set_limits(limits);
+        for section in Section::ALL {
+            logs[section].defer(Changes { has_new_limits: true, ..Changes::default() });
         }
-        if !self.working.replace(true) {
-            _ = js::spawn(self.work(book));
+        drop(logs);
+        self.saver.borrow_mut().fell_behind();
+        self.changed();
+    }
+
+    /// Tells the saver what happened, and does what it answers.
+    fn tell(&'static self, event: impl FnOnce(&mut Saver) -> Next) {
+        let next = event(&mut self.saver.borrow_mut());
+        match next {
+            Next::Nothing => {}
+            Next::SetTimer(ms) => self.timer.set(Some(Timeout::new(ms, || self.tell(Saver::hurry)))),
+            Next::RunRound => {
+                self.timer.set(None);
+                spawn_local(self.run_round());
+            }
+            Next::Rest => {
+                self.stop_guarding();
+                presence::release_if_idle();
+            }
         }
     }
 
-    async fn work(&'static self, book: &'static Book) -> js::Fallible {
-        let mut database = self.database.take();
-        let mut failed = rounds::run(self, book, &mut database).await;
-        while !self.wishes.borrow().is_empty() {
-            failed = rounds::run(self, book, &mut database).await;
-        }
-        self.database.set(database);
-        self.working.set(false);
-        self.failures.set(if failed { self.failures.get() + 1 } else { 0 });
-        if failed {
-            self.start_timer(book, (500 << self.failures.get().min(6)).min(MOST_RETRY_DELAY_MS));
-        } else if self.has_work(book) {
-            self.start_timer(book, BUSY_DELAY_MS);
-        } else {
-            leaving::on_all_saved(self);
-            presence::release_if_idle();
-        }
-        Ok(JsValue::UNDEFINED)
+    async fn run_round(&'static self) {
+        round::run(self, self.waiters.take()).await;
+        let backlog = match () {
+            () if !self.waiters.borrow().is_empty() => Backlog::Requests,
+            () if self.log.logs().has_unsaved() || self.adopt_journals() => Backlog::Changes,
+            () => Backlog::Empty,
+        };
+        self.tell(|saver| saver.round_ended(backlog));
     }
 
-    fn has_changes(&self, book: &Book) -> bool {
-        book.log().unsaved().is_some() || self.look_back.borrow().is_some() || self.over_limit.get()
-    }
-
-    fn has_work(&self, book: &Book) -> bool {
-        self.has_changes(book) || self.stale.get() && book.loaded.get() || self.journals.may_have_news()
-    }
-
-    fn set_state(&self, book: &'static Book, state: State) {
-        self.was_cleared.set(self.was_cleared.get() || state == State::Cleared);
-        if self.state.replace(state) != state {
-            book.announce(Reason::Storage, None);
+    /// Changes the saver, and announces it if that changes the state of storage.
+    fn report(&self, change: impl FnOnce(&mut Saver)) {
+        let before = self.saver().storage();
+        change(&mut self.saver.borrow_mut());
+        let after = self.saver().storage();
+        if after != before {
+            self.log.events.announce(ChangeReason::Storage, None);
         }
     }
 }

@@ -1,64 +1,83 @@
-//! Tells a live tab's pending calls from those of a tab that crashed: a visit holds a Web Lock while it has any stored.
+//! Tells a live tab's pending calls from those of a tab that crashed.
+//!
+//! A visit holds a Web Lock while it has a pending call that others can see. The browser lets go of it with the tab.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::Array;
-use machvive_log::{Action, Changes, Row};
+use js_sys::{Function, Promise};
+use machvive_bridge::data::from_js;
+use machvive_log::{Row, Write};
 use machvive_model::Status;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-use crate::book::Book;
-use crate::js::{self, Pending};
+use crate::open_log::OpenLog;
 use crate::{capture, visit};
 
 const LOCK: &str = "machvive-webmcp-visit:";
 
+// Both throw outside a secure context.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = ["navigator", "locks"], catch)]
+    fn request(name: &str, hold: &JsValue) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(js_namespace = ["navigator", "locks"], catch)]
+    fn query() -> Result<Promise, JsValue>;
+}
+
+#[derive(Deserialize)]
+struct Locks {
+    held: Vec<Lock>,
+    pending: Vec<Lock>,
+}
+
+#[derive(Deserialize)]
+struct Lock {
+    name: String,
+}
+
 thread_local! {
-    /// Resolving it lets go of the lock.
-    static HELD: RefCell<Option<Pending>> = const { RefCell::new(None) };
+    /// Calling it lets go of the lock.
+    static RELEASE: RefCell<Option<Function>> = const { RefCell::new(None) };
 }
 
-/// `undefined` outside a secure context.
-fn locks() -> JsValue {
-    js::get(&js::global("navigator"), "locks")
-}
-
-/// A lock keeps a page out of the back/forward cache, so it is held no longer than needed.
-/// Should another tab look before it is granted, the call's end corrects the mark.
+/// Should another tab look before the lock is granted, the call's end corrects the mark.
 pub fn hold_if_running() {
-    if !capture::is_any_running() || HELD.with_borrow(Option::is_some) {
+    if !capture::is_any_running() || RELEASE.with_borrow(Option::is_some) {
         return;
     }
-    let held = Pending::new();
-    let until = held.promise.clone();
-    HELD.set(Some(held));
-    let request =
-        js::call(&locks(), "request", &[&[LOCK, visit::id()].concat().into(), &js::callback(move |_| until.clone())]);
-    _ = js::call(&request.unwrap_or_default(), "catch", &[&js::handler(drop)]);
+    let released = Promise::new(&mut |resolve, _| RELEASE.set(Some(resolve)));
+    let hold = Closure::<dyn FnMut() -> Promise>::once(move || released);
+    if let Ok(done) = request(&[LOCK, visit::id()].concat(), hold.as_ref()) {
+        spawn_local(async move {
+            _ = JsFuture::from(done).await;
+            drop(hold);
+        });
+    }
 }
 
 pub fn release_if_idle() {
     if !capture::is_any_running() {
-        HELD.take().inspect(|held| held.resolve(&JsValue::UNDEFINED));
+        release();
     }
 }
 
+pub fn release() {
+    _ = RELEASE.take().map(|release| release.call0(&JsValue::UNDEFINED));
+}
+
 /// Marks the pending calls of visits that are gone.
-pub async fn interrupt_abandoned(book: &Book) {
+pub async fn interrupt_abandoned(log: &OpenLog) -> Option<()> {
     let is_foreign =
-        |row: &&Rc<Row>| row.status == Status::Pending && !["", visit::id()].contains(&row.context.visit.as_str());
-    let pending: Vec<_> = book.log().rows().iter().filter(is_foreign).cloned().collect();
-    if pending.is_empty() {
-        return;
-    }
-    let Ok(query) = js::call(&locks(), "query", &[]) else { return };
-    let Ok(state) = js::settled(&query).await else { return };
-    let held: Vec<_> =
-        Array::from(&js::get(&state, "held")).iter().map(|lock| js::display(&js::get(&lock, "name"))).collect();
-    let is_gone = |row: &&Rc<Row>| !held.iter().any(|name| name.strip_prefix(LOCK) == Some(&row.context.visit));
-    let mut log = book.log();
-    let abandoned = pending.iter().filter(is_gone).filter(|row| log.current(row).is_some());
-    let list = abandoned.map(|row| (Action::Offer, Rc::new(row.interrupted()))).collect();
-    log.apply(Changes { list, ..Changes::default() });
+        |row: &&Rc<Row>| row.head.status == Status::Pending && !["", visit::id()].contains(&&*row.context().visit);
+    let pending: Vec<_> = log.logs().calls.rows().iter().filter(is_foreign).cloned().collect();
+    pending.first()?;
+    let locks: Locks = from_js(&JsFuture::from(query().ok()?).await.ok()?).ok()?;
+    let live: Vec<_> =
+        locks.held.iter().chain(&locks.pending).filter_map(|lock| lock.name.strip_prefix(LOCK)).collect();
+    let abandoned = pending.iter().filter(|row| !live.contains(&&*row.context().visit));
+    log.logs().calls.write_all(Write::Update, abandoned.map(|row| Rc::new(row.interrupted())));
+    Some(())
 }
