@@ -1,49 +1,50 @@
-//! Replays a recording: decides what to call next and with what, and judges each answer.
+//! Replays a recording: decides what to do next and how long to wait, and judges each step.
 //!
-//! It does no input or output. A driver finds the tool, makes the call and hands back the [`Answer`]:
+//! It has no input, output or clock. A driver asks for the next [`Command`], does it, and says what happened:
 //!
 //! ```
 //! use machvive_mask::Masker;
-//! use machvive_replay::{Answer, Replay};
-//! use machvive_model::{Recording};
-//! use machvive_model::Descriptor;
+//! use machvive_model::{Descriptor, Recording};
+//! use machvive_replay::{Answer, Command, Page, Replay, Settings};
 //!
 //! let recording = Recording::parse(r#"[
 //!     {"tool": "prepare", "params": {}, "result": {"orderId": 7}},
-//!     {"tool": "confirm", "params": {"orderId": 7}, "result": "Done"}
+//!     {"tool": "confirm", "params": {"orderId": 7}, "result": "Order 7 is placed"}
 //! ]"#)?;
-//! let mut replay = Replay::new(&recording, Masker::new([0; 16]).into());
+//! let url = "http://localhost:5173/";
+//! let mut replay = Replay::new(&recording, Masker::new([0; 16]).into(), Settings::new(url));
 //! replay.allow_writes();
 //!
-//! replay.begin(&Descriptor { name: "prepare".into(), ..Default::default() });
-//! replay.finish(Answer::Returned(r#"{"orderId": 8}"#.into()), 1.0);
-//! let params = replay.begin(&Descriptor { name: "confirm".into(), ..Default::default() });
-//! assert_eq!(params.unwrap()["orderId"], 8);
-//! replay.finish(Answer::Returned("Done".into()), 1.0);
+//! let tools = ["prepare", "confirm"].map(|name| Descriptor { name: name.into(), ..Default::default() });
+//! let mut now = 0.0;
+//! loop {
+//!     match replay.next(now, &Page { url, is_loading: false, tools: &tools }) {
+//!         Command::Call { step, tool: 0, .. } => replay.answered(step, Answer::Returned(r#"{"orderId": 8}"#.into()), now),
+//!         Command::Call { step, params, .. } => {
+//!             replay.answered(step, Answer::Returned(format!("Order {} is placed", params["orderId"])), now);
+//!         }
+//!         Command::Wait { until } => now = until,
+//!         Command::Done => break,
+//!         _ => {}
+//!     }
+//! }
 //! assert!(replay.report().ok);
 //! # Ok::<(), machvive_model::ReadError>(())
 //! ```
 
+pub mod address;
 mod answer;
-pub mod carry;
-mod conceal;
 pub mod diff;
-mod links;
-mod machine;
-pub mod place;
+pub mod expect;
+mod ignore;
 pub mod plan;
-mod progress;
-mod role;
-mod schema;
-mod verdict;
+mod run;
+pub mod values;
 
-pub use answer::Answer;
-pub use answer::{EMPTY_ANSWER, Ending};
-pub use conceal::{Mask, Masking};
-pub use machine::Replay;
-pub use plan::{Plan, Secret, Step, read_descriptor};
-pub use progress::Progress;
-pub use verdict::{Outcome, Report, StepReport, Summary};
+pub use answer::{Answer, EMPTY_ANSWER, Ending};
+pub use ignore::{Ignore, IgnoreError};
+pub use plan::{Plan, Step, leave_out_replays, split};
+pub use run::{Command, Finding, Mask, Masking, Page, Progress, Replay, Settings};
 
 /// Run in a page before its own scripts, it has our log take an outside driver's calls for replayed ones.
 pub const MARK_PAGE: &str = "globalThis[Symbol.for('machvive.replaying')] = true;";

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use machvive_model::replay::{DiffRow, DiffRowKind, Difference};
 use serde_json::Value;
 
 use super::align::members;
-use super::pointer::embedded;
-use super::{Change, shorten};
+use crate::values::{embedded, shorten};
 
 /// Equal lines that are kept on each side of a change.
 const CONTEXT: usize = 3;
@@ -16,49 +15,30 @@ const SHORT: usize = 40;
 const MOST_ROWS: usize = 2_000;
 const LONGEST_LINE: usize = 2_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RowKind {
-    Same,
-    Different,
-    Volatile,
-    /// Stands for lines that are left out.
-    Gap,
-}
-
-/// One line. A side is `None` where that result has no such line.
-#[derive(Debug, Serialize)]
-pub struct Row {
-    pub kind: RowKind,
-    pub depth: usize,
-    pub pointer: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub recorded: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub now: Option<String>,
-}
-
 /// Lays out two results, given the changes between them. Long runs of equal lines are folded.
-pub fn side_by_side(recorded: Option<&Value>, now: Option<&Value>, changes: &[Change]) -> Vec<Row> {
-    let kind = |change: &Change| if change.why.is_some() { RowKind::Volatile } else { RowKind::Different };
-    let kinds = changes.iter().map(|change| (change.pointer.as_str(), kind(change))).collect();
+pub fn side_by_side(recorded: Option<&Value>, now: Option<&Value>, changes: &[Difference]) -> Vec<DiffRow> {
+    let kind = |change: &Difference| if change.why.is_some() { DiffRowKind::Volatile } else { DiffRowKind::Different };
+    let place = |it: &Difference| (it.pointer.clone(), it.recorded.is_some(), it.now.is_some());
+    let kinds = changes.iter().map(|change| (place(change), kind(change))).collect();
     let mut layout = Layout { kinds, rows: Vec::new() };
     layout.pair(recorded, now, None, "", 0);
     fold(layout.rows)
 }
 
-struct Layout<'a> {
-    kinds: HashMap<&'a str, RowKind>,
-    rows: Vec<Row>,
+struct Layout {
+    /// By the pointer and by which sides are present, since an added row may have a recorded row's index.
+    kinds: HashMap<(String, bool, bool), DiffRowKind>,
+    rows: Vec<DiffRow>,
 }
 
-impl Layout<'_> {
+impl Layout {
     fn pair(&mut self, recorded: Option<&Value>, now: Option<&Value>, key: Option<&str>, pointer: &str, depth: usize) {
-        let kind = self.kinds.get(pointer).copied().unwrap_or(RowKind::Same);
-        if let (RowKind::Same, Some(old), Some(new)) = (kind, recorded, now) {
+        let place = (pointer.to_owned(), recorded.is_some(), now.is_some());
+        let kind = self.kinds.get(&place).copied().unwrap_or(DiffRowKind::Same);
+        if let (DiffRowKind::Same, Some(old), Some(new)) = (kind, recorded, now) {
             let inner = embedded(old, pointer).zip(embedded(new, pointer));
             let (old, new) = inner.as_ref().map_or((old, new), |(old, new)| (old, new));
-            if let Some(pairs) = members(old, new, pointer).filter(|pairs| !pairs.is_empty()) {
+            if let Some(pairs) = members(old, new, pointer).map(|it| it.pairs).filter(|pairs| !pairs.is_empty()) {
                 let (open, close) = brackets(old);
                 self.bracket(label(key) + open, pointer, depth);
                 for pair in pairs {
@@ -74,13 +54,19 @@ impl Layout<'_> {
             lines.into_iter()
         });
         while let lines @ ((Some(_), _) | (_, Some(_))) = (old.next(), new.next()) {
-            self.rows.push(Row { kind, depth, pointer: pointer.to_owned(), recorded: lines.0, now: lines.1 });
+            self.rows.push(DiffRow { kind, depth, pointer: pointer.to_owned(), recorded: lines.0, now: lines.1 });
         }
     }
 
     fn bracket(&mut self, text: String, pointer: &str, depth: usize) {
         let pointer = pointer.to_owned();
-        self.rows.push(Row { kind: RowKind::Same, depth, pointer, recorded: Some(text.clone()), now: Some(text) });
+        self.rows.push(DiffRow {
+            kind: DiffRowKind::Same,
+            depth,
+            pointer,
+            recorded: Some(text.clone()),
+            now: Some(text),
+        });
     }
 }
 
@@ -110,18 +96,23 @@ fn label(key: Option<&str>) -> String {
     key.map(|key| format!("{}: ", Value::from(key))).unwrap_or_default()
 }
 
-fn fold(rows: Vec<Row>) -> Vec<Row> {
+fn fold(rows: Vec<DiffRow>) -> Vec<DiffRow> {
     let total = rows.len();
     let mut shown = vec![total <= SHORT; total];
-    for at in (0..total).filter(|&at| at == 0 || rows[at].kind != RowKind::Same) {
+    for at in (0..total).filter(|&at| at == 0 || rows[at].kind != DiffRowKind::Same) {
         shown[at.saturating_sub(CONTEXT)..total.min(at + CONTEXT + 1)].fill(true);
     }
     // A gap takes a line itself.
     for at in 1..total {
         shown[at] |= shown[at - 1] && shown.get(at + 1).is_none_or(|next| *next);
     }
-    let gap =
-        |text: String| Row { kind: RowKind::Gap, depth: 0, pointer: String::new(), recorded: Some(text), now: None };
+    let gap = |text: String| DiffRow {
+        kind: DiffRowKind::Gap,
+        depth: 0,
+        pointer: String::new(),
+        recorded: Some(text),
+        now: None,
+    };
     let equal_lines = |count: usize| (count > 0).then(|| gap(format!("{count} equal lines")));
 
     let (mut folded, mut hidden) = (Vec::new(), 0);

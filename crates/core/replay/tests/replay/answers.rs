@@ -1,29 +1,42 @@
-//! Replays against scripted answers.
+//! Calls without a flow, which are judged by their answers alone.
 
 use machvive_mask::Masker;
 use machvive_model::Descriptor;
 use machvive_model::Recording;
-use machvive_replay::diff::{RowKind, Why};
-use machvive_replay::{Answer, Outcome, Progress, Replay};
+use machvive_model::replay::{DiffRowKind as RowKind, Outcome, Why};
+use machvive_replay::{Answer, Command, Ignore, Page, Replay, Settings};
 use serde_json::{Value, json};
 
+const URL: &str = "http://localhost/";
 const TOKEN: &str = "[masked:0123456789ab]";
 const OLD_UUID: &str = "11111111-2222-4333-8444-555555555555";
 const NEW_UUID: &str = "aaaaaaaa-bbbb-4ccc-8ddd-eeeeeeeeeeee";
 
 fn replay_of(entries: Value) -> Replay {
     let recording = Recording::parse(&entries.to_string()).unwrap();
-    let mut replay = Replay::new(&recording, Masker::new([1; 16]).into());
+    let mut replay = Replay::new(&recording, Masker::new([1; 16]).into(), Settings::new(URL));
     replay.allow_writes();
     replay
 }
 
 /// Answers the current step, and gives the params that it was called with.
 fn answer(replay: &mut Replay, answer: Answer) -> Option<Value> {
-    let tool = Descriptor { name: replay.current().unwrap().tool.clone(), ..Descriptor::default() };
-    let params = replay.begin(&tool)?;
-    replay.finish(answer, 1.0);
-    Some(params)
+    let tool = Descriptor { name: replay.current().unwrap().tool().to_owned(), ..Descriptor::default() };
+    answer_as(replay, tool, answer)
+}
+
+fn answer_as(replay: &mut Replay, tool: Descriptor, answer: Answer) -> Option<Value> {
+    let (tools, mut sent, mut now) = ([tool], None, 1e6 * replay.position() as f64);
+    loop {
+        match replay.next(now, &Page { url: URL, is_loading: false, tools: &tools }) {
+            Command::Call { step, params, .. } => {
+                replay.answered(step, answer.clone(), now);
+                sent = Some(params);
+            }
+            Command::Wait { until } => now = until,
+            _ => return sent,
+        }
+    }
 }
 
 fn returns(replay: &mut Replay, result: &Value) -> Option<Value> {
@@ -56,6 +69,8 @@ fn generated_values_carry_over() {
         ["book", {"a": "x7Kq2mPz"}, {"a": "p0Lm9aZ1"}, "pay", {"b": ["x7Kq2mPz"]}, {"b": ["p0Lm9aZ1"]}],
         ["book", {"a": OLD_UUID}, {"a": NEW_UUID}, "pay", {"b": OLD_UUID}, {"b": NEW_UUID}],
         ["book", {"draftId": "qwhzkd"}, {"draftId": "mnbvcx"}, "pay", {"draftId": "qwhzkd"}, {"draftId": "mnbvcx"}],
+        ["book", {"reference": "QWEZKA"}, {"reference": "AMOBUX"}, "pay", {"bookingId": "QWEZKA"}, {"bookingId": "AMOBUX"}],
+        ["book", "Booking qwhzkd is held.", "Booking mnbvcx is held.", "pay", {"x": "qwhzkd"}, {"x": "mnbvcx"}],
         ["book", "Order ORD-10423 is ready.", "Order ORD-99 is ready.", "pay", {"x": "ORD-10423"}, {"x": "ORD-99"}],
         ["book", "Created order 7, with 7 items", "Created order 8, with 7 items", "pay", {"orderId": 7}, {"orderId": 8}],
         ["book", "Booking #12.", "Booking #345.", "pay", {"bookingId": 12}, {"bookingId": 345}],
@@ -253,14 +268,15 @@ fn ignoring_a_pointer_judges_finished_steps_again() {
     let mut replay = replay_of(json!([{ "tool": "search", "result": result(1) }]));
     returns(&mut replay, &result(2));
     let mut ignore = |rules: &[&str]| {
-        replay.set_ignored(rules.iter().map(|rule| rule.parse().unwrap()).collect());
+        replay.ignored().to_vec().iter().for_each(|rule| replay.unignore(rule));
+        rules.iter().for_each(|rule| replay.ignore(rule.parse().unwrap()));
         (replay.summary().same, differences(&replay, 0).len())
     };
     assert_eq!(ignore(&["/items/*/etag", "search:/content/0/text/took"]), (1, 0));
     assert_eq!(ignore(&["/items", "other:/took", "/too"]), (0, 1));
     assert_eq!(ignore(&["search:"]), (1, 0));
     assert_eq!(replay.results(0)[0].volatile[0].why, Some(Why::Ignored));
-    assert!("total".parse::<machvive_replay::diff::Ignore>().is_err());
+    assert!("total".parse::<Ignore>().is_err());
 }
 
 #[test]
@@ -269,11 +285,12 @@ fn a_recording_cannot_pass_a_writing_tool_off_as_read_only() {
         "descriptors": { "d": { "name": "wipe", "annotations": { "readOnlyHint": true } } },
         "entries": [{ "tool": "wipe", "descriptor": "d" }],
     });
-    let mut replay = Replay::new(&Recording::parse(&file.to_string()).unwrap(), Masker::new([1; 16]).into());
+    let mut replay =
+        Replay::new(&Recording::parse(&file.to_string()).unwrap(), Masker::new([1; 16]).into(), Settings::new(URL));
     let live = Descriptor { name: "wipe".into(), ..Descriptor::default() };
-    assert!(replay.writing_tools(&[]).is_empty());
-    assert_eq!(replay.writing_tools(std::slice::from_ref(&live)), ["wipe"]);
-    assert_eq!(replay.begin(&live), None);
+    assert!(replay.writes(&[]).is_empty());
+    assert_eq!(replay.writes(std::slice::from_ref(&live)).tools, ["wipe"]);
+    assert_eq!(answer_as(&mut replay, live, Answer::Navigated), None);
 }
 
 #[test]
@@ -285,7 +302,8 @@ fn progress_crosses_to_another_page() {
     let mut before = replay_of(entries.clone());
     returns(&mut before, &json!({ "token": "fresh-secret" }));
     let mut after = replay_of(entries);
-    after.resume(Progress::read(&json!(before.progress())));
+    let (progress, findings) = serde_json::from_value(json!(before.progress())).unwrap();
+    after.resume(progress, findings);
     assert_eq!(returns(&mut after, &json!("ok")), Some(json!({ "token": "fresh-secret" })));
     assert_eq!(json!(after.results(0)[0].differences), json!([{ "pointer": "/gone", "recorded": null }]));
     assert!(!json!(after.progress()).to_string().contains("fresh-secret"));
@@ -352,8 +370,8 @@ fn a_secret_in_a_schema_is_neither_a_change_nor_reported() {
     let mut live = schema("fresh-secret", 2);
     live["properties"]["password"] = json!({ "default": "fresh-secret" });
     let mut replay = replay_of(file);
-    replay.begin(&Descriptor { name: "list".into(), input_schema: Some(live), ..Descriptor::default() });
-    replay.finish(Answer::Returned("ok".into()), 1.0);
+    let tool = Descriptor { name: "list".into(), input_schema: Some(live), ..Descriptor::default() };
+    answer_as(&mut replay, tool, Answer::Returned("ok".into()));
     let changes = json!([
         { "pointer": "/properties/size/default", "recorded": 1, "now": 2 },
         { "pointer": "/properties/password", "now": { "default": "[masked]" } },

@@ -1,0 +1,147 @@
+//! What the page has done in this run, since the current steps began.
+
+use machvive_flow::{Millis, Timeline};
+use machvive_model::{Dialog, Effects, Observation, Request};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// The timeline's one step, which is started again for each group of steps.
+const CURRENT: &str = "current";
+/// The recorder keeps a text only if it stays for longer than this, or until the next step.
+const BRIEF_MS: Millis = 400.0;
+const MOST_TEXTS: usize = 5_000;
+const MOST_ADDRESSES: usize = 100;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Watch {
+    timeline: Timeline,
+    /// When the page last did anything.
+    pub active_at: Millis,
+    /// Since when another document is on its way.
+    pub navigating_since: Option<Millis>,
+    /// The old document has gone, so the new one is sure to come.
+    pub has_left: bool,
+    /// The driver has said that it is loading.
+    pub is_loading: bool,
+    /// When a document was last ready.
+    pub loaded_at: Option<Millis>,
+    /// The addresses that the page has had.
+    pub addresses: Vec<String>,
+    /// How many dialogs it has opened.
+    pub dialogs: usize,
+    /// The requests that have no answer yet.
+    #[serde(skip)]
+    pub in_flight: FxHashMap<u32, Request>,
+    #[serde(skip)]
+    pub shown: Vec<Shown>,
+    /// The same, while the steps before ran.
+    #[serde(skip)]
+    pub shown_before: Vec<Shown>,
+    #[serde(skip)]
+    pub requests_before: Vec<Request>,
+    pub dialogs_before: Vec<Dialog>,
+    #[serde(skip)]
+    positions: FxHashMap<u32, usize>,
+}
+
+#[derive(Clone)]
+pub(super) struct Shown {
+    pub text: String,
+    at: Millis,
+    /// It went again at once, as "Saving" does.
+    pub was_brief: bool,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        let mut timeline = Timeline::default();
+        timeline.start(CURRENT, 0.0);
+        Self {
+            timeline,
+            active_at: 0.0,
+            navigating_since: None,
+            has_left: false,
+            is_loading: false,
+            loaded_at: None,
+            addresses: Vec::new(),
+            dialogs: 0,
+            in_flight: FxHashMap::default(),
+            shown: Vec::new(),
+            shown_before: Vec::new(),
+            requests_before: Vec::new(),
+            dialogs_before: Vec::new(),
+            positions: FxHashMap::default(),
+        }
+    }
+}
+
+impl Watch {
+    pub fn observe(&mut self, observation: Observation, now: Millis) {
+        match &observation {
+            Observation::Action { .. } | Observation::Console { .. } => {}
+            Observation::Request { id, request, done } => {
+                if *done || request.status.is_some() {
+                    self.in_flight.remove(id);
+                } else {
+                    self.in_flight.insert(*id, Request { sent: None, ..request.clone() });
+                }
+            }
+            Observation::Text { change } => {
+                for at in change.gone.iter().filter_map(|id| self.positions.remove(id)) {
+                    self.shown[at].was_brief = now - self.shown[at].at < BRIEF_MS;
+                }
+                for text in change.shown.iter().take(MOST_TEXTS - self.shown.len()) {
+                    self.positions.insert(text.id, self.shown.len());
+                    self.shown.push(Shown { text: text.text.clone(), at: now, was_brief: false });
+                }
+            }
+            Observation::Navigating { .. } => self.expect_document(now),
+            Observation::Leaving | Observation::Arrived { .. } => {
+                (self.navigating_since, self.has_left) = (Some(now), true);
+                self.in_flight.clear();
+                self.positions.clear();
+            }
+            Observation::Landed { landing } => {
+                if std::mem::take(&mut self.has_left) {
+                    (self.navigating_since, self.is_loading, self.loaded_at) = (None, false, Some(now));
+                }
+                if self.addresses.last() != Some(&landing.url) && self.addresses.len() < MOST_ADDRESSES {
+                    self.addresses.push(landing.url.clone());
+                }
+            }
+            Observation::Dialog { .. } => self.dialogs += 1,
+            Observation::Error { .. } => {}
+        }
+        if !matches!(observation, Observation::Action { .. } | Observation::Console { .. }) {
+            self.active_at = now;
+        }
+        self.timeline.observe(observation, now);
+    }
+
+    /// Notes that another document has been asked for.
+    pub fn expect_document(&mut self, now: Millis) {
+        (self.navigating_since, self.has_left, self.is_loading) = (Some(now), false, false);
+    }
+
+    pub fn effects(&self) -> Effects {
+        self.timeline.effects(CURRENT).unwrap_or_default()
+    }
+
+    /// Starts afresh. What comes later belongs to the next steps.
+    pub fn restart(&mut self, now: Millis) {
+        Effects { requests: self.requests_before, dialogs: self.dialogs_before, .. } = self.effects();
+        self.timeline.end(CURRENT, now);
+        self.timeline.start(CURRENT, now);
+        self.timeline.forget_closed();
+        self.shown_before = std::mem::take(&mut self.shown);
+        self.positions.clear();
+        self.addresses.clear();
+        self.dialogs = 0;
+        self.in_flight.clear();
+    }
+
+    /// What the probe must read.
+    pub fn reading(&self) -> machvive_model::Watch {
+        self.timeline.watch()
+    }
+}

@@ -1,0 +1,6 @@
+//! Replays against a scripted page, on a clock that jumps ahead to whatever is waited for.
+
+mod answers;
+mod flows;
+mod stage;
+mod varying;
