@@ -6,6 +6,9 @@ export type Embedded = string;
 export const WASM_BLOCKED =
   "machvive-webmcp cannot start: this page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src.";
 
+const BROWSER_TOO_OLD =
+  'machvive-webmcp cannot start: this browser is too old. It needs Chromium 140, Firefox 133, Safari 18.2 or later.';
+
 /** Why our wasm cannot run on this page, once a module has tried. */
 export const wasmState = (): { failure?: string } => once('wasm', () => ({}));
 
@@ -17,11 +20,16 @@ export function startNow(initSync: (options: { module: BufferSource }) => unknow
     initSync({ module: Uint8Array.fromHex(bytes) });
     return true;
   } catch (error) {
-    const blocked = /content security|CSP|unsafe-eval/i.test(String(error));
-    state.failure = blocked ? WASM_BLOCKED : `machvive-webmcp cannot start: ${error}`;
+    state.failure = explain(error);
     console.error(state.failure);
     return false;
   }
+}
+
+function explain(error: unknown): string {
+  if (!Uint8Array.fromHex) return BROWSER_TOO_OLD;
+  if (/content security|CSP|unsafe-eval/i.test(String(error))) return WASM_BLOCKED;
+  return `machvive-webmcp cannot start: ${error}`;
 }
 
 /** Compiles a lazy module off the main thread. */
