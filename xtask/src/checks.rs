@@ -2,7 +2,7 @@
 
 use crate::{
     browsers, install,
-    modules::{GROUPS, Profile, WASM_TARGET},
+    modules::{self, GROUPS, PLAYGROUND, Profile, WASM_TARGET},
     workspace::{Run, Workspace},
 };
 use anyhow::Result;
@@ -19,7 +19,10 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     };
     let clippy = |arguments: &str| cargo(&format!("clippy --locked {arguments} -- -D warnings")).run();
 
-    step("set-up", || install::build_tools(workspace))?;
+    step("set-up", || {
+        install::build_tools(workspace)?;
+        install::wasm_test_runner(workspace)
+    })?;
     let (chrome, firefox) = (browsers::chromium(workspace)?, browsers::firefox(workspace)?);
     let chromedriver = browsers::chromedriver(workspace)?;
 
@@ -43,8 +46,8 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     })?;
     step("the package, its types and the playground", || {
         crate::dist(workspace, Profile::Web, &[])?;
-        install::trunk(workspace)?;
-        workspace.command("trunk").arg("build").run()
+        modules::check_for_private_paths(workspace)?;
+        modules::build(workspace, Profile::Web, &[PLAYGROUND])
     })?;
     step("browser tests", || {
         let mut playwright = workspace.command("playwright");

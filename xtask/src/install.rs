@@ -18,7 +18,7 @@ pub fn build_tools(workspace: &Workspace) -> Result<()> {
     npm_packages(workspace, ".")?;
     wasm_target(workspace)?;
     wasm_opt(workspace)?;
-    wasm_bindgen(workspace)
+    bindgen(workspace)
 }
 
 pub fn npm_packages(workspace: &Workspace, folder: &str) -> Result<()> {
@@ -28,14 +28,7 @@ pub fn npm_packages(workspace: &Workspace, folder: &str) -> Result<()> {
         return Ok(());
     }
     workspace.locate("npm").context("npm is missing: install Node.js 20 or later")?;
-    // Our own `prepare` script would start this build again.
     workspace.command("npm").args(["ci", "--ignore-scripts"]).current_dir(folder).run()
-}
-
-pub fn trunk(workspace: &Workspace) -> Result<()> {
-    let present = || workspace.locate("trunk").is_some();
-    let from_source = || cargo_install(workspace, &workspace.cache.join("trunk"), "trunk@^0.21");
-    provide("trunk", &present, &[&|| conda(workspace, &["trunk"]), &from_source], "cargo install trunk --locked")
 }
 
 fn wasm_target(workspace: &Workspace) -> Result<()> {
@@ -60,15 +53,23 @@ fn wasm_opt(workspace: &Workspace) -> Result<()> {
     provide("wasm-opt", &present, &[&|| conda(workspace, &["binaryen"]), &npm], "npm install --global binaryen")
 }
 
-fn wasm_bindgen(workspace: &Workspace) -> Result<()> {
+fn bindgen(workspace: &Workspace) -> Result<()> {
+    let present = || workspace.bindgen().is_file();
+    let options = ["--path=xtask", "--bin=machvive-bindgen", "--features=wasm-bindgen-cli-support", "--force"];
+    let advice = format!("cargo install {} --locked --root {:?}", options.join(" "), workspace.wasm_bindgen_home());
+    provide("wasm-bindgen", &present, &[&|| cargo_install(workspace, &options)], &advice)
+}
+
+/// The program that runs Rust tests in a browser.
+pub fn wasm_test_runner(workspace: &Workspace) -> Result<()> {
     let version = &workspace.wasm_bindgen_version;
     let present = || {
-        let found = workspace.command("wasm-bindgen").arg("--version").answer().unwrap_or_default();
+        let found = workspace.command("wasm-bindgen-test-runner").arg("--version").answer().unwrap_or_default();
         found.split_whitespace().nth(1) == Some(version)
     };
     let package = format!("wasm-bindgen-cli@{version}");
-    let from_source = || cargo_install(workspace, &workspace.wasm_bindgen_home(), &package);
-    provide("wasm-bindgen", &present, &[&from_source], &format!("cargo install {package} --locked"))
+    let from_source = || cargo_install(workspace, &[&package]);
+    provide("wasm-bindgen-test-runner", &present, &[&from_source], &format!("cargo install {package} --locked"))
 }
 
 /// Tries the routes in order until the tool is present; otherwise says what to run.
@@ -99,9 +100,9 @@ fn conda(workspace: &Workspace, packages: &[&str]) -> Result<()> {
         .run()
 }
 
-fn cargo_install(workspace: &Workspace, home: &Path, package: &str) -> Result<()> {
+fn cargo_install(workspace: &Workspace, options: &[&str]) -> Result<()> {
     // Light optimisation halves the wait, and these tools run for seconds at most.
     let mut cargo = workspace.command("cargo");
     cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "1").env_remove("CARGO_TARGET_DIR");
-    cargo.args(["install", package, "--locked", "--root"]).arg(home).run()
+    cargo.arg("install").args(options).args(["--locked", "--root"]).arg(workspace.wasm_bindgen_home()).run()
 }

@@ -5,6 +5,7 @@ mod bundle;
 mod checks;
 mod install;
 mod modules;
+mod serve;
 mod workspace;
 
 use anyhow::{Result, bail};
@@ -13,11 +14,13 @@ use std::process::ExitCode;
 use workspace::{Run, Workspace};
 
 const USAGE: &str = "\
-cargo xtask serve [TRUNK OPTION...]     open the playground
+cargo xtask serve [--port N] [--no-open]
+                                        open the playground, and rebuild and reload it after each edit
 cargo xtask test                        run every check
 cargo xtask test --from-git             install the committed HEAD with npm and cargo, and try it
 cargo xtask dist [--quick] [MODULE...]  write the package to pkg/; --quick skips optimisation;
-                                        with names, only those wasm modules are rebuilt
+                                        with names, only those wasm modules are rebuilt;
+                                        the name `playground` writes that site to dist/
 cargo xtask bundle                      write pkg/'s scripts from the wasm modules as last built
 cargo xtask bench [NAME...]             print the benchmark table";
 
@@ -32,7 +35,7 @@ fn run() -> Result<()> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let workspace = &Workspace::find()?;
     match arguments.as_slice() {
-        ["serve", options @ ..] => serve(workspace, options),
+        ["serve", options @ ..] => serve::run(workspace, options),
         ["test"] => checks::run_all(workspace),
         ["test", "--from-git"] => checks::install_from_git(workspace),
         ["dist", "--quick", names @ ..] => dist(workspace, Profile::Quick, names),
@@ -52,12 +55,6 @@ fn dist(workspace: &Workspace, profile: Profile, names: &[&str]) -> Result<()> {
     modules::build(workspace, profile, names)?;
     bundle::write_scripts(workspace)?;
     if profile == Profile::Web && names.is_empty() { bundle::write_types(workspace) } else { Ok(()) }
-}
-
-fn serve(workspace: &Workspace, options: &[&str]) -> Result<()> {
-    dist(workspace, Profile::Web, &[])?;
-    install::trunk(workspace)?;
-    workspace.command("trunk").arg("serve").args(options).run()
 }
 
 fn bench(workspace: &Workspace, names: &[&str]) -> Result<()> {

@@ -41,9 +41,26 @@ impl Workspace {
         self.cache.join(format!("wasm-bindgen-{}", self.wasm_bindgen_version))
     }
 
+    /// The program that `src/bin/bindgen.rs` becomes.
+    pub fn bindgen(&self) -> PathBuf {
+        self.wasm_bindgen_home().join("bin/machvive-bindgen").with_extension(env::consts::EXE_EXTENSION)
+    }
+
+    /// The folders whose names would tell a user of the package who built it.
+    pub fn private_folders(&self) -> Vec<PathBuf> {
+        let home = |variable, default| {
+            env::var_os(variable).map(PathBuf::from).or(env::home_dir().map(|home| home.join(default)))
+        };
+        let sysroot = self.command("rustc").args(["--print", "sysroot"]).answer().map(PathBuf::from);
+        [Some(self.root.clone()), Some(self.target()), home("CARGO_HOME", ".cargo"), sysroot]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
     /// What we installed comes before the user's own programs, which is why it was installed.
     fn search_path(&self) -> Vec<PathBuf> {
-        let ours = ["conda/bin", "trunk/bin", "npm/node_modules/.bin"].map(|folder| self.cache.join(folder));
+        let ours = ["conda/bin", "npm/node_modules/.bin"].map(|folder| self.cache.join(folder));
         let theirs = env::var_os("PATH").unwrap_or_default();
         let theirs: Vec<_> = env::split_paths(&theirs).collect();
         let ours = [self.wasm_bindgen_home().join("bin"), self.root.join("node_modules/.bin")].into_iter().chain(ours);

@@ -1,5 +1,7 @@
 //! Sizes, durations and counts as people read them.
 
+pub use machvive_model::duration_text as duration;
+
 /// A count with its thousands set apart.
 ///
 /// ```
@@ -26,20 +28,7 @@ pub fn bytes(size: usize) -> String {
     }
 }
 
-/// A duration, given in milliseconds.
-pub fn duration(milliseconds: f64) -> String {
-    match milliseconds {
-        ..0.05 => "<0.1 ms".to_owned(),
-        ..999.5 => format!("{} ms", short(milliseconds)),
-        ..59_500.0 => format!("{} s", short(milliseconds / 1e3)),
-        _ => {
-            let seconds = (milliseconds / 1e3).round() as u64;
-            format!("{} min {} s", seconds / 60, seconds % 60)
-        }
-    }
-}
-
-/// One decimal below ten. Integer arithmetic keeps float formatting out of the module.
+/// One decimal below ten.
 fn short(number: f64) -> String {
     match (number * 10.0).round() as u64 {
         tenths @ 0..100 => format!("{}.{}", tenths / 10, tenths % 10),
