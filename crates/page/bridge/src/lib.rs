@@ -1,6 +1,7 @@
 //! The typed seams between our wasm modules, and between them and the page. Each interface is bound here once.
 
 pub mod call_log;
+pub mod cleared;
 pub mod data;
 pub mod describe;
 pub mod hub;
@@ -10,3 +11,4 @@ pub mod replayer;
 pub mod text;
 pub mod thrown;
 pub mod validator;
+pub mod web_storage;

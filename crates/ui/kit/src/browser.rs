@@ -5,7 +5,9 @@ use js_sys::{Array, Promise};
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Storage, Url};
+use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
+
+pub use machvive_bridge::web_storage::{recall, recall_in_tab, remember, remember_in_tab};
 
 /// How long a frame is waited for, since a hidden tab draws none.
 const FRAME_PATIENCE_MS: i32 = 100;
@@ -39,43 +41,4 @@ pub fn download(file_name: &str, mime_type: &str, content: &JsValue) -> Result<(
     // The download may outlive the panel, so nothing owns this timer.
     Timeout::new(60_000, move || _ = Url::revoke_object_url(&url)).forget();
     Ok(())
-}
-
-/// What [`remember`] stored under this key, unless storage is blocked.
-pub fn recall(key: &str) -> Option<String> {
-    read(window().local_storage(), key)
-}
-
-/// Keeps a convenience, such as a draft, in localStorage; `None` removes it. Blocked or full storage only loses it.
-pub fn remember(key: &str, value: Option<&str>) {
-    write(window().local_storage(), key, value);
-}
-
-/// What [`remember_in_tab`] stored under this key, unless storage is blocked.
-pub fn recall_in_tab(key: &str) -> Option<String> {
-    read(window().session_storage(), key)
-}
-
-/// As [`remember`], in sessionStorage: it lasts through reloads and navigations of this tab alone.
-pub fn remember_in_tab(key: &str, value: Option<&str>) {
-    write(window().session_storage(), key, value);
-}
-
-/// In a sandboxed page, even asking for the storage throws.
-type MaybeStorage = Result<Option<Storage>, JsValue>;
-
-fn read(storage: MaybeStorage, key: &str) -> Option<String> {
-    storage.ok()??.get_item(&storage_key(key)).ok()?
-}
-
-fn write(storage: MaybeStorage, key: &str, value: Option<&str>) {
-    let Ok(Some(storage)) = storage else { return };
-    _ = match value {
-        Some(value) => storage.set_item(&storage_key(key), value),
-        None => storage.remove_item(&storage_key(key)),
-    };
-}
-
-fn storage_key(key: &str) -> String {
-    format!("machvive-webmcp:{key}")
 }

@@ -47,6 +47,11 @@ fn node(key: Option<&str>, value: Json, rows: usize) -> AnyView {
     .into_any()
 }
 
+/// An object's members, with no row for the object itself.
+pub(crate) fn members_only(object: &Json, rows: usize) -> impl IntoView + use<> {
+    view! { class = "mv", <div class="json bare">{members(object, rows)}</div> }
+}
+
 fn members(container: &Json, rows: usize) -> AnyView {
     let members: Vec<_> =
         container.members().enumerate().map(|(index, (key, value))| (index, key.into_owned(), value)).collect();

@@ -13,6 +13,7 @@ mod json;
 mod json_tree;
 mod long_text;
 mod messages;
+pub mod outgoing;
 mod paged;
 mod result;
 mod tabs;

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use machvive_model::Thrown;
 use serde_json::Value;
 
-use crate::{Disclosure, Glyph, Icon, JsonTree, LongText, format, paged::paged};
+use crate::{Disclosure, Glyph, Icon, LongText, format, json_tree::members_only, paged::paged};
 
 /// An error with its own fields, its stack, its members and its cause.
 #[component]
@@ -26,7 +26,7 @@ fn parts(thrown: Thrown, stack_open: bool) -> AnyView {
     let frames = frames(&thrown).map(str::to_owned);
     let Thrown { name, message, cause, members, fields, .. } = thrown;
     let name = name.map(|name| if message.is_empty() { name } else { name + ": " });
-    let fields = (!fields.is_empty()).then(|| view! { class = "mv", <JsonTree value=Value::Object(fields) rows=12 /> });
+    let fields = (!fields.is_empty()).then(|| members_only(&Value::Object(fields).into(), 12));
     let stack = frames.map(|frames| view! { class = "mv", <Stack frames open=stack_open /> });
     let members = (!members.is_empty())
         .then(|| inner(format::counted(members.len(), "error"), paged(members, |member| parts(member.clone(), false))));
