@@ -1,4 +1,4 @@
-import init, { Dock } from '#wasm/dock';
+import init, { PaneHandle } from '#wasm/dock';
 import bytes from '#wasm/dock.bytes';
 import styles from '#css/dock.css';
 import type {} from '../contracts/dock.js';
@@ -7,5 +7,5 @@ import { start } from '../runtime/wasm.js';
 
 providePart('dock', async () => {
   await start(init, bytes);
-  return { styles, attach: (host, title, icon) => new Dock(host, title, icon) };
+  return { styles, attach: (host, title, icon, wasToggled) => new PaneHandle(host, title, icon, wasToggled) };
 });

@@ -1,4 +1,4 @@
-import type { Dock } from '../contracts/dock.js';
+import type { Pane } from '../contracts/dock.js';
 import type { PanelHandle, PanelPart } from '../contracts/panel.js';
 import hostStyles from './panel-element.css';
 import { loadPart } from './parts.js';
@@ -14,21 +14,27 @@ export interface PanelDefinition<Services, Handle extends PanelHandle> {
 }
 
 /** What an element holds from being connected until it is removed. */
-interface Stay<Handle> {
-  dock?: Dock;
-  docked?: Promise<void>;
+interface Connection<Handle> {
+  pane?: Pane;
+  attached?: Promise<void>;
   handle?: Handle;
   drawn?: Promise<void>;
 }
 
-/** A panel in a dock. The dock loads when the element is connected, the panel when it is first shown or asked for. */
+/** Drawn panels whose elements have just been removed. Turbo and frameworks put a new element in at once. */
+const removed = new Set<PanelElement>();
+
+/** A panel in the dock. The dock loads when the element is connected, the panel when it is first shown or asked for. */
 export abstract class PanelElement<Services = unknown, Handle extends PanelHandle = PanelHandle> extends ThemedElement {
   static observedAttributes = ['floating', 'open', 'position', 'hidden-fab', 'hotkey', 'theme', 'hidden'];
 
   /** @internal */
   protected abstract definition(): PanelDefinition<Services, Handle>;
 
-  #stay?: Stay<Handle>;
+  #connection?: Connection<Handle>;
+  /** Kept for a moment after removal, for an element that takes this one's place. */
+  #lastConnection?: Connection<Handle>;
+  #wasToggled = false;
   #awaitingConnection: Array<() => void> = [];
 
   /** Resolves once the panel is drawn, or a message that says why it cannot be. */
@@ -36,74 +42,111 @@ export abstract class PanelElement<Services = unknown, Handle extends PanelHandl
     return this.drawnPanel().then(() => undefined);
   }
 
-  /** Opens a floating panel. */
+  /** Opens a floating panel, in front of any other. */
   show(): void {
+    this.#wasToggled = true;
     this.toggleAttribute('open', true);
+    this.#connection?.pane?.bringToFront();
   }
 
   /** Closes a floating panel. */
   hide(): void {
+    this.#wasToggled = true;
     this.removeAttribute('open');
   }
 
   connectedCallback(): void {
-    if (this.#stay || !this.isConnected) return;
-    const stay: Stay<Handle> = {};
-    this.#stay = stay;
-    this.adopt(hostStyles);
-    stay.docked = this.#attachDock(stay).catch((error) => this.#fail(stay, error));
+    if (this.#connection || !this.isConnected) return;
+    const previous = removed.has(this) ? this : [...removed].find((other) => this.#canReplace(other));
+    if (previous) this.#takeOver(previous as this);
+    else this.#connect();
     for (const resume of this.#awaitingConnection.splice(0)) resume();
   }
 
   disconnectedCallback(): void {
-    const stay = this.#stay;
-    this.#stay = undefined;
-    stay?.handle?.free();
-    stay?.dock?.free();
-    this.root.replaceChildren();
+    if (!this.#connection) return;
+    this.#lastConnection = this.#connection;
+    this.#connection = undefined;
+    this.#wasToggled = false;
+    if (this.#lastConnection.handle) {
+      removed.add(this);
+      queueMicrotask(() => removed.has(this) && this.#release());
+    } else this.#release();
   }
 
   attributeChangedCallback(_name?: string, _before?: string | null, _now?: string | null): void {
-    if (this.#stay?.dock?.update()) void this.drawnPanel();
+    if (this.#connection?.pane?.update()) void this.drawnPanel();
   }
 
   /** The mounted panel, or nothing where it could not load. @internal */
   protected async drawnPanel(): Promise<Handle | undefined> {
-    while (!this.#stay) await new Promise<void>((resume) => this.#awaitingConnection.push(resume));
-    const stay = this.#stay;
-    stay.drawn ??= this.#mountPanel(stay).catch((error) => this.#fail(stay, error));
-    await stay.drawn;
-    return stay === this.#stay ? stay.handle : this.drawnPanel();
+    while (!this.#connection) await new Promise<void>((resume) => this.#awaitingConnection.push(resume));
+    const connection = this.#connection;
+    connection.drawn ??= this.#mountPanel(connection).catch((error) => this.#fail(connection, error));
+    await connection.drawn;
+    return connection === this.#connection ? connection.handle : this.drawnPanel();
   }
 
-  async #attachDock(stay: Stay<Handle>): Promise<void> {
+  #connect(): void {
+    const connection: Connection<Handle> = {};
+    this.#connection = connection;
+    this.adopt(hostStyles);
+    connection.attached = this.#attachPane(connection).catch((error) => this.#fail(connection, error));
+  }
+
+  #canReplace(other: PanelElement): boolean {
+    return other.localName === this.localName && other.hasAttribute('floating') === this.hasAttribute('floating');
+  }
+
+  /** Keeps a live panel, with its result and any call that is still running. */
+  #takeOver(previous: PanelElement<Services, Handle>): void {
+    const connection = previous.#lastConnection;
+    previous.#lastConnection = undefined;
+    removed.delete(previous);
+    const opens = this.#wasToggled && this.hasAttribute('open');
+    this.root.adoptedStyleSheets = [...previous.root.adoptedStyleSheets];
+    connection?.pane?.moveTo(this);
+    this.#connection = connection;
+    if (opens) this.show();
+  }
+
+  #release(): void {
+    removed.delete(this);
+    this.#lastConnection?.handle?.free();
+    this.#lastConnection?.pane?.free();
+    this.#lastConnection = undefined;
+    this.root.replaceChildren();
+  }
+
+  async #attachPane(connection: Connection<Handle>): Promise<void> {
     // Fetched side by side with the dock; a failure is shown when the panel mounts.
     if (this.matches(':not([floating]), [open]')) queueMicrotask(() => void this.drawnPanel());
+    const wasOpen = this.hasAttribute('open');
     const part = await loadPart('dock');
-    if (stay !== this.#stay) return;
+    if (connection !== this.#connection) return;
     const { title, icon } = this.definition();
     this.adopt(part.styles);
-    stay.dock = part.attach(this, title, icon);
+    connection.pane = part.attach(this, title, icon, this.#wasToggled || wasOpen !== this.hasAttribute('open'));
     this.attributeChangedCallback();
   }
 
-  async #mountPanel(stay: Stay<Handle>): Promise<void> {
+  async #mountPanel(connection: Connection<Handle>): Promise<void> {
     const definition = this.definition();
-    const [part] = await Promise.all([definition.load(), stay.docked]);
-    if (stay !== this.#stay || !stay.dock) return;
+    const [part] = await Promise.all([definition.load(), connection.attached]);
+    if (connection !== this.#connection || !connection.pane) return;
     this.adopt(part.styles);
-    stay.dock.update();
-    stay.dock.container.replaceChildren();
-    stay.handle = part.mount(stay.dock.container, definition.services());
-    await stay.handle.ready();
+    connection.pane.update();
+    connection.pane.container.replaceChildren();
+    connection.handle = part.mount(connection.pane.container, definition.services());
+    await connection.handle.ready();
   }
 
-  #fail(stay: Stay<Handle>, error: unknown): void {
-    if (stay !== this.#stay) return;
+  #fail(connection: Connection<Handle>, error: unknown): void {
+    if (connection !== this.#connection) return;
     const message = document.createElement('p');
     message.className = 'failure';
     message.role = 'alert';
     message.textContent = error instanceof Error ? error.message : String(error);
-    (stay.dock?.container ?? this.root).replaceChildren(message);
+    (connection.pane?.container ?? this.root).replaceChildren(message);
   }
 }

@@ -13,11 +13,12 @@ function addScript(url: URL): Promise<unknown> {
   }).finally(() => tag.remove());
 }
 
-// Another origin without CORS, or a file: URL, needs a script tag. Trusted Types refuses one, and allows import().
+// Another origin without CORS, a sandboxed page or a file: URL needs a script tag. Trusted Types refuses one, and
+// allows import().
 if (script?.src) {
   fetchPartsWith((name) => {
     const url = new URL(`parts/${name}.js`, script.src);
-    if (url.origin === location.origin && url.protocol !== 'file:') return import(url.href);
+    if (url.origin === window.origin && url.protocol !== 'file:') return import(url.href);
     try {
       return addScript(url);
     } catch {

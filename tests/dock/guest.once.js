@@ -1,5 +1,5 @@
 import { expect, SCRIPT, STRICT_CSP, test } from '../support/fixtures.js';
-import { analytics, greet, inspector, parts, START, TOOL } from './support.js';
+import { analytics, boxOf, greet, inspector, parts, START, TOOL } from './support.js';
 
 const DIALOGS = `<dialog id="outer" style="transform: scale(.9); overflow: hidden"><input id="field"></dialog>
   <div id="widget"><template shadowrootmode="open"><dialog><button>Inner</button></dialog></template></div>`;
@@ -62,4 +62,50 @@ test('both panels work, styled, under a strict policy with Trusted Types', async
   await expect((await greet(page, 'strict')).first()).toContainText('Hello, strict');
   await expect(page.locator('[part~=call]')).toContainText('greet');
   expect(errors).toEqual([]);
+});
+
+/** A page whose tool waits for the person's answer in a dialog of this size. */
+const confirming = (size) => `${SCRIPT}${inspector('floating open')}
+  <dialog style="${size}"><form method="dialog"><button value="yes">Confirm</button></form></dialog>
+  <script>
+    const dialog = document.querySelector('dialog');
+    const execute = () => new Promise((answer) => {
+      dialog.onclose = () => answer('Answered ' + dialog.returnValue);
+      dialog.showModal();
+    });
+    document.modelContext.registerTool({ name: 'pay', description: 'Pays.', execute });
+  </script>`;
+
+test("the frame moves aside for a tool's own dialog, and comes back", async ({ page, open }) => {
+  await open(confirming('width: 300px; height: 200px'));
+  const { panel } = parts(page);
+  const before = await boxOf(panel);
+  await page.locator('[part~=run]').click();
+  const dialog = await boxOf(page.locator('body > dialog'));
+  expect((await boxOf(panel)).x).toBeGreaterThan(dialog.x + dialog.width);
+  await page.getByRole('button', { name: 'Confirm' }).click();
+  await expect(page.locator('[part~=result]')).toContainText('Answered yes');
+  await expect.poll(() => boxOf(panel)).toEqual(before);
+});
+
+test('the frame waits where a dialog leaves no room, unless the user calls it', async ({ page, open }) => {
+  await open(confirming('width: 90vw; height: 80vh'));
+  const { panel, launcher } = parts(page);
+  await page.locator('[part~=run]').click();
+  await expect(panel).toBeHidden();
+  await page.getByRole('button', { name: 'Confirm' }).click();
+  await expect(page.locator('[part~=result]')).toContainText('Answered yes');
+  await page.locator('[part~=run]').click();
+  await expect(panel).toBeHidden();
+  await launcher.click();
+  await expect(page.locator('[part~=result]')).toBeInViewport();
+});
+
+test("the page's field hears that it lost the focus, but not to whom", async ({ page, open }) => {
+  await open(
+    `<input onfocusout="(window.heard ??= []).push(event.relatedTarget)">${START}${inspector('floating open')}`,
+  );
+  await page.locator('body > input').click();
+  await page.locator('[data-pointer="/who"]').click();
+  expect(await page.evaluate(() => heard)).toEqual([null]);
 });

@@ -1,10 +1,5 @@
 import { expect, test } from '../support/fixtures.js';
-import { analytics, centre, drag, greet, inspector, parts, START } from './support.js';
-
-async function boxOf(locator) {
-  await expect(locator).toBeVisible();
-  return locator.boundingBox();
-}
+import { analytics, boxOf, centre, drag, greet, inspector, parts, START } from './support.js';
 
 test('dragging and resizing are remembered, and never strand the panel', async ({ page, open }) => {
   await open(START + inspector('floating open'));
@@ -46,6 +41,8 @@ test('two panels leave both launchers free, also when dragged over them', async 
   await drag(page, centre(await boxOf(first.bar)), { x: 200, y: 200 });
   await second.launcher.click();
   await expect(second.panel).toBeVisible();
+  await first.launcher.click();
+  await expect(second.panel).toBeHidden();
   await first.launcher.click();
   await expect(first.panel).toBeHidden();
 });

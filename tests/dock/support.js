@@ -1,4 +1,4 @@
-import { SCRIPT } from '../support/fixtures.js';
+import { expect, SCRIPT } from '../support/fixtures.js';
 
 export const TOOL = `document.modelContext.registerTool({
   name: 'greet',
@@ -37,3 +37,19 @@ export async function drag(page, from, by) {
 }
 
 export const centre = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+
+export async function boxOf(locator) {
+  await expect(locator).toBeVisible();
+  return locator.boundingBox();
+}
+
+/** Each element's parts, and the controls of the frame that they share. */
+export function dock(page) {
+  const element = (tag) => ({ element: page.locator(tag), ...parts(page.locator(tag)) });
+  return {
+    inspect: element('machvive-webmcp-inspect'),
+    log: element('machvive-webmcp-analytics'),
+    tab: (name) => page.locator('.dock-bar').getByRole('tab', { name }),
+    button: (name) => page.locator('.dock-bar').getByRole('button', { name }),
+  };
+}

@@ -21,6 +21,7 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
 
     step("set-up", || {
         install::build_tools(workspace)?;
+        install::npm_packages(workspace, "tests/dock")?;
         install::wasm_test_runner(workspace)
     })?;
     let (chrome, firefox) = (browsers::chromium(workspace)?, browsers::firefox(workspace)?);

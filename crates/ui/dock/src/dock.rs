@@ -1,215 +1,268 @@
-//! Follows the host element's attributes, which are the only state: a click on the launcher sets `open`.
+//! The one frame that a page's floating panes share.
+
+use std::{
+    cell::{Cell, RefCell},
+    rc::{Rc, Weak},
+};
+
+use gloo_timers::callback::Timeout;
+use web_sys::{Element, Event};
 
 use crate::{
-    dom::{self, Elements},
-    hotkey::Hotkey,
+    controls,
+    dialogs::Dialogs,
+    dom,
+    drawing::{Arrangement, draw_frame, draw_launchers},
+    geometry::Size,
     isolation,
-    modal::ModalEscape,
-    neighbours,
-    placement::Placement,
+    layout::{Layout, Screen, fits_side_by_side},
+    memory::{self, Panels},
+    page_room::PageRoom,
+    pane::Pane,
+    subscriptions::{Listener, Observer, Phase},
 };
-use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
-use std::{cell::RefCell, rc::Rc};
-use wasm_bindgen::prelude::*;
-use web_sys::{Element, Event, EventTarget, HtmlElement, KeyboardEvent};
 
-const CORNERS: [&str; 4] = ["bottom-right", "bottom-left", "top-right", "top-left"];
+thread_local! {
+    static SHARED: RefCell<Weak<Dock>> = const { RefCell::new(Weak::new()) };
+}
 
-/// A panel's frame, drawn in its host's shadow root. Freeing it leaves nothing behind.
-#[wasm_bindgen]
+/// It lives while any pane does. No borrow is held across a change to the DOM, since that may call back.
 pub struct Dock {
-    state: Rc<State>,
-    _listeners: Vec<EventListener>,
+    panes: RefCell<Vec<Rc<Pane>>>,
+    /// The key of the pane that shows where only one has room.
+    front: RefCell<Option<String>>,
+    /// What the user chose on this page. Until they do, it is as stored.
+    layout: Cell<Option<Layout>>,
+    pub dialogs: RefCell<Dialogs>,
+    /// The modal dialog above which the panes were last put.
+    raised_over: RefCell<Option<Element>>,
+    /// Where the focus goes back to when the user closes the frame.
+    pub opener: RefCell<Option<Element>>,
+    page_room: PageRoom,
+    observer: Observer,
+    pending_arrangement: Cell<Option<Timeout>>,
+    _listeners: Vec<Listener>,
 }
 
-struct State {
-    host: HtmlElement,
-    elements: Rc<Elements>,
-    placement: Rc<Placement>,
-    modal_escape: RefCell<Option<Rc<ModalEscape>>>,
-    hotkey: RefCell<(String, Option<Hotkey>)>,
-    /// Where the focus goes back to when the user closes the panel.
-    opener: RefCell<Option<Element>>,
-}
-
-#[wasm_bindgen]
 impl Dock {
-    #[wasm_bindgen(constructor)]
-    pub fn new(host: HtmlElement, title: &str, icon: &str) -> Self {
-        let elements = Rc::new(Elements::new(title, icon));
-        _ = host.shadow_root().unwrap_throw().append_child(&elements.root);
-        let state = Rc::new(State {
-            host,
-            elements: Rc::clone(&elements),
-            placement: Placement::new(&elements.frame),
-            modal_escape: None.into(),
-            hotkey: RefCell::default(),
-            opener: None.into(),
-        });
-
-        let on = |target: &EventTarget, kind: &'static str, phase, handle: fn(&State, &Event)| {
-            let state = Rc::clone(&state);
-            let options = EventListenerOptions { phase, passive: false };
-            EventListener::new_with_options(target, kind, options, move |event| handle(&state, event))
-        };
-        use EventListenerPhase::{Bubble, Capture};
-        let mut listeners = vec![
-            on(&elements.launcher, "click", Bubble, |state, _| state.toggle()),
-            on(&elements.close, "click", Bubble, |state, _| state.toggle()),
-            on(&elements.frame, "pointerdown", Capture, |state, _| state.come_forward()),
-            on(&elements.root, "keydown", Bubble, |state, event| state.close_on_escape(event.unchecked_ref())),
-            on(&dom::window(), "keydown", Capture, State::toggle_on_hotkey),
-        ];
-        listeners.extend(state.placement.listen(&elements));
-        listeners.extend(isolation::contain_events(&elements.root));
-        Self { state, _listeners: listeners }
-    }
-
-    /// Where the panel draws.
-    #[wasm_bindgen(getter)]
-    pub fn container(&self) -> HtmlElement {
-        self.state.elements.body.clone()
-    }
-
-    /// Follows the host's attributes and style sheets. True while the panel is on show.
-    pub fn update(&self) -> bool {
-        let state = &self.state;
-        let Elements { root, frame, launcher, .. } = &*state.elements;
-        let floating = state.has("floating");
-        let position = state.host.get_attribute("position").unwrap_or_default();
-        let corner = CORNERS.into_iter().find(|corner| *corner == position).unwrap_or(CORNERS[0]);
-
-        dom::set(root, "data-theme", state.host.get_attribute("theme").as_deref());
-        dom::set(root, "data-corner", floating.then_some(corner));
-        dom::set(frame, "role", Some(if floating { "dialog" } else { "region" }));
-        dom::set(launcher, "aria-expanded", Some(if state.is_open() { "true" } else { "false" }));
-        if frame.has_attribute("popover") != floating {
-            dom::set(frame, "popover", floating.then_some("manual"));
-        }
-        state.placement.restore(floating.then(|| format!("{}:{corner}", state.host.local_name())));
-        state.read_hotkey();
-
-        if floating {
-            neighbours::join(&state.elements, state.has_launcher().then(|| corner.to_owned()));
-            self.escape_modals().copy_styles();
-        } else {
-            neighbours::leave(&state.elements);
-            state.modal_escape.take();
-        }
-        state.show_popovers();
-        !floating || state.is_open()
-    }
-
-    fn escape_modals(&self) -> Rc<ModalEscape> {
-        let state = &self.state;
-        let known = state.modal_escape.borrow().clone();
-        known.unwrap_or_else(|| {
-            let weak = Rc::downgrade(state);
-            let after_move = move || _ = weak.upgrade().map(|state| state.reenter_top_layer());
-            let escape = ModalEscape::new(&state.host.shadow_root().unwrap_throw(), &state.elements.root, after_move);
-            state.modal_escape.replace(Some(Rc::clone(&escape)));
-            escape
+    pub fn shared() -> Rc<Self> {
+        SHARED.with_borrow(Weak::upgrade).unwrap_or_else(|| {
+            let dock = Rc::new_cyclic(Self::new);
+            SHARED.set(Rc::downgrade(&dock));
+            dock
         })
     }
-}
 
-impl Drop for Dock {
-    fn drop(&mut self) {
-        neighbours::leave(&self.state.elements);
-        self.state.modal_escape.take();
-        self.state.elements.root.remove();
-    }
-}
-
-impl State {
-    fn has(&self, attribute: &str) -> bool {
-        self.host.has_attribute(attribute)
-    }
-
-    fn is_floating(&self) -> bool {
-        self.has("floating") && !self.has("hidden")
-    }
-
-    fn is_open(&self) -> bool {
-        self.is_floating() && self.has("open")
-    }
-
-    fn has_launcher(&self) -> bool {
-        self.is_floating() && !self.has("hidden-fab")
-    }
-
-    fn show_popovers(&self) {
-        let Elements { frame, launcher, .. } = &*self.elements;
-        let opens = self.is_open() && frame.matches(":popover-open") != Ok(true);
-        dom::pop(frame, self.is_open());
-        dom::pop(launcher, self.has_launcher());
-        if opens {
-            neighbours::came_to_front(&self.elements);
+    fn new(weak: &Weak<Self>) -> Self {
+        let later = |act: fn(&Rc<Self>)| {
+            let weak = weak.clone();
+            move || _ = weak.upgrade().map(|dock| act(&dock))
+        };
+        let on = |kind, handle: fn(&Self, &Event)| {
+            let weak = weak.clone();
+            Listener::new(&dom::window(), kind, Phase::Capture, move |event| {
+                _ = weak.upgrade().map(|dock| handle(&dock, event))
+            })
+        };
+        let mut listeners = vec![
+            on("keydown", controls::toggle_on_hotkey),
+            // `toggle` does not leave a shadow root, and `focusin` needs a focused window.
+            on("toggle", Self::notice_dialog),
+            on("focusin", Self::notice_dialog),
+            on("resize", |dock, _| dock.arrange()),
+            on("scroll", |dock, _| dock.page_room.refresh()),
+            on("pageshow", |dock, event| _ = controls::is_from_cache(event).then(|| dock.restore())),
+            on("turbo:before-morph-attribute", controls::keep_open_through_morph),
+        ];
+        listeners.extend(isolation::CAPTURED.map(|kind| on(kind, isolation::hide_from_page)));
+        Self {
+            panes: RefCell::default(),
+            front: Panels::recall().front.into(),
+            layout: None.into(),
+            dialogs: Dialogs::find().into(),
+            raised_over: None.into(),
+            opener: None.into(),
+            page_room: PageRoom::new(),
+            observer: Observer::new(later(Self::arrange_soon), later(|dock| dock.refresh())),
+            pending_arrangement: None.into(),
+            _listeners: listeners,
         }
     }
 
-    /// A modal that opened later is above us in the top layer.
-    fn reenter_top_layer(&self) {
-        dom::pop(&self.elements.frame, false);
-        dom::pop(&self.elements.launcher, false);
-        self.show_popovers();
+    /// A key that no pane has: the tag, with a number for a second element of that tag.
+    pub fn free_key(&self, tag: &str) -> String {
+        let keys = (1..).map(|number| if number == 1 { tag.to_owned() } else { format!("{tag} {number}") });
+        keys.into_iter().find(|key| self.panes.borrow().iter().all(|pane| pane.key != *key)).unwrap_or_default()
     }
 
-    fn come_forward(&self) {
-        if self.is_open() {
-            neighbours::bring_to_front(&self.elements);
+    pub fn add(&self, pane: &Rc<Pane>) {
+        self.panes.borrow_mut().push(Rc::clone(pane));
+    }
+
+    pub fn remove(&self, pane: &Rc<Pane>) {
+        self.panes.borrow_mut().retain(|other| !Rc::ptr_eq(other, pane));
+        pane.remove();
+        self.refresh();
+    }
+
+    fn all_panes(&self) -> Vec<Rc<Pane>> {
+        self.panes.borrow().clone()
+    }
+
+    pub fn floating_panes(&self) -> Vec<Rc<Pane>> {
+        self.all_panes().into_iter().filter(|pane| pane.is_floating()).collect()
+    }
+
+    /// The panes that have a tab in the open frame.
+    pub fn tabs(&self) -> Vec<Rc<Pane>> {
+        self.floating_panes().into_iter().filter(|pane| pane.elements.screen().is_some()).collect()
+    }
+
+    pub fn shown_panes(&self) -> Vec<Rc<Pane>> {
+        self.floating_panes().into_iter().filter(|pane| pane.is_shown()).collect()
+    }
+
+    /// The first pane measures for all, so that the frame stays put when the user changes tabs.
+    pub fn screen(&self) -> Option<Screen> {
+        self.floating_panes().iter().find_map(|pane| pane.elements.screen())
+    }
+
+    pub fn layout(&self) -> Layout {
+        let overlay_name = |pane: Rc<Pane>| format!("{}:{}", pane.host().local_name(), pane.corner());
+        self.layout.get().unwrap_or_else(|| memory::layout(self.floating_panes().into_iter().map(overlay_name)))
+    }
+
+    /// Moves the frame for the user, who then sees it where they put it.
+    pub fn preview_layout(&self, layout: Layout) {
+        self.layout.set(Some(layout));
+        self.dialogs.borrow_mut().disregard_current();
+        self.arrange();
+    }
+
+    pub fn set_layout(&self, layout: Layout) {
+        self.preview_layout(layout);
+        memory::keep_layout(layout);
+    }
+
+    /// The open pane that shows where only one has room.
+    pub fn front_pane(&self) -> Option<Rc<Pane>> {
+        let open = self.tabs().into_iter().filter(|pane| pane.is_open());
+        open.min_by_key(|pane| self.front.borrow().as_ref() != Some(&pane.key))
+    }
+
+    pub fn put_in_front(&self, pane: &Pane) {
+        if self.front.replace(Some(pane.key.clone())).as_ref() != Some(&pane.key) {
+            Panels::change(|panels| panels.front = Some(pane.key.clone()));
         }
     }
 
-    /// Opens or closes for the user, so the focus follows. An attribute that the page sets leaves the focus alone.
-    fn toggle(&self) {
-        if self.is_open() {
-            let opener = self.opener.take().filter(|opener| opener.is_connected());
-            let had_focus = self.elements.has_focus();
-            dom::set(&self.host, "open", None);
-            if had_focus {
-                _ = opener.map_or_else(|| self.elements.launcher.clone(), JsCast::unchecked_into).focus();
-            }
-        } else {
-            self.opener.replace(dom::focused());
-            dom::set(&self.host, "open", Some(""));
-            _ = self.elements.frame.focus();
+    /// Catches up with what the user did on other pages.
+    fn restore(&self) {
+        let panels = Panels::recall();
+        self.layout.set(None);
+        self.floating_panes().iter().for_each(|pane| pane.restore(&panels));
+        self.all_panes()
+            .iter()
+            .filter(|pane| panels.front.as_ref() == Some(&pane.key))
+            .for_each(|pane| self.put_in_front(pane));
+        self.refresh();
+    }
+
+    fn notice_dialog(&self, event: &Event) {
+        let element =
+            dom::origin_of(event).filter(|_| !self.all_panes().iter().any(|pane| isolation::began_in(event, pane)));
+        if element.is_some_and(|element| self.dialogs.borrow_mut().notice(element)) {
+            self.refresh();
         }
     }
 
-    fn close_on_escape(&self, event: &KeyboardEvent) {
-        if self.is_open() && is_key_press(event) && event.key() == "Escape" && !event.default_prevented() {
-            // The default would also close the page's dialog.
-            event.prevent_default();
-            self.toggle();
+    /// Follows a change to the panes or to the page around them.
+    pub fn refresh(&self) {
+        self.dialogs.borrow_mut().forget_closed();
+        let modal = self.dialogs.borrow().topmost_modal();
+        self.all_panes().iter().for_each(|pane| pane.stay_reachable(modal.as_ref()));
+        if self.raised_over.replace(modal.clone()) != modal {
+            self.shown_panes().iter().for_each(|pane| dom::raise(&pane.elements.frame));
+            self.raise_launchers();
+        }
+        self.arrange();
+        self.watch_page();
+    }
+
+    fn watch_page(&self) {
+        self.observer.stop();
+        for pane in self.floating_panes() {
+            self.observer.watch_size(&pane.elements.viewport);
+            dom::ancestors(pane.host().into()).for_each(|near| self.observer.watch_node(&near, &["inert"], false));
+        }
+        let dialogs = self.dialogs.borrow();
+        dialogs.current().inspect(|dialog| self.observer.watch_size(dialog));
+        // A modal dialog that is removed, or emptied, fires no event.
+        let nodes = dialogs.topmost_modal().into_iter().flat_map(dom::ancestors);
+        for node in
+            nodes.flat_map(|near| near.shadow_root().map(Into::into).into_iter().chain([web_sys::Node::from(near)]))
+        {
+            self.observer.watch_node(&node, &["inert", "open"], true);
         }
     }
 
-    fn read_hotkey(&self) {
-        let text = self.host.get_attribute("hotkey").unwrap_or_default();
-        if self.hotkey.borrow().0 == text {
-            return;
-        }
-        let hotkey = Hotkey::parse(&text);
-        if hotkey.is_none() && !text.is_empty() {
-            let warning =
-                format!("machvive-webmcp: hotkey=\"{text}\" is not understood. Write it like \"ctrl+shift+k\".");
-            web_sys::console::warn_1(&warning.into());
-        }
-        self.hotkey.replace((text, hotkey));
+    /// A change of size within a `ResizeObserver`'s callback would be reported to the page as an error.
+    fn arrange_soon(self: &Rc<Self>) {
+        let weak = Rc::downgrade(self);
+        self.pending_arrangement.set(Some(Timeout::new(0, move || _ = weak.upgrade().map(|dock| dock.arrange()))));
     }
 
-    fn toggle_on_hotkey(&self, event: &Event) {
-        let is_hotkey = |hotkey: &Hotkey| is_key_press(event) && hotkey.is_pressed_in(event.unchecked_ref());
-        if self.hotkey.borrow().1.as_ref().is_some_and(is_hotkey) && self.is_floating() {
-            event.prevent_default();
-            event.stop_propagation();
-            self.toggle();
+    /// Shows the frame and the launchers where they belong.
+    pub fn arrange(&self) {
+        let panes = self.all_panes();
+        let is_open = panes.iter().any(|pane| pane.is_open());
+        panes.iter().for_each(|pane| dom::pop(&pane.elements.viewport, is_open && pane.is_floating()));
+        let had_focus = self.shown_panes().into_iter().find(|pane| pane.elements.has_focus());
+
+        let tabs = if is_open { self.tabs() } else { Vec::new() };
+        let zoom = tabs.first().map_or(1.0, |pane| dom::zoom(&pane.elements.viewport));
+        let room = |screen| self.layout().room_taken(screen);
+        let taken = tabs.first().and_then(|pane| pane.elements.screen()).map(room).unwrap_or_default();
+        self.page_room.take(taken, zoom);
+        // Taking room may add a scroll bar, so this measures again.
+        let arrangement = self.arrangement(&tabs, zoom);
+
+        let mut has_entered = false;
+        for pane in &panes {
+            let was_shown = pane.is_shown();
+            draw_frame(pane, &tabs, arrangement.as_ref());
+            has_entered |= pane.is_shown() && !was_shown;
+        }
+        let waits_for_dialog = !tabs.is_empty() && arrangement.is_none();
+        draw_launchers(&panes, if waits_for_dialog { Size::default() } else { taken }, waits_for_dialog);
+        if has_entered {
+            self.raise_launchers();
+        }
+        if had_focus.is_some_and(|pane| !pane.is_shown()) {
+            _ = self.shown_panes().first().map(|pane| pane.elements.frame.focus());
         }
     }
-}
 
-/// Autofill fires `keydown` events that have no key.
-fn is_key_press(event: &Event) -> bool {
-    event.dyn_ref::<KeyboardEvent>().is_some_and(|event| !event.is_composing() && !event.repeat())
+    /// `None` where nothing is open, or a modal dialog leaves no room.
+    fn arrangement(&self, tabs: &[Rc<Pane>], zoom: f64) -> Option<Arrangement> {
+        let (screen, layout) = (tabs.first()?.elements.screen()?, self.layout());
+        let chosen = layout.place(screen);
+        let dialogs = self.dialogs.borrow();
+        let place =
+            dialogs.place_to_avoid(zoom).map_or(Some(chosen), |dialog| chosen.clear_of(dialog, screen.viewport));
+        // A library's dialog element is often a wrapper that fills the window, so the frame stays for that.
+        let place = place.or(dialogs.topmost_modal().is_none().then_some(chosen))?;
+
+        let mut shown: Vec<_> = tabs.iter().filter(|pane| pane.is_open()).cloned().collect();
+        if !fits_side_by_side(shown.len(), place) {
+            shown = self.front_pane().into_iter().collect();
+        }
+        let can_go_side_by_side =
+            shown.len() > 1 || (tabs.len() > 1 && layout.widened_for(tabs.len(), screen).is_some());
+        Some(Arrangement { place, mode: layout.mode_on(screen), shown, can_go_side_by_side })
+    }
+
+    fn raise_launchers(&self) {
+        self.floating_panes().iter().for_each(|pane| dom::raise(&pane.elements.launcher));
+    }
 }

@@ -1,10 +1,24 @@
-//! The dock's elements.
+//! Small helpers over the DOM.
+
+use std::iter::successors;
 
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, Element, HtmlElement, Window};
+use web_sys::{Document, Element, Event, HtmlElement, Node, ShadowRoot, Window};
 
-const CLOSE_ICON: &str = "M6 6l12 12M18 6 6 18";
-const EDGES: [&str; 8] = ["n", "e", "s", "w", "ne", "se", "sw", "nw"];
+#[wasm_bindgen]
+extern "C" {
+    /// The members of an element that web-sys lacks.
+    type NewerElement;
+
+    #[wasm_bindgen(method, getter, js_name = currentCSSZoom)]
+    fn zoom(this: &NewerElement) -> Option<f64>;
+
+    #[wasm_bindgen(method, getter, js_name = assignedSlot)]
+    fn slot(this: &NewerElement) -> Option<Element>;
+
+    #[wasm_bindgen(method, js_name = moveBefore, catch)]
+    fn move_before(this: &NewerElement, node: &Node, before: &JsValue) -> Result<(), JsValue>;
+}
 
 pub fn window() -> Window {
     js_sys::global().unchecked_into()
@@ -16,11 +30,47 @@ pub fn document() -> Document {
 
 /// The focused element, looking into shadow roots.
 pub fn focused() -> Option<Element> {
-    std::iter::successors(document().active_element(), |element| element.shadow_root()?.active_element()).last()
+    successors(document().active_element(), |element| element.shadow_root()?.active_element()).last()
+}
+
+/// The element at which an event began, looking into shadow roots.
+pub fn origin_of(event: &Event) -> Option<Element> {
+    event.composed_path().get(0).dyn_into().ok()
+}
+
+/// An element and what it is drawn inside, through slots and shadow roots.
+pub fn ancestors(element: Element) -> impl Iterator<Item = Element> {
+    successors(Some(element), |element| {
+        let slot = element.unchecked_ref::<NewerElement>().slot();
+        slot.or_else(|| element.parent_element())
+            .or_else(|| Some(element.parent_node()?.dyn_ref::<ShadowRoot>()?.host()))
+    })
+}
+
+pub fn matches(element: &Element, selector: &str) -> bool {
+    element.matches(selector) == Ok(true)
+}
+
+/// How many of the viewport's pixels one of this element's CSS pixels takes.
+pub fn zoom(element: &Element) -> f64 {
+    element.unchecked_ref::<NewerElement>().zoom().unwrap_or(1.0)
 }
 
 pub fn element(tag: &str, attributes: &[(&str, &str)]) -> HtmlElement {
     with_attributes(document().create_element(tag), attributes).unchecked_into()
+}
+
+pub fn child(parent: &Element, tag: &str, attributes: &[(&str, &str)]) -> HtmlElement {
+    let child = element(tag, attributes);
+    _ = parent.append_child(&child);
+    child
+}
+
+pub fn add_icon(parent: &Element, path: &str) {
+    let svg = |tag| document().create_element_ns(Some("http://www.w3.org/2000/svg"), tag);
+    let icon = with_attributes(svg("svg"), &[("class", "icon"), ("viewBox", "0 0 24 24"), ("aria-hidden", "true")]);
+    _ = icon.append_child(&with_attributes(svg("path"), &[("d", path)]));
+    _ = parent.append_child(&icon);
 }
 
 fn with_attributes(created: Result<Element, JsValue>, attributes: &[(&str, &str)]) -> Element {
@@ -31,88 +81,46 @@ fn with_attributes(created: Result<Element, JsValue>, attributes: &[(&str, &str)
     element
 }
 
-/// Sets an attribute, or removes it.
+/// Sets an attribute, or removes it. A change that is no change does nothing.
 pub fn set(element: &Element, name: &str, value: Option<&str>) {
-    _ = match value {
-        Some(value) => element.set_attribute(name, value),
-        None => element.remove_attribute(name),
-    };
-}
-
-fn child(parent: &Element, tag: &str, attributes: &[(&str, &str)]) -> HtmlElement {
-    let child = element(tag, attributes);
-    _ = parent.append_child(&child);
-    child
-}
-
-fn add_icon(parent: &Element, path: &str) {
-    let svg = |tag| document().create_element_ns(Some("http://www.w3.org/2000/svg"), tag);
-    let icon = with_attributes(svg("svg"), &[("class", "icon"), ("viewBox", "0 0 24 24"), ("aria-hidden", "true")]);
-    _ = icon.append_child(&with_attributes(svg("path"), &[("d", path)]));
-    _ = parent.append_child(&icon);
-}
-
-pub struct Elements {
-    /// Carries the theme, and is what moves into a modal dialog.
-    pub root: HtmlElement,
-    pub launcher: HtmlElement,
-    pub frame: HtmlElement,
-    pub bar: HtmlElement,
-    /// Moves and resizes the frame from the keyboard.
-    pub grip: HtmlElement,
-    pub close: HtmlElement,
-    pub body: HtmlElement,
-}
-
-impl Elements {
-    pub fn new(title: &str, icon: &str) -> Self {
-        let root = element("div", &[("class", "mv-root")]);
-        let button = |parent: &Element, class, label, icon| {
-            let attributes = [("type", "button"), ("class", class), ("aria-label", label), ("title", label)];
-            let button = child(parent, "button", &attributes);
-            add_icon(&button, icon);
-            button
+    if element.get_attribute(name).as_deref() != value {
+        _ = match value {
+            Some(value) => element.set_attribute(name, value),
+            None => element.remove_attribute(name),
         };
-
-        let launcher = button(&root, "dock-launcher", title, icon);
-        set(&launcher, "part", Some("launcher"));
-        set(&launcher, "popover", Some("manual"));
-
-        let frame = [("class", "dock-frame"), ("part", "panel"), ("aria-label", title), ("tabindex", "-1")];
-        let frame = child(&root, "div", &frame);
-        let bar = child(&frame, "div", &[("class", "dock-bar")]);
-        add_icon(&child(&bar, "span", &[("class", "dock-mark")]), icon);
-        child(&bar, "span", &[("class", "dock-title")]).set_text_content(Some(title));
-        let move_hint = "Move with the arrow keys, resize with Shift, press to put back";
-        let grip = button(
-            &bar,
-            "btn ghost square",
-            move_hint,
-            "M12 3v18M3 12h18M9.5 5.5 12 3l2.5 2.5M9.5 18.5 12 21l2.5-2.5M5.5 9.5 3 12l2.5 2.5M18.5 9.5 21 12l-2.5 2.5",
-        );
-        let close = button(&bar, "btn ghost square", "Close", CLOSE_ICON);
-
-        let body = child(&frame, "div", &[("class", "dock-body")]);
-        child(&body, "span", &[("class", "spinner"), ("role", "status"), ("aria-label", "Loading")]);
-        for edge in EDGES {
-            child(&frame, "div", &[("class", "dock-edge"), ("data-edge", edge)]);
-        }
-        Self { root, launcher, frame, bar, grip, close, body }
-    }
-
-    pub fn has_focus(&self) -> bool {
-        self.frame.contains(focused().as_deref())
     }
 }
 
-/// Shows or hides a popover. A change that is no change, or an element that is no popover, does nothing.
+/// Sets an ARIA state to `true` or `false`.
+pub fn set_state(element: &Element, name: &str, state: bool) {
+    set(element, name, Some(&state.to_string()));
+}
+
+pub fn set_pixels(element: &HtmlElement, property: &str, pixels: i32) {
+    _ = element.style().set_property(property, &format!("{pixels}px"));
+}
+
+/// Moves a node to the end of `parent`. Where both are in the page, it keeps its focus and scroll positions.
+pub fn move_into(parent: &Node, node: &Node) {
+    if parent.unchecked_ref::<NewerElement>().move_before(node, &JsValue::NULL).is_err() {
+        _ = parent.append_child(node);
+    }
+}
+
+pub fn is_popped(element: &Element) -> bool {
+    matches(element, ":popover-open")
+}
+
+/// Shows or hides a popover. An element that is no popover stays as it is.
 pub fn pop(element: &HtmlElement, shown: bool) {
-    _ = if shown { element.show_popover() } else { element.hide_popover() };
+    if shown != is_popped(element) {
+        _ = if shown { element.show_popover() } else { element.hide_popover() };
+    }
 }
 
 /// Puts a shown popover above everything else in the top layer.
 pub fn raise(element: &HtmlElement) {
-    if element.matches(":popover-open") == Ok(true) {
+    if is_popped(element) {
         pop(element, false);
         pop(element, true);
     }
