@@ -53,6 +53,7 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     step("browser tests", || {
         let mut playwright = workspace.command("playwright");
         playwright.args(["test", "--project=native", "--project=polyfill"]);
+        playwright.envs(browsers::chromium_150(workspace).map(|path| ("CHROME_150", path)));
         playwright.env("CHROME", &chrome).env("FIREFOX", &firefox).run()
     })
 }

@@ -23,11 +23,15 @@ pub fn CopyButton(
 ) -> impl IntoView {
     let feedback = RwSignal::new(None);
     let copy = move |_| {
-        let writing = write_text(&text()).unwrap_or_else(|error| Promise::reject(&error));
+        let text = Some(text()).filter(JsValue::is_string);
+        let writing = text.map(|text| write_text(&text).unwrap_or_else(|error| Promise::reject(&error)));
         spawn_local(async move {
-            feedback.try_set(Some(match JsFuture::from(writing).await {
-                Ok(_) => (Glyph::CHECK, "Copied"),
-                Err(_) => (Glyph::ALERT, "Clipboard blocked"),
+            feedback.try_set(Some(match writing.map(JsFuture::from) {
+                Some(writing) => match writing.await {
+                    Ok(_) => (Glyph::CHECK, "Copied"),
+                    Err(_) => (Glyph::ALERT, "Clipboard blocked"),
+                },
+                None => (Glyph::ALERT, "Nothing to copy"),
             }));
             TimeoutFuture::new(FEEDBACK_MS).await;
             feedback.try_set(None);

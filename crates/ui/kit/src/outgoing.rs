@@ -8,8 +8,8 @@ use wasm_bindgen::prelude::*;
 /// Text that has passed the masker's gate, or that is our own.
 pub struct Outgoing(JsValue);
 
-impl From<Cleared<String>> for Outgoing {
-    fn from(text: Cleared<String>) -> Self {
+impl<Text: Into<JsValue>> From<Cleared<Text>> for Outgoing {
+    fn from(text: Cleared<Text>) -> Self {
         Self(text.into_inner().into())
     }
 }
@@ -23,6 +23,13 @@ impl From<ClearedText> for Outgoing {
 impl From<&'static str> for Outgoing {
     fn from(text: &'static str) -> Self {
         Self(text.into())
+    }
+}
+
+/// `None` is text that could not be cleared, or is not there yet.
+impl<Text: Into<Outgoing>> From<Option<Text>> for Outgoing {
+    fn from(text: Option<Text>) -> Self {
+        text.map_or(Self(JsValue::UNDEFINED), Into::into)
     }
 }
 
