@@ -170,4 +170,10 @@ export interface CallLogApi extends EventTarget {
   maskJson(json: string, descriptor?: string): string;
   /** Masks a descriptor's JSON text as the log would. @internal */
   maskDescriptor(descriptor: string): string;
+  /** As `maskJson`, and replaces personal data as an export would. */
+  clearJson(json: string, descriptor?: string): string;
+  /** Encrypts a text under the site's masking key, so that it can wait in web storage for the next page. @internal */
+  seal(text: string): string;
+  /** `undefined` if the key has changed since. @internal */
+  unseal(sealed: string): string | undefined;
 }

@@ -193,4 +193,15 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
   maskDescriptor(descriptor: string): string {
     return this.#running.maskDescriptor(descriptor);
   }
+  clearJson(json: string, descriptor?: string): string {
+    return this.#running.clearJson(json, descriptor);
+  }
+  /** @internal */
+  seal(text: string): string {
+    return this.#running.seal(text);
+  }
+  /** @internal */
+  unseal(sealed: string): string | undefined {
+    return this.#running.unseal(sealed);
+  }
 }

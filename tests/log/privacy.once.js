@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from '../support/fixtures.js';
 import { dumpStorage, logPage, stored } from './support.js';
 
 const PLACEHOLDER = /^\[masked:[0-9a-f]{12}\]$/;
+/** The build from Google's repository: the one on npm is older than `_clear`. */
+const DATA_LAYER_HELPER = fileURLToPath(new URL('../../../shared/cases/data-layer-helper.js', import.meta.url));
 
 /** Everything that the log has given out or stored. */
 async function everything(page) {
@@ -91,17 +95,17 @@ test('a secret has one placeholder in a profile, and another elsewhere', async (
 test('names can be added and exempted before the first call', async ({ page, site }) => {
   await page.goto(logPage(site));
   const params = await page.evaluate(async () => {
-    callLog.configureMasking({ names: ['member number'], exempt: ['pageToken'] });
-    await call('echo', { memberNumber: 'M-1', pageToken: 'page-2' });
+    callLog.configureMasking({ names: ['member number'], exempt: ['gameToken'] });
+    await call('echo', { memberNumber: 'M-1', gameToken: 'piece-2' });
     return last().params;
   });
-  expect(params).toEqual({ memberNumber: expect.stringMatching(PLACEHOLDER), pageToken: 'page-2' });
+  expect(params).toEqual({ memberNumber: expect.stringMatching(PLACEHOLDER), gameToken: 'piece-2' });
   await expect(page.evaluate(() => callLog.configureMasking({ names: 'pin' }))).rejects.toThrow('list of field names');
 });
 
 test('dataLayer is untouched until asked, and then gets no personal data', async ({ page, site }) => {
   await page.goto(logPage(site));
-  const params = { note: 'Write to ada@shop.test', phone: '+1 555 0100', size: 'M' };
+  const params = { note: 'Write to ada@mail.com', phone: '+1 202 555 0100', size: 'M' };
   const [before, pushed, logged] = await page.evaluate(async (params) => {
     await tool('sign_up', ({ phone }) => Promise.reject(new Error(`${phone} is taken`)));
     await call('sign_up', params);
@@ -118,13 +122,69 @@ test('dataLayer is untouched until asked, and then gets no personal data', async
       webmcp_status: 'error',
       webmcp_duration_ms: expect.any(Number),
       webmcp_params: {
-        note: expect.stringMatching(/^Write to \[masked:/),
-        phone: expect.stringMatching(PLACEHOLDER),
+        note: expect.stringMatching(/^Write to person-\w{8}@example\.com$/),
+        phone: expect.stringMatching(/^\+1 202 555 [2-9]\d{3}$/),
         size: 'M',
       },
-      webmcp_error: expect.stringMatching(/^\[masked:\w+\] is taken$/),
+      webmcp_error: `${pushed[0].webmcp_params.phone} is taken`,
+      _clear: true,
     },
   ]);
+});
+
+test("Tag Manager's variables hold the latest call alone", async ({ page, site }) => {
+  test.skip(!existsSync(DATA_LAYER_HELPER), 'needs ../shared/cases/data-layer-helper.js');
+  await page.goto(logPage(site));
+  await page.evaluate(() => (window.dataLayer = []));
+  await page.addScriptTag({ path: DATA_LAYER_HELPER });
+  const variables = await page.evaluate(async () => {
+    const helper = new DataLayerHelper(dataLayer);
+    callLog.autoPushToDataLayer();
+    await tool('fails', () => Promise.reject(new Error('No')));
+    await call('fails', { items: ['a', 'b', 'c'], gift: true });
+    const first = helper.get('webmcp_error');
+    await call('echo', { items: ['z'] });
+    return [first, helper.get('webmcp_params'), helper.get('webmcp_error')];
+  });
+  expect(variables).toEqual(['No', { items: ['z'] }, undefined]);
+});
+
+for (const where of ['after a reload', 'in a tab that was already open']) {
+  test(`a secret is masked inside an error ${where}, and no secret is stored for that`, async ({ page, site }) => {
+    const other = where === 'after a reload' ? page : await page.context().newPage();
+    await other.goto(logPage(site));
+    await other.evaluate(() => call('echo').then(() => callLog.flush()));
+    await page.goto(logPage(site));
+    const signIn = { password: 'hush&Tr0ub4dor', value: { token: 'hush7Kq2Zr9Lm' } };
+    await page.evaluate((params) => call('echo', params).then(() => callLog.flush()), signIn);
+    const item = () => localStorage['machvive-webmcp-masking'];
+    const written = await page.evaluate(item);
+    if (other === page) await page.reload();
+    await expect.poll(() => other.evaluate(item)).toBe(written);
+    const error = await other.evaluate(async () => {
+      await tool('fails', () => Promise.reject(new Error('Lost hush7Kq2Zr9Lm: sign in with (hush&Tr0ub4dor).')));
+      await call('fails');
+      return last().error;
+    });
+    expect(error).toMatch(/^Lost \[masked:\w+\]: sign in with \(\[masked:\w+\]\)\.$/);
+    expect(await everything(other)).not.toContain('hush');
+  });
+}
+
+test('an export replaces personal data unless it is kept, and the log keeps it', async ({ page, site }) => {
+  await page.goto(logPage(site));
+  const [replaced, kept, logged] = await page.evaluate(async () => {
+    await call('echo', { value: 'A table for Ada Lovelace' });
+    await call('echo', { firstName: 'Ada', lastName: 'Lovelace' });
+    await callLog.ready;
+    return [await callLog.exportAsync(), await callLog.exportAsync({ personal: 'keep' }), last().params];
+  });
+  const [first, { params }] = JSON.parse(replaced).entries;
+  expect(replaced).not.toMatch(/Ada|Lovelace/);
+  expect(first.result).toBe(`A table for ${params.firstName} ${params.lastName}`);
+  expect([JSON.parse(kept).entries[1].params, logged]).toEqual(
+    Array(2).fill({ firstName: 'Ada', lastName: 'Lovelace' }),
+  );
 });
 
 test('a placeholder or a cut value is never sent to a tool', async ({ page, site }) => {

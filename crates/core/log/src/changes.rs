@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use machvive_mask::Scope;
 use machvive_model::Time;
 
 use crate::Row;
@@ -44,8 +43,8 @@ pub struct Changes {
     pub evicted: u64,
     /// The limits are new, so the stored log may be over them.
     pub has_new_limits: bool,
-    /// Stored rows may hold secrets that became known later. This is the scope in which to mask them.
-    pub rescan: Option<Scope>,
+    /// Stored rows may hold secrets that became known later.
+    pub rescan: bool,
 }
 
 impl From<Vec<Change>> for Changes {
@@ -57,7 +56,7 @@ impl From<Vec<Change>> for Changes {
 impl Changes {
     /// Whether there is nothing to store.
     pub fn is_empty(&self) -> bool {
-        self.clearing.is_none() && self.list.is_empty() && !self.has_new_limits && self.rescan.is_none()
+        self.clearing.is_none() && self.list.is_empty() && !self.has_new_limits && !self.rescan
     }
 
     /// Adds changes that were made after these.
@@ -70,9 +69,7 @@ impl Changes {
         self.list.extend(later.list);
         self.evicted += later.evicted;
         self.has_new_limits |= later.has_new_limits;
-        if let Some(scope) = later.rescan {
-            self.rescan.get_or_insert_default().absorb(&scope);
-        }
+        self.rescan |= later.rescan;
     }
 
     /// Sorts them as the log is sorted, and leaves one change for each row.

@@ -65,7 +65,7 @@ pub fn plan(
     if let Some(clearing) = changes.clearing {
         plan.clear(clearing.through)?;
     }
-    if changes.rescan.is_some() {
+    if changes.rescan {
         plan.rescan(scrub)?;
     }
     plan.evicted += changes.evicted;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use machvive_mask::{Masker, Scope};
+use machvive_mask::Masker;
 use machvive_model::query::ImportPlan;
 use machvive_model::{ImportedReport, ReadError, Reader, Recording, Time, json};
 use serde_json::value::RawValue;
@@ -30,7 +30,7 @@ pub struct Import<'a> {
     flow_rows: Vec<Rc<Row>>,
     now: Time,
     /// Kept here, because the log takes the masker's own whenever it is read.
-    rescan: Option<Scope>,
+    rescan: bool,
 }
 
 impl<'a> Import<'a> {
@@ -44,7 +44,7 @@ impl<'a> Import<'a> {
             calls: Vec::new(),
             flow_rows: Vec::new(),
             now,
-            rescan: None,
+            rescan: false,
         })
     }
 
@@ -77,18 +77,16 @@ impl<'a> Import<'a> {
                 break;
             }
         }
-        if let Some(scope) = masker.look_back() {
-            self.rescan.get_or_insert_default().absorb(scope);
-        }
+        self.rescan |= masker.wants_rescan();
         if !self.unmasked.is_empty() {
             let masked = self.calls.len() as f64 / (self.calls.len() + self.unmasked.len()) as f64;
             return Some(READ_SHARE + (1.0 - READ_SHARE) * masked);
         }
         self.add_flows_and_reports();
         // An early call of the file may hold what a later one passed as a secret.
-        if let Some(mut scope) = self.rescan.take() {
+        if self.rescan {
             for row in self.calls.iter_mut().chain(&mut self.flow_rows) {
-                if let Some(masked) = row.without_echoes(masker, &mut scope) {
+                if let Some(masked) = row.without_echoes(masker) {
                     *row = Rc::new(masked);
                 }
             }

@@ -20,10 +20,10 @@ pub fn mask_and_cut(entry: &mut TextEntry, masker: &mut Masker, scope: &mut Scop
 
 impl Row {
     /// This row with the known secrets masked, if it holds any.
-    pub fn without_echoes(&self, masker: &mut Masker, scope: &mut Scope) -> Option<Self> {
-        let body = masker.mask_echoes(self.body(), scope);
+    pub fn without_echoes(&self, masker: &mut Masker) -> Option<Self> {
+        let body = masker.mask_echoes(self.body());
         let url = &self.context().url;
-        let url = masker.may_echo(url, scope).then(|| masker.mask_echoes(&json::quote(url), scope)).flatten();
+        let url = masker.may_echo(url).then(|| masker.mask_echoes(&json::quote(url))).flatten();
         if body.is_none() && url.is_none() {
             return None;
         }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::mem::take;
 use std::rc::Rc;
 
-use machvive_mask::{Masker, Scope};
+use machvive_mask::Masker;
 use machvive_model::Time;
 use rustc_hash::FxHashSet;
 
@@ -152,21 +152,21 @@ impl Log {
 
     /// Masks secrets that have just become known in the newest rows, wherever this tab holds them, and has storage
     /// do the same.
-    pub fn rescan(&mut self, masker: &mut Masker, scope: &mut Scope) {
+    pub fn rescan(&mut self, masker: &mut Masker) {
         let mut reach = Excess { rows: 0, bytes: RESCAN_BYTES };
         let newest = self.rows.iter().rev().take(RESCAN_CALLS).take_while(|row| reach.take(0, row.bytes()));
-        for row in newest.filter_map(|row| row.without_echoes(masker, scope)).collect::<Vec<_>>() {
+        for row in newest.filter_map(|row| row.without_echoes(masker)).collect::<Vec<_>>() {
             self.write(Write::Update, Rc::new(row));
         }
         // A row that only a change holds came from another page's journal.
         let waiting = self.unsaved.iter_mut().chain([&mut self.being_saved]).flat_map(|changes| &mut changes.list);
         let held_elsewhere = waiting.map(|(_, row)| row).filter(|row| Rc::strong_count(row) == 1);
         for row in self.removed.iter_mut().rev().take(RESCAN_CALLS).chain(held_elsewhere) {
-            if let Some(masked) = row.without_echoes(masker, scope) {
+            if let Some(masked) = row.without_echoes(masker) {
                 *row = Rc::new(masked);
             }
         }
-        self.defer(Changes { rescan: Some(scope.clone()), ..Changes::default() });
+        self.defer(Changes { rescan: true, ..Changes::default() });
     }
 
     /// How many rows would go if these were added.
@@ -194,7 +194,7 @@ impl Log {
 
     /// Whether stored rows may still hold a secret that is known by now.
     pub fn awaits_rescan(&self) -> bool {
-        self.unsaved.iter().chain([&self.being_saved]).any(|changes| changes.rescan.is_some())
+        self.unsaved.iter().chain([&self.being_saved]).any(|changes| changes.rescan)
     }
 
     /// All that would be lost if the page went now.

@@ -22,13 +22,18 @@ pub(crate) struct Container<'a, 'w> {
     pub members: &'w [Member<'a>],
 }
 
-/// Replacements for parts of one text. Of two that overlap, the one that starts first, or else the longer, is made.
+/// Replacements for parts of one text. Of two that overlap, the one that starts first, or else the longer,
+/// or else the later, is made.
 #[derive(Default)]
 pub(crate) struct Edits(Vec<(Range<usize>, String)>);
 
 impl Edits {
     pub fn push(&mut self, range: Range<usize>, replacement: String) {
         self.0.push((range, replacement));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Replaces `part`, which is a slice of `text`.
@@ -42,6 +47,7 @@ impl Edits {
         if self.0.is_empty() {
             return None;
         }
+        self.0.reverse();
         self.0.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start).then(b.end.cmp(&a.end)));
         let (mut out, mut copied) = (String::with_capacity(text.len() + text.len() / 16 + 32), 0);
         for (range, replacement) in &self.0 {

@@ -1,89 +1,127 @@
-//! What masking remembers within one call.
+//! What masking knows within one call.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use machvive_model::json;
 use machvive_schema::SecretMarks;
 
-/// One call's secrets. Mask its params first, then its result or error, so that echoes are found.
+use crate::names::of_purpose;
+use crate::secrecy::Secrecy;
+
+const MAX_OWN_SECRETS: usize = 64;
+/// A shorter secret is recognised only as a whole value.
+const MIN_WORD_LENGTH: usize = 4;
+
+/// One call's clues and secrets. Mask its params first, then its result or error, so that echoes are found.
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
-    /// Field names that the schema marks as secret. They count for the first value only.
-    pub(super) schema_names: Option<Rc<[String]>>,
-    /// Secrets too short to look for inside other text, with their digests.
-    pub(super) short: Vec<(String, u64)>,
-    /// Tells this call's secrets from other calls'; 0 until it has any.
-    pub(super) id: u32,
-    pub(super) tool: Rc<str>,
+    /// Field names that are marked as secret. They count for the params only.
+    marked_names: Option<Rc<[String]>>,
+    /// Those that the output schema marks.
+    marked_output: Option<Rc<[String]>>,
+    pub(super) tool: Option<Rc<str>>,
+    /// What the tool's name says of a field such as `value`.
+    purpose: Secrecy,
+    /// Secrets that are too common or too doubtful to look for in other calls, with their digests.
+    pub(super) own: Vec<(String, u64)>,
     pub(super) past_params: bool,
-    pub(super) personal: bool,
     /// The value is a descriptor, in which names are not those of secrets.
     pub(super) describes: bool,
-    /// Whether each word is compared with the secrets of earlier visits, and not only each whole value.
-    pub(super) thorough: bool,
+}
+
+/// The names of the properties that a schema marks as secret. An empty name stands for the whole value.
+fn marked_names(schema: &str) -> Vec<String> {
+    // Most schemas mark nothing, and need no tree.
+    let may_mark = schema.contains("\"writeOnly\"") || schema.contains("\"password\"");
+    let Some(schema) = may_mark.then(|| machvive_schema::json::parse(schema).ok()).flatten() else { return Vec::new() };
+    let marks = SecretMarks::new(&schema);
+    marks.property_names().into_iter().chain(marks.is_secret("").then_some("")).map(str::to_owned).collect()
 }
 
 impl Scope {
     /// For a call to a tool whose input schema is this JSON text.
     pub fn for_schema(schema: &str) -> Self {
-        // Most schemas mark nothing, and need no tree.
-        let may_mark = schema.contains("\"writeOnly\"") || schema.contains("\"password\"");
-        let Some(schema) = may_mark.then(|| machvive_schema::json::parse(schema).ok()).flatten() else {
-            return Self::default();
-        };
-        let marks = SecretMarks::new(&schema);
-        let names = marks.property_names().into_iter().chain(marks.is_secret("").then_some(""));
-        Self::default().with_names(names.map(str::to_owned).collect())
+        Self::default().with_names(marked_names(schema))
     }
 
     /// For a call to the tool that this JSON text describes.
     pub fn for_descriptor(descriptor: &str) -> Self {
-        let name = json::member(descriptor, "name").and_then(json::string).unwrap_or_default();
-        Self::for_schema(json::member(descriptor, "inputSchema").unwrap_or_default()).with_tool(&name)
+        let member = |name| json::member(descriptor, name).unwrap_or_default();
+        let output = marked_names(member("outputSchema"));
+        let scope = Self {
+            marked_output: (!output.is_empty()).then(|| output.into()),
+            ..Self::for_schema(member("inputSchema"))
+        };
+        scope.with_tool(&json::string(member("name")).unwrap_or_default())
+    }
+
+    pub(super) fn describing() -> Self {
+        Self { describes: true, ..Self::default() }
     }
 
     /// Takes the tool's name as a clue: the `value` of `set_password` is a secret.
     #[must_use]
-    pub fn with_tool(mut self, name: &str) -> Self {
-        self.tool = name.into();
-        if self.past_params || !crate::is_secret_name(name) { self } else { self.with_names(vec!["value".into()]) }
-    }
-
-    /// From now on, what is masked is the call's outcome.
-    pub(super) fn end_params(&mut self) {
-        self.schema_names = None;
-        self.past_params = true;
+    pub fn with_tool(self, name: &str) -> Self {
+        if self.tool.as_deref() == Some(name) {
+            self
+        } else {
+            Self { tool: Some(name.into()), purpose: of_purpose(name), ..self }
+        }
     }
 
     /// Also masks the params of these names, such as a form's password inputs.
     #[must_use]
     pub fn with_names(mut self, mut names: Vec<String>) -> Self {
-        names.extend(self.schema_names.iter().flat_map(|known| known.iter().cloned()));
-        self.schema_names = (!names.is_empty()).then(|| names.into());
+        names.extend(self.marked_names.iter().flat_map(|known| known.iter().cloned()));
+        self.marked_names = (!names.is_empty()).then(|| names.into());
         self
     }
 
-    /// Also looks for what another look back does.
-    pub fn absorb(&mut self, other: &Self) {
-        self.thorough |= other.thorough;
-        for secret in &other.short {
-            if self.short.len() < super::MAX_SHORT_SECRETS && !self.short.contains(secret) {
-                self.short.push(secret.clone());
-            }
+    /// From now on, what is masked is the call's outcome.
+    pub(super) fn end_params(&mut self) {
+        if !std::mem::replace(&mut self.past_params, true) {
+            self.marked_names = self.marked_output.take();
         }
     }
 
-    /// Also masks e-mail addresses and phone fields. The masker comes to know them, so give it one of its own.
-    pub fn personal() -> Self {
-        Self { personal: true, past_params: true, ..Self::default() }
+    /// What the tool's name says of a field such as `value`. An outcome is more often a message than the secret itself.
+    pub(super) fn purpose(&self) -> Secrecy {
+        match self.purpose {
+            Secrecy::IfCode if self.past_params => Secrecy::IfRandom,
+            purpose if self.past_params => purpose.min(Secrecy::IfMixed),
+            purpose => purpose,
+        }
     }
 
     /// `key` is still escaped. The empty key stands for the whole value.
     #[inline]
     pub(super) fn marks_secret(&self, key: &str) -> bool {
-        self.schema_names.as_ref().is_some_and(|names| {
+        self.marked_names.as_ref().is_some_and(|names| {
             let key = json::unescape(key);
             names.iter().any(|name| *name == key)
+        })
+    }
+
+    pub(super) fn remember(&mut self, secret: &str, digest: u64) {
+        if self.own.len() < MAX_OWN_SECRETS && self.own.iter().all(|(_, known)| *known != digest) {
+            self.own.push((secret.to_owned(), digest));
+        }
+    }
+
+    /// Where the call's own secrets stand in a text as words of their own: not in `secretary`, nor in `/admin/users`.
+    pub(super) fn own_words<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Range<usize>, u64)> {
+        let joins = |near: Option<char>, far: Option<char>| match near {
+            Some('.' | '-' | '@') => far.is_some_and(char::is_alphanumeric),
+            near => near.is_some_and(|ch| ch.is_alphanumeric() && ch < '\u{3000}' || ch == '_' || ch == '/'),
+        };
+        self.own.iter().filter(|(secret, _)| secret.len() >= MIN_WORD_LENGTH).flat_map(move |(secret, digest)| {
+            text.match_indices(secret).filter_map(move |(start, _)| {
+                let (mut before, mut after) = (text[..start].chars().rev(), text[start + secret.len()..].chars());
+                let is_part =
+                    secret.len() < 16 && (joins(before.next(), before.next()) || joins(after.next(), after.next()));
+                (!is_part).then_some((start..start + secret.len(), *digest))
+            })
         })
     }
 }

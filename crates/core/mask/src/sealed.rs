@@ -12,12 +12,12 @@ impl Masker {
         bytes.map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// The text that [`Gate::seal`](crate::Gate::seal) sealed under the same key.
+    /// The text that [`Self::seal`] sealed under the same key.
     ///
     /// ```
     /// use machvive_mask::Masker;
     ///
-    /// let sealed = Masker::new([7; 16]).gate(Default::default()).seal("hunter2!");
+    /// let sealed = Masker::new([7; 16]).seal("hunter2!");
     /// assert_eq!(Masker::new([7; 16]).unseal(&sealed).as_deref(), Some("hunter2!"));
     /// assert_eq!(Masker::new([8; 16]).unseal(&sealed), None);
     /// ```

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
-use machvive_model::{Action, Effects, Entry, HeldJson, Recording, Thrown};
+use machvive_model::{Action, Effects, Entry, HeldJson, InputTraits, Recording, Thrown};
 use rustc_hash::FxHashMap;
 
+use crate::names::of_purpose;
 use crate::records::{Control, Records, Rewrite, Subject};
+use crate::secrecy::Secrecy;
 use crate::{Masker, Scope};
 
 impl Masker {
@@ -39,9 +41,8 @@ impl Masker {
         let mut scope = Scope::default();
         Records(&mut Secrets { masker: self, scope: &mut scope, scopes: Some(&scopes) }).recording(recording);
         // An early step may hold what a later one showed to be a secret.
-        let look_back = self.take_look_back();
-        if look_back.is_some() || self.learnt() != known_before {
-            Records(&mut Echoes { masker: self, scope: &mut look_back.unwrap_or_default() }).recording(recording);
+        if self.learnt() != known_before {
+            Records(&mut Echoes(self)).recording(recording);
         }
     }
 
@@ -49,7 +50,7 @@ impl Masker {
         let known_before = self.learnt();
         visit(&mut Records(&mut Secrets { masker: self, scope, scopes: None }));
         if self.learnt() != known_before {
-            visit(&mut Records(&mut Echoes { masker: self, scope }));
+            visit(&mut Records(&mut Echoes(self)));
         }
     }
 }
@@ -86,7 +87,15 @@ impl Rewrite for Secrets<'_> {
     }
 
     fn typed(&mut self, value: &str, control: &Control) -> Option<String> {
-        Some(self.masker.mask_typed(value, control, self.scope)).filter(|masked| masked != value)
+        let by_name = |name: &&str| self.masker.names.get(name).secrecy.max(of_purpose(name));
+        let is_marked = control.input.is_some_and(InputTraits::is_secret);
+        let secrecy =
+            if is_marked { Secrecy::Marked } else { control.names.iter().map(by_name).max().unwrap_or_default() };
+        // What a person types is passed to the page as params are, so earlier steps may hold it too.
+        self.scope.past_params = false;
+        let masked = self.masker.mask_field(value, secrecy, self.scope);
+        self.scope.past_params = true;
+        masked.or_else(|| self.text("typed value", value))
     }
 
     fn descriptor(&mut self, json: &str) -> Option<String> {
@@ -95,14 +104,11 @@ impl Rewrite for Secrets<'_> {
 }
 
 /// Masks the secrets that are known already.
-pub(crate) struct Echoes<'a> {
-    pub masker: &'a mut Masker,
-    pub scope: &'a mut Scope,
-}
+struct Echoes<'a>(&'a mut Masker);
 
 impl Rewrite for Echoes<'_> {
     fn json(&mut self, _part: &'static str, json: &str) -> Option<String> {
-        self.masker.mask_echoes(json, self.scope)
+        self.0.mask_echoes(json)
     }
 
     fn typed(&mut self, value: &str, _control: &Control) -> Option<String> {
@@ -110,6 +116,6 @@ impl Rewrite for Echoes<'_> {
     }
 
     fn descriptor(&mut self, json: &str) -> Option<String> {
-        self.masker.mask_echoes(json, &mut Scope::default())
+        self.0.mask_echoes(json)
     }
 }

@@ -1,31 +1,32 @@
 //! One pass over a JSON text, which copies it only once something has to change.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::clues::{Clue, Clues};
-use super::names::Kind;
-use super::text::{is_opaque, scheme_length};
-use super::{Masker, Pass, Reach, Scope, is_placeholder, placeholder, shapes};
-use machvive_model::cut::{MAX_VALUE_DEPTH, TOO_DEEP, is_cut};
+use machvive_model::cut::{MAX_VALUE_DEPTH, TOO_DEEP};
 use machvive_model::json::{self, skip_space, string_end, value_end};
 
+use crate::containers::Edits;
+use crate::names::{Name, Role};
+use crate::randomness::looks_random;
+use crate::secrecy::{Grade, Secrecy, is_digits};
+use crate::text::{Clue, Clues, card};
+use crate::{Masker, Pass, Scope, placeholder};
+
+/// A shorter key is always a field's name, and a shorter number no card's.
+const MIN_DATA_LENGTH: usize = 13;
+
 /// What the names around a value say of it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Guard {
-    Open,
-    IfOpaque,
-    /// Somewhere inside an object with a secret's name, where it may be a harmless detail.
-    Inside,
-    Secret,
-}
+pub(super) type Guard = Name;
 
 pub(super) struct Walk<'a> {
     masker: &'a mut Masker,
     scope: &'a mut Scope,
     pass: Pass,
     text: &'a str,
-    out: String,
-    copied: usize,
+    edits: Edits,
+    /// The members of each open object that bear on one another, with where their values are.
+    related: Vec<(Role, Range<usize>)>,
 }
 
 impl<'a> Walk<'a> {
@@ -37,19 +38,9 @@ impl<'a> Walk<'a> {
         text: &'a str,
         guard: Guard,
     ) -> Option<String> {
-        let mut walk = Self { masker, scope, pass, text, out: String::new(), copied: 0 };
+        let mut walk = Self { masker, scope, pass, text, edits: Edits::default(), related: Vec::new() };
         walk.value(skip_space(text.as_bytes(), 0), guard, 0);
-        (walk.copied > 0).then(|| walk.out + &text[walk.copied..])
-    }
-
-    #[cold]
-    fn replace(&mut self, start: usize, end: usize, json: &str) {
-        if self.copied == 0 {
-            self.out.reserve(self.text.len() + self.text.len() / 16 + 32);
-        }
-        self.out.push_str(&self.text[self.copied..start]);
-        self.out.push_str(json);
-        self.copied = end;
+        walk.edits.apply(text)
     }
 
     /// Each of these takes the index where a value starts and returns the one after it.
@@ -57,78 +48,167 @@ impl<'a> Walk<'a> {
     fn value(&mut self, at: usize, guard: Guard, depth: usize) -> usize {
         match self.text.as_bytes().get(at) {
             Some(b'"') => self.string(at, guard),
-            Some(b'{' | b'[') => self.container(at, guard, depth),
+            Some(b'{' | b'[') if self.is_too_deep(depth) => {
+                let (end, _) = value_end(self.text.as_bytes(), at);
+                self.edits.push(at..end, TOO_DEEP.to_owned());
+                end
+            }
+            Some(b'{') => self.object(at, guard, depth),
+            Some(b'[') => self.list(at, guard, depth),
             _ => self.scalar(at, guard),
         }
     }
 
-    fn container(&mut self, start: usize, guard: Guard, depth: usize) -> usize {
-        let bytes = self.text.as_bytes();
-        // The search for echoes is given a whole entry, one level more. A schema of 64 levels nests twice that.
-        if depth >= MAX_VALUE_DEPTH + usize::from(!self.pass.rules) + 24 * usize::from(self.scope.describes) {
-            let (end, _) = value_end(bytes, start);
-            self.replace(start, end, TOO_DEEP);
-            return end;
-        }
-        let keyed = bytes[start] == b'{';
-        // In `[["Cookie", "…"]]` and `{"name": "Cookie", "value": "…"}`, one value names the next.
-        let maybe_pair = !keyed && start > 0 && matches!(bytes[start - 1], b'[' | b',');
-        let mut labelled = false;
+    /// The search for echoes is given a whole entry, one level more. A schema of 64 levels nests twice that.
+    fn is_too_deep(&self, depth: usize) -> bool {
+        depth >= MAX_VALUE_DEPTH + usize::from(!self.pass.rules) + 24 * usize::from(self.scope.describes)
+    }
+
+    fn object(&mut self, start: usize, outer: Guard, depth: usize) -> usize {
+        let (bytes, first_related) = (self.text.as_bytes(), self.related.len());
+        let (mut is_address, mut has_value) = (false, false);
         let mut at = skip_space(bytes, start + 1);
         while !matches!(bytes.get(at), None | Some(b'}' | b']')) {
-            let mut kind = if maybe_pair && at == start + 1 { Kind::Label } else { Kind::Value };
-            if keyed {
-                (kind, at) = self.key(at);
-                at = skip_space(bytes, skip_space(bytes, at) + 1);
+            let (mut name, key_end) = self.key(at);
+            if name.role != Role::Plain || outer != Guard::default() {
+                is_address |= name.role == Role::Place;
+                has_value |= matches!(name.role, Role::Value | Role::Pass);
+                name.secrecy = if is_address && name.role == Role::PinCode {
+                    Secrecy::None
+                } else {
+                    self.secrecy_within(outer, name)
+                };
             }
-            let inner = match (kind, guard) {
-                (Kind::Secret, _) | (Kind::Value, Guard::Secret) => Guard::Secret,
-                (Kind::Value, _) if labelled => Guard::Secret,
-                (Kind::Personal, _) if self.scope.personal => Guard::Inside,
-                (Kind::SecretIfOpaque, Guard::Open) => Guard::IfOpaque,
-                (_, Guard::Secret) if keyed => Guard::Inside,
-                _ => guard,
+            let value_start = skip_space(bytes, skip_space(bytes, key_end) + 1);
+            let end = self.value(value_start, name, depth + 1);
+            if name.role.is_related() {
+                self.related.push((name.role, value_start..end));
+            }
+            at = skip_space(bytes, end);
+            if bytes.get(at) != Some(&b',') {
+                break;
+            }
+            at = skip_space(bytes, at + 1);
+        }
+        if has_value && self.pass.rules {
+            self.mask_by_siblings(first_related, depth);
+        }
+        self.related.truncate(first_related);
+        at + 1
+    }
+
+    /// What holds for a member, by its own name, its object's and its tool's.
+    fn secrecy_within(&self, outer: Guard, name: Name) -> Secrecy {
+        let inherited = match name.role {
+            _ if !self.pass.rules || self.scope.describes => return Secrecy::None,
+            _ if outer.secrecy == Secrecy::Marked => Secrecy::Marked,
+            _ if outer.role == Role::Wording && name.secrecy != Secrecy::Marked => {
+                return name.secrecy.min(Secrecy::IfMixed);
+            }
+            Role::Value | Role::Part => outer.secrecy.max(self.scope.purpose()),
+            // It may be the secret, or the name that the secret is kept under.
+            Role::Key => outer.secrecy.max(self.scope.purpose()).min(Secrecy::IfOpaque),
+            Role::Id if outer.secrecy == Secrecy::IfOpaque => Secrecy::IfOpaque,
+            Role::Plain | Role::Pass | Role::Switch => outer.secrecy.of_members(),
+            _ => Secrecy::None,
+        };
+        name.secrecy.max(inherited)
+    }
+
+    /// `{"value": …, "name": "password"}`, `{"value": …, "sensitive": true}` and `{"user": …, "pass": …}`.
+    fn mask_by_siblings(&mut self, first_related: usize, depth: usize) {
+        let (mut of_value, mut of_pass) = (Secrecy::None, Secrecy::None);
+        for (role, range) in &self.related[first_related..] {
+            let value = self.text.get(range.clone()).unwrap_or_default();
+            match (role, json::unquoted(value)) {
+                (Role::Switch, _) if value == "true" => of_value = of_value.max(Secrecy::Always),
+                (Role::Login, Some(_)) => of_pass = Secrecy::Password,
+                (Role::Label, Some("SecureString")) => of_value = of_value.max(Secrecy::Always),
+                (role, Some(label)) if role.is_label() && label.len() <= 80 => {
+                    of_value = of_value.max(self.masker.names.get(label).secrecy)
+                }
+                _ => {}
+            }
+        }
+        for index in first_related..self.related.len() {
+            let (role, range) = self.related[index].clone();
+            let is_string = self.text.as_bytes().get(range.start) == Some(&b'"');
+            let secrecy = match role {
+                Role::Value => of_value,
+                Role::Pass if is_string => of_pass,
+                _ => Secrecy::None,
             };
-            let end = self.value(at, inner, depth + 1);
-            let next = skip_space(bytes, end);
-            if kind == Kind::Label && self.pass.rules {
-                labelled = self.names_next_value(at, end, keyed);
+            // Only what nests no further is read again, so no text is read more than twice.
+            if secrecy != Secrecy::None && value_end(self.text.as_bytes(), range.start).1 <= 1 {
+                self.value(range.start, Guard { secrecy, role }, depth + 1);
             }
-            if bytes.get(next) != Some(&b',') {
-                return next + 1;
+        }
+    }
+
+    fn list(&mut self, start: usize, guard: Guard, depth: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let guard = if guard.role == Role::Wording { Guard { role: Role::Plain, ..guard } } else { guard };
+        let is_inner = matches!(bytes[..start].trim_ascii_end().last(), Some(b'[' | b','));
+        let (mut at, mut index, mut previous) = (skip_space(bytes, start + 1), 0, 0..0);
+        while !matches!(bytes.get(at), None | Some(b'}' | b']')) {
+            // In `[["Cookie", "…"]]` and `["--password", "…"]`, one item names the next.
+            let is_named = is_inner && index == 1 || bytes.get(previous.start + 1) == Some(&b'-');
+            let secrecy = if is_named && bytes[at] == b'"' { self.named_by(previous, at) } else { Secrecy::None };
+            let end = self.value(at, Guard { secrecy: secrecy.max(guard.secrecy), ..guard }, depth + 1);
+            (previous, index) = (at..end, index + 1);
+            at = skip_space(bytes, end);
+            if bytes.get(at) != Some(&b',') {
+                break;
             }
-            at = skip_space(bytes, next + 1);
+            at = skip_space(bytes, at + 1);
         }
         at + 1
     }
 
-    /// Whether the string at `start..end` is a secret's name, with that secret after it.
-    fn names_next_value(&mut self, start: usize, end: usize, keyed: bool) -> bool {
+    /// What the item in `name` says of the string at `value`.
+    fn named_by(&mut self, name: Range<usize>, value: usize) -> Secrecy {
         let bytes = self.text.as_bytes();
-        let next = skip_space(bytes, end + 1);
-        let is_pair = if keyed {
-            bytes.get(next..).is_some_and(|rest| rest.starts_with(b"\"value"))
-        } else {
-            bytes.get(next) == Some(&b'"') && bytes.get(string_end(bytes, next + 1)) == Some(&b']')
+        let name = self
+            .text
+            .get(name)
+            .and_then(json::unquoted)
+            .filter(|name| name.len() <= 80 && self.pass.rules && !self.scope.describes);
+        let Some(name) = name.filter(|name| !name.contains(['=', ' ']) && bytes.get(value + 1) != Some(&b'-')) else {
+            return Secrecy::None;
         };
-        let name = self.text.get(start..end).filter(|_| is_pair).and_then(json::unquoted);
-        name.is_some_and(|name| self.masker.names.kind(name) == Kind::Secret)
+        let is_last = bytes.get(skip_space(bytes, string_end(bytes, value + 1))) == Some(&b']');
+        match name {
+            "-u" | "--user" if self.text[value..string_end(bytes, value + 1)].contains(':') => Secrecy::IfMixed,
+            _ if name.starts_with('-') || is_last => self.masker.names.get(name).secrecy,
+            _ => Secrecy::None,
+        }
     }
 
     #[inline(always)]
-    fn key(&mut self, start: usize) -> (Kind, usize) {
+    fn key(&mut self, start: usize) -> (Name, usize) {
         let end = string_end(self.text.as_bytes(), start + 1);
-        let Some(key) = self.text.get(start + 1..end - 1) else { return (Kind::Plain, end) };
-        // A map may be keyed by tokens or addresses; a short key that equals a password is just a word.
-        if key.len() >= 13 || self.scope.personal {
-            self.string(start, Guard::Open);
+        let Some(key) = self.text.get(start + 1..end - 1) else { return (Name::default(), end) };
+        if key.len() >= MIN_DATA_LENGTH && key.bytes().any(|byte| !byte.is_ascii_alphabetic() && byte != b'_') {
+            self.data_key(start + 1..end - 1);
         }
-        let kind = match self.pass.rules && !self.scope.describes {
-            true if self.scope.marks_secret(key) => Kind::Secret,
-            true => self.masker.names.kind(key),
-            false => Kind::Plain,
+        let name = match self.scope.describes {
+            false if self.pass.rules && self.scope.marks_secret(key) => {
+                Name { secrecy: Secrecy::Marked, role: Role::Plain }
+            }
+            false if self.pass.rules || !self.scope.own.is_empty() => self.masker.names.get(key),
+            _ => Name::default(),
         };
-        (kind, end)
+        (name, end)
+    }
+
+    /// A map may be keyed by tokens or URLs. An echo never touches a key that could be a field's name.
+    #[cold]
+    fn data_key(&mut self, range: Range<usize>) {
+        let key = json::unescape(&self.text[range.clone()]);
+        let pass = Pass { echoes: self.pass.echoes && looks_random(&key), ..self.pass };
+        if let Some(masked) = self.masker.mask_string(&key, self.scope, pass) {
+            self.edits.push(range, json::escape(&masked));
+        }
     }
 
     #[inline(always)]
@@ -136,7 +216,7 @@ impl<'a> Walk<'a> {
         let bytes = self.text.as_bytes();
         let mut clues = Clues::from(start + 1);
         let plain = clues.next(bytes) == Some(Clue::Delimiter) && bytes[clues.at - 1] == b'"';
-        if plain && guard == Guard::Open && !self.pass.echoes && !self.masker.may_recall(clues.at - start - 2) {
+        if plain && guard.secrecy == Secrecy::None && !self.pass.echoes {
             return clues.at;
         }
         self.suspect_string(start, plain.then_some(clues.at), guard)
@@ -147,23 +227,37 @@ impl<'a> Walk<'a> {
         let end = plain_end.unwrap_or_else(|| string_end(self.text.as_bytes(), start + 1));
         let Some(escaped) = self.text.get(start + 1..end - 1) else { return end };
         let value = if plain_end.is_some() { Cow::Borrowed(escaped) } else { json::unescape(escaped) };
-        let masked = if guard == Guard::Open || guard == Guard::IfOpaque && !is_opaque(&value) {
-            let pass = Pass { rules: self.pass.rules && plain_end.is_none(), ..self.pass };
-            self.masker.mask_string(&value, self.scope, pass)
-        } else {
-            self.secret(&value, guard)
+        let is_identifier = matches!(guard.role, Role::Identifier | Role::Id) && is_digits(&value);
+        let pass = Pass { rules: self.pass.rules && plain_end.is_none() && !is_identifier, ..self.pass };
+        let masked = match self.masker.mask_field(&value, guard.secrecy, self.scope) {
+            None if self.pass.echoes && self.scope.own.iter().any(|(secret, _)| *secret == value) => {
+                self.own_echo(&value, guard.role)
+            }
+            None => self.masker.mask_string(&value, self.scope, pass),
+            masked => masked,
         };
         match (masked, value) {
-            (Some(masked), _) => self.replace(start, end, &json::quote(&masked)),
+            (Some(masked), _) => self.edits.push(start..end, json::quote(&masked)),
             // Written again, a lone surrogate is U+FFFD, which every JSON reader accepts.
             (None, Cow::Owned(value))
                 if memchr::memchr(0xef, value.as_bytes()).is_some() && value.contains('\u{fffd}') =>
             {
-                self.replace(start, end, &json::quote(&value));
+                self.edits.push(start..end, json::quote(&value));
             }
             _ => {}
         }
         end
+    }
+
+    /// For a string that equals one of the call's own secrets. A `role` of `admin` is none, whatever the password is.
+    fn own_echo(&self, value: &str, role: Role) -> Option<String> {
+        let is_echo = match role {
+            _ if looks_random(value) => true,
+            Role::Value | Role::Part => true,
+            Role::Plain => self.scope.past_params,
+            _ => false,
+        };
+        is_echo.then(|| self.masker.placeholder(value))
     }
 
     #[inline(always)]
@@ -173,37 +267,23 @@ impl<'a> Walk<'a> {
         while end < bytes.len() && bytes[end] > b' ' && !matches!(bytes[end], b',' | b'}' | b']') {
             end += 1;
         }
-        if end - start >= 13 || guard != Guard::Open || self.pass.echoes {
-            self.suspect_scalar(start, end, guard);
+        if end - start >= MIN_DATA_LENGTH || guard.secrecy != Secrecy::None || self.pass.echoes {
+            self.suspect_scalar(start..end, guard);
         }
         end
     }
 
-    fn suspect_scalar(&mut self, start: usize, end: usize, guard: Guard) {
+    fn suspect_scalar(&mut self, range: Range<usize>, guard: Guard) {
         let is_number = |text: &&str| matches!(text.as_bytes(), [b'-' | b'0'..=b'9', ..]);
-        let Some(number) = self.text.get(start..end).filter(is_number) else { return };
-        let is_card = self.pass.rules && shapes::card(number.as_bytes(), 0) == Some(0..number.len());
-        let masked = match guard {
-            _ if is_card => self.secret(number, Guard::Secret),
-            Guard::Secret | Guard::Inside => self.secret(number, guard),
-            _ => self.masker.whole_echo(number, self.scope).map(placeholder),
+        let Some(number) = self.text.get(range.clone()).filter(is_number) else { return };
+        let may_be_card = self.pass.rules && !matches!(guard.role, Role::Identifier | Role::Id);
+        let digest = if guard.secrecy.covers_number(number)
+            || may_be_card && card(number.as_bytes(), 0) == Some(0..number.len())
+        {
+            Some(self.masker.note(number, Grade::Sure, self.scope))
+        } else {
+            self.masker.known.whole(number)
         };
-        if let Some(masked) = masked {
-            self.replace(start, end, &json::quote(&masked));
-        }
-    }
-
-    fn secret(&mut self, value: &str, guard: Guard) -> Option<String> {
-        let (scheme, secret) = value.split_at(scheme_length(value));
-        if secret.is_empty() || is_placeholder(secret) || is_cut(secret) || secret == machvive_model::UNDEFINED {
-            return None;
-        }
-        let reach = if guard == Guard::Inside && !is_opaque(secret) { Reach::Call } else { Reach::Visit };
-        let digest = self.masker.note(secret, reach, self.scope);
-        // A cookie header holds several secrets, each of which may turn up alone.
-        for part in secret.split(';').filter_map(|part| Some(part.split_once('=')?.1)).filter(|part| part.len() >= 12) {
-            self.masker.note(part, if is_opaque(part) { reach } else { Reach::Call }, self.scope);
-        }
-        Some([scheme, &placeholder(digest)].concat())
+        digest.into_iter().for_each(|digest| self.edits.push(range.clone(), json::quote(&placeholder(digest))));
     }
 }

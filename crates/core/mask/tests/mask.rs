@@ -93,7 +93,7 @@ fn an_echo_is_masked_and_a_short_one_only_as_a_whole_value() {
     let params = masker.mask_value(&json!({ "password": "p@ss \"word\"", "cvv": "123" }), &mut call);
     let (long, short) = (params["password"].as_str().unwrap(), &params["cvv"]);
     let result = json!(["Bad p@ss \"word\"!", "/in?x=p%40ss%20%22word%22", "123", 123, "Order 1234 of 123 items"]);
-    let expected = json!([format!("Bad {long}!"), format!("/in?x={long}"), short, short, "Order 1234 of 123 items"]);
+    let expected = json!([format!("Bad {long}!"), format!("/in?x={long}"), short, 123, "Order 1234 of 123 items"]);
     assert_eq!(masker.mask_value(&result, &mut call), expected);
     assert_eq!(masker.mask_value(&json!("123"), &mut Scope::default()), "123");
 }
@@ -110,11 +110,11 @@ fn equal_secrets_get_equal_placeholders_under_one_key_only() {
 #[test]
 fn names_can_be_added_and_exempted() {
     let mut masker = masker();
-    masker.configure(&["member number".into()], &["pageToken".into()]);
-    let value = json!({ "clubMemberNumber": "one", "page_token": "two", "token": "three" });
+    masker.configure(&["member number".into()], &["gameToken".into()]);
+    let value = json!({ "clubMemberNumber": "one", "game_token": "tw0-Xy", "token": "thr33-Xy" });
     let value = masker.mask_value(&value, &mut Scope::default());
     assert!(is_masked(&value["clubMemberNumber"]) && is_masked(&value["token"]));
-    assert_eq!(value["page_token"], "two");
+    assert_eq!(value["game_token"], "tw0-Xy");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The page's call log, which lives in the recorder's module. `js/contracts/call-log.ts` describes it.
 
 use js_sys::{Function, JsString, Promise};
+use machvive_mask::Cleared;
 use machvive_model::query::{
     CallColumns, CallFilter, CallRow, ExportChoices, Facets, FlowSummary, ImportPlan, RegistrationEvent, StorageState,
 };
@@ -64,6 +65,9 @@ extern "C" {
     pub fn mask_json(this: &CallLog, json: &str, descriptor: Option<&str>) -> String;
     #[wasm_bindgen(method, js_name = maskDescriptor)]
     pub fn mask_descriptor(this: &CallLog, descriptor: &str) -> String;
+    /// The text that [`CallLog::seal`] sealed on this site.
+    #[wasm_bindgen(method)]
+    pub fn unseal(this: &CallLog, sealed: &str) -> Option<String>;
     #[wasm_bindgen(method, js_name = pushToDataLayer)]
     pub fn push_to_data_layer(this: &CallLog, id: &str) -> bool;
 
@@ -77,6 +81,10 @@ extern "C" {
     fn js_flows(this: &CallLog) -> JsValue;
     #[wasm_bindgen(method, getter, js_name = imports)]
     fn js_imports(this: &CallLog) -> JsValue;
+    #[wasm_bindgen(method, js_name = clearJson)]
+    fn js_clear_json(this: &CallLog, json: &str, descriptor: Option<&str>) -> String;
+    #[wasm_bindgen(method, js_name = seal)]
+    fn js_seal(this: &CallLog, text: &str) -> String;
     #[wasm_bindgen(method, js_name = getFlow)]
     fn js_flow(this: &CallLog, id: &str) -> JsValue;
     #[wasm_bindgen(method, js_name = query)]
@@ -203,10 +211,20 @@ impl CallLog {
         &self,
         choices: &ExportChoices,
         on_progress: impl FnMut(f64) + 'static,
-    ) -> Result<JsString, Box<Thrown>> {
+    ) -> Result<Cleared<JsString>, Box<Thrown>> {
         let (options, on_progress) = (to_js(choices).unchecked_into::<TransferOptions>(), Closure::new(on_progress));
         options.set_on_progress(&on_progress);
-        finish(self.js_export(&options), on_progress).await.map(JsCast::unchecked_into)
+        finish(self.js_export(&options), on_progress).await.map(|text| cleared(text.unchecked_into()))
+    }
+
+    /// Clears JSON text to leave. With a descriptor's JSON text, its schema counts too.
+    pub fn clear_json(&self, json: &str, descriptor: Option<&str>) -> Cleared<String> {
+        cleared(self.js_clear_json(json, descriptor))
+    }
+
+    /// Encrypts a text under the site's masking key, so that it can wait in web storage for the next page.
+    pub fn seal(&self, text: &str) -> Cleared<String> {
+        cleared(self.js_seal(text))
     }
 
     /// Adds a `File` or a text, and says how many calls were new. `confirm` is asked before anything changes.
@@ -233,6 +251,12 @@ impl CallLog {
         let result = JsFuture::from(self.js_replay(id, &params.map(|params| to_js(&params)).unwrap_or_default())).await;
         crate::describe::to_json(&result.unwrap_or_default())
     }
+}
+
+/// For what another module's gate has cleared. The type itself cannot cross between modules.
+#[expect(clippy::disallowed_methods)]
+pub(crate) fn cleared<T>(value: T) -> Cleared<T> {
+    Cleared::from_another_module(value)
 }
 
 fn refusal(thrown: JsValue) -> Box<Thrown> {

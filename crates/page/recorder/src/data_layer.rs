@@ -1,15 +1,25 @@
 //! Hands a call to Google Tag Manager's `dataLayer`, through the gate.
 
+use std::cell::RefCell;
+
 use js_sys::Array;
 use machvive_bridge::data::to_js;
 use machvive_bridge::js;
-use machvive_mask::{GateOptions, Scope};
+use machvive_mask::{Cleared, Gate, GateOptions, Scope};
 use machvive_model::{Entry, Status};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::masking::with_masker;
+use crate::masking;
+
+/// A gate remembers the people whom it has seen, so it is replaced after so many calls.
+const CALLS_PER_GATE: usize = 2000;
+
+thread_local! {
+    /// With how many calls it has cleared.
+    static GATE: RefCell<Option<(Gate, usize)>> = const { RefCell::new(None) };
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -28,11 +38,24 @@ struct ToolCallEvent<'a> {
     webmcp_params: Option<&'a Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     webmcp_error: Option<&'a str>,
+    /// Without this, Tag Manager merges each push into the earlier ones, item by item.
+    _clear: bool,
+}
+
+/// For when the masking options change.
+pub fn forget_gate() {
+    GATE.take();
 }
 
 /// Says whether the page's `dataLayer` took it.
 pub fn push(call: Entry) -> bool {
-    let call = with_masker(|masker| masker.gate(GateOptions::default())).call(call, &Scope::default());
+    let (mut gate, calls) = GATE.take().unwrap_or_else(|| (masking::gate(GateOptions::default()), 0));
+    let call = gate.call(Entry { effects: None, ..call }, &Scope::default());
+    GATE.set((calls < CALLS_PER_GATE).then_some((gate, calls + 1)));
+    push_cleared(&call)
+}
+
+fn push_cleared(call: &Cleared<Entry>) -> bool {
     let event = to_js(&ToolCallEvent {
         event: "webmcp_tool_call",
         webmcp_tool: &call.tool,
@@ -40,9 +63,12 @@ pub fn push(call: Entry) -> bool {
         webmcp_duration_ms: call.duration_ms,
         webmcp_params: call.params.as_ref(),
         webmcp_error: call.error.as_deref(),
+        _clear: true,
     });
-    // Tag Manager keeps a variable until a later push names it, so an earlier error must be unset.
-    js::set(&event, "webmcp_error", &js::get(&event, "webmcp_error"));
+    // Tag Manager keeps a variable until a later push names it, so what this call lacks must be unset.
+    for name in ["webmcp_params", "webmcp_error"] {
+        js::set(&event, name, &js::get(&event, name));
+    }
     let window = js_sys::global().into();
     if js::get(&window, "dataLayer").is_falsy() {
         js::set(&window, "dataLayer", &Array::new());

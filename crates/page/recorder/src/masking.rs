@@ -2,16 +2,17 @@
 
 use std::cell::{Cell, RefCell};
 
-use machvive_mask::Masker;
+use gloo_events::EventListener;
+use machvive_mask::{Fingerprint, Gate, GateOptions, Masker};
 use machvive_model::json::push_digits;
+use wasm_bindgen::JsCast;
+use web_sys::StorageEvent;
 
 use crate::local::{self, Area};
 use crate::visit;
 
 pub struct Masking {
     pub masker: Masker,
-    /// For dataLayer. It comes to know personal data, which the log must not mask.
-    pub personal: Masker,
     key: [u64; 2],
     /// The masker's count of secrets, and whether stored calls still held any, when the item was last written.
     remembered: Option<(usize, bool)>,
@@ -30,6 +31,10 @@ pub fn with<T>(work: impl FnOnce(&mut Masking) -> T) -> T {
 
 pub fn with_masker<T>(work: impl FnOnce(&mut Masker) -> T) -> T {
     with(|masking| work(&mut masking.masker))
+}
+
+pub fn gate(options: GateOptions) -> Gate {
+    with_masker(|masker| masker.gate(options))
 }
 
 pub fn is_in_use() -> bool {
@@ -51,38 +56,82 @@ pub fn set_names(names: [Vec<String>; 2]) {
 
 impl Masking {
     fn load() -> Self {
-        let item = Area::Site.get(local::MASKING).unwrap_or_default();
-        let mut numbers = item.split(' ').map_while(|number| u64::from_str_radix(number, 36).ok());
-        let stored_key = numbers.next().zip(numbers.next());
-        let key = stored_key.map_or_else(|| [visit::random(), visit::random()], <[u64; 2]>::from);
-        let personal = Masker::new((u128::from(key[0]) << 64 | u128::from(key[1])).to_le_bytes());
-        let mut masker = personal.clone();
-        let look_back = numbers.next() == Some(1);
-        masker.recall(std::iter::from_fn(|| Some((numbers.next()? as usize, numbers.next()?))).collect(), look_back);
-        let mut masking = Self { masker, personal, key, remembered: stored_key.map(|_| (0, look_back)) };
+        let item = Item::read();
+        let key = item.as_ref().map_or_else(|| [visit::random(), visit::random()], |item| item.key);
+        let awaits_rescan = item.as_ref().is_some_and(|item| item.awaits_rescan);
+        let mut masker = Masker::new((u128::from(key[0]) << 64 | u128::from(key[1])).to_le_bytes());
+        masker.set_wants_rescan(awaits_rescan);
+        let mut masking = Self { masker, key, remembered: item.map(|_| (0, awaits_rescan)) };
         masking.apply_names();
-        masking.remember(look_back);
+        masking.recall();
+        masking.remember(awaits_rescan);
+        follow_other_tabs();
         masking
     }
 
     fn apply_names(&mut self) {
         let [names, exempt] = names();
         self.masker.configure(&names, &exempt);
-        self.personal.configure(&names, &exempt);
     }
 
-    /// Writes the item if it is out of date. `look_back`: stored calls may still hold the latest secrets.
-    pub fn remember(&mut self, look_back: bool) {
-        let state = Some((self.masker.learnt(), look_back));
-        if std::mem::replace(&mut self.remembered, state) == state && Area::Site.get(local::MASKING).is_some() {
-            return;
+    /// Takes in the secrets that earlier visits and other tabs have met.
+    fn recall(&mut self) {
+        if let Some(item) = Item::read().filter(|item| item.key == self.key) {
+            self.masker.recall(&item.fingerprints);
         }
-        let digests = self.masker.fingerprints().into_iter().flat_map(|(length, digest)| [length as u64, digest]);
-        let mut item = String::new();
-        for number in [self.key[0], self.key[1], look_back.into()].into_iter().chain(digests) {
-            push_digits(&mut item, number, 36, 1);
-            item.push(' ');
+    }
+
+    /// Writes the item if it is out of date.
+    pub fn remember(&mut self, awaits_rescan: bool) {
+        let state = Some((self.masker.learnt(), awaits_rescan));
+        if std::mem::replace(&mut self.remembered, state) != state || Area::Site.get(local::MASKING).is_none() {
+            self.recall();
+            Item { key: self.key, awaits_rescan, fingerprints: self.masker.fingerprints() }.write();
         }
-        Area::Site.set(local::MASKING, &item);
+    }
+}
+
+fn follow_other_tabs() {
+    let Some(window) = web_sys::window() else { return };
+    let is_of_another_item = |event: &StorageEvent| event.key().is_none_or(|key| key != local::MASKING);
+    // A page in the back/forward cache gets no storage events.
+    for name in ["storage", "pageshow"] {
+        let listener = EventListener::new(&window, name, move |event| {
+            if !event.dyn_ref().is_some_and(is_of_another_item) {
+                with(Masking::recall);
+            }
+        });
+        // The masker lasts as long as the page.
+        listener.forget();
+    }
+}
+
+/// What localStorage holds, as numbers in base 36.
+struct Item {
+    key: [u64; 2],
+    /// Stored calls may still hold the latest secrets.
+    awaits_rescan: bool,
+    fingerprints: Vec<Fingerprint>,
+}
+
+impl Item {
+    fn read() -> Option<Self> {
+        let text = Area::Site.get(local::MASKING)?;
+        let mut numbers = text.split(' ').map_while(|number| u64::from_str_radix(number, 36).ok());
+        Some(Self {
+            key: [numbers.next()?, numbers.next()?],
+            awaits_rescan: numbers.next() == Some(1),
+            fingerprints: std::iter::from_fn(|| Some((numbers.next()? as usize, numbers.next()?))).collect(),
+        })
+    }
+
+    fn write(&self) {
+        let fingerprints = self.fingerprints.iter().flat_map(|&(length, digest)| [length as u64, digest]);
+        let mut text = String::new();
+        for number in [self.key[0], self.key[1], self.awaits_rescan.into()].into_iter().chain(fingerprints) {
+            push_digits(&mut text, number, 36, 1);
+            text.push(' ');
+        }
+        Area::Site.set(local::MASKING, &text);
     }
 }

@@ -4,7 +4,6 @@ use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
 use machvive_log::{Limits, Logs, Row, Section};
-use machvive_mask::Masker;
 use machvive_model::Caller;
 use machvive_model::query::ChangeReason;
 
@@ -36,13 +35,12 @@ pub fn capturing() -> impl Iterator<Item = &'static OpenLog> {
 
 /// Masks the latest secrets in earlier calls. It waits until those are read or stored, since it reads thousands.
 fn rescan_for_new_secrets() {
-    if !masking::is_in_use() {
+    if !masking::is_in_use() || !masking::with_masker(|masker| masker.set_wants_rescan(false)) {
         return;
     }
-    let Some(mut scope) = masking::with_masker(Masker::take_look_back) else { return };
     for log in all() {
         for section in Section::ALL {
-            masking::with_masker(|masker| log.logs.borrow_mut()[section].rescan(masker, &mut scope));
+            masking::with_masker(|masker| log.logs.borrow_mut()[section].rescan(masker));
         }
         log.storage().inspect(|storage| storage.work_soon());
     }

@@ -14,6 +14,12 @@ use serde::Serialize;
 pub struct Cleared<T>(pub(super) T);
 
 impl<T> Cleared<T> {
+    /// For the bridge alone: what a gate in another wasm module has cleared. `clippy.toml` forbids any other use.
+    #[doc(hidden)]
+    pub fn from_another_module(value: T) -> Self {
+        Self(value)
+    }
+
     /// The value, for the exit that writes it.
     pub fn into_inner(self) -> T {
         self.0

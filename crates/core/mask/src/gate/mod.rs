@@ -54,6 +54,11 @@ pub struct Gate {
 }
 
 impl Masker {
+    /// Encrypts a text that must outlive the page, for [`Self::unseal`] on the next one.
+    pub fn seal(&self, text: &str) -> Cleared<String> {
+        Cleared(self.encrypt(text))
+    }
+
     /// A gate that knows this masker's names and secrets. What the gate learns does not come back to the masker.
     pub fn gate(&self, GateOptions { personal, mask, review }: GateOptions) -> Gate {
         let chosen = Chosen::new(&mask, self);
@@ -107,7 +112,7 @@ impl Gate {
     pub fn json_in(&mut self, json: &str, scope: &mut Scope) -> Cleared<String> {
         let mut json = self.masker.mask_json(json, scope).into_owned();
         self.finish(&mut |pass| {
-            pass.begin(Subject::Call { tool: &scope.tool, descriptor: None });
+            pass.begin(Subject::Call { tool: scope.tool.as_deref().unwrap_or_default(), descriptor: None });
             pass.json("text", &json).into_iter().for_each(|new| json = new);
         });
         Cleared(json)
@@ -122,11 +127,6 @@ impl Gate {
     /// Clears prose, a stack or a URL.
     pub fn text(&mut self, text: &str) -> Cleared<String> {
         self.json(&json::quote(text)).map(|quoted| json::string(&quoted).unwrap_or_default().into_owned())
-    }
-
-    /// Encrypts a text that must outlive the page, for [`Masker::unseal`] on the next one.
-    pub fn seal(&self, text: &str) -> Cleared<String> {
-        Cleared(self.masker.encrypt(text))
     }
 
     /// Makes the gate remember the value behind each placeholder and stand-in, for [`Self::reveal`].

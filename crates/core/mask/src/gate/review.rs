@@ -10,6 +10,7 @@ use crate::names::Names;
 use crate::personal::Replacer;
 use crate::randomness::is_random_token;
 use crate::records::{Control, Rewrite, Subject};
+use crate::secrecy::Secrecy;
 use crate::{Masker, is_placeholder, placeholders};
 
 /// The most items in each list.
@@ -141,7 +142,9 @@ impl Reviewer {
             }
             if self.chosen.iter().any(|chosen| chosen == placeholder) {
                 item.why = "You chose to mask it".into();
-            } else if let Some(name) = path.iter().chain([&key]).rev().find(|name| self.names.suggests_secret(name)) {
+            } else if let Some(name) =
+                path.iter().chain([&key]).rev().find(|name| self.names.get(name).secrecy != Secrecy::None)
+            {
                 item.why = format!("Its field is named \"{}\"", json::unescape(name));
             } else if is_placeholder(text) && matches!(self.place.part, "params" | "typed value") {
                 item.why = "It was passed as a secret, or looks like one".into();

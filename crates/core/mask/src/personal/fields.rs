@@ -3,7 +3,7 @@
 use machvive_model::InputTraits;
 
 use super::Kind;
-use crate::names::{listed, words};
+use crate::words::{listed, words};
 
 /// Each is a name's last words, joined.
 const ENDINGS: [(Kind, &str); 7] = [

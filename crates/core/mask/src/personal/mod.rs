@@ -12,8 +12,8 @@ use siphasher::sip::SipHasher24;
 
 use crate::containers::{Container, Edits, Member, for_each_container, is_json};
 use crate::gate::{Place, Tally};
-use crate::names::{listed, words};
 use crate::records::{Control, Rewrite, Subject};
+use crate::words::{listed, words};
 use fields::Field;
 pub use fields::is_personal_name;
 pub use prose::has_email;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Kind;
 use super::shapes::{self, words_of};
-use crate::shapes::run_end;
+use crate::runs::run_end;
 
 /// What was found.
 pub(super) enum Mention {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::names::listed;
-use crate::shapes::{is_word, run_end, run_start, without_full_stop};
+use crate::runs::{is_word, run_end, run_start, without_full_stop};
+use crate::words::listed;
 
 pub(super) const MONTHS: &str = "january february march april may june july august september october november december \
     jan feb mar apr jun jul aug sep sept oct nov dec";
@@ -108,7 +108,7 @@ pub(super) fn is_phone(number: &str) -> bool {
         [3, 3, 4] | [1, 3, 3, 4] => !number.contains('/'),
         [2..=5, _, ..] => {
             let is_national = number.trim_start_matches('(').starts_with('0') && (10..=12).contains(&digits);
-            is_national && date(number, 0).is_none() && groups.iter().all(|size| *size >= 2)
+            is_national && (groups == [2; 5] || date(number, 0).is_none()) && groups.iter().all(|size| *size >= 2)
         }
         _ => false,
     }

@@ -15,7 +15,7 @@ use siphasher::sip::SipHasher24;
 use super::Kind;
 use super::shapes::{self, MONTHS, is_street_word, words_of};
 use crate::containers::Edits;
-use crate::names::listed;
+use crate::words::listed;
 
 const CONSONANTS: &[u8] = b"bdfgklmnprstvz";
 /// Without `o`, no English word (`toponym`) is taken for a stand-in.
@@ -30,7 +30,7 @@ const MAX_ATTEMPTS: u64 = 24;
 
 /// Words of a name that are nobody's.
 pub(super) const NOT_NAMES: &str = "mr mrs ms miss mx dr prof sir jr sr van von der den de la del di da bin al and the \
-    test user admin guest customer anonymous unknown none null undefined n a";
+    test user admin guest customer anonymous unknown none null undefined n a world there everyone team all madam";
 
 /// The stand-ins of one file. Under one key a value has the same one in every file, unless another value took it first.
 pub(super) struct StandIns {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use machvive_model::cut::is_cut;
-use percent_encoding::{percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::Field;
@@ -12,8 +12,8 @@ use super::shapes::{self, words_of};
 use super::stand_in::NOT_NAMES;
 use super::{Kind, Replacer, stand_ins};
 use crate::containers::Edits;
-use crate::known::{COMPONENT, Known, MIN_LENGTH};
-use crate::names::listed;
+use crate::known::{Known, MIN_LENGTH, encode_around_placeholders};
+use crate::words::listed;
 use crate::{ReviewItem, placeholders};
 
 /// Names that are ordinary words too. They are replaced in other text only beside another part of a name.
@@ -57,7 +57,7 @@ impl Seen {
         }
         // Some scripts put no space around a name.
         let has_cased_words = kind == Kind::Name && value.contains(|ch: char| ch.is_lowercase() || ch.is_uppercase());
-        if value.len() >= MIN_LENGTH && !has_cased_words && self.values.insert(value, self.kinds.len() as u64, 0) {
+        if value.len() >= MIN_LENGTH && !has_cased_words && self.values.insert(value, self.kinds.len() as u64) {
             self.kinds.push(kind);
         }
     }
@@ -161,7 +161,7 @@ impl Replacer {
         spot: Spot,
     ) -> Option<String> {
         let mut from = 0;
-        while let Some((range, index)) = self.seen.values.find(text.as_bytes(), from, 0).filter(|_| !self.is_learning) {
+        while let Some((range, index)) = self.seen.values.find(text.as_bytes(), from).filter(|_| !self.is_learning) {
             from = range.end;
             found.push((range, self.seen.kinds[index as usize]));
         }
@@ -227,8 +227,7 @@ impl Replacer {
             if let Some(new) =
                 (is_new && decoded.matches("%25").count() == 0).then(|| self.value(&decoded, kind, spot)).flatten()
             {
-                let new = if decoded == written { new } else { utf8_percent_encode(&new, COMPONENT).collect() };
-                let new = new.replace("%5Bmasked%3A", "[masked:").replace("%5D", "]");
+                let new = if decoded == written { new } else { encode_around_placeholders(&new) };
                 parts.push((start..start + written.len(), if has_plus { new.replace("%20", "+") } else { new }));
             }
         }

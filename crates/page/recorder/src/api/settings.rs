@@ -4,13 +4,13 @@ use js_sys::{RangeError, TypeError};
 use machvive_bridge::data::{from_js, to_js};
 use machvive_bridge::text::Text;
 use machvive_log::Limits;
-use machvive_mask::Scope;
+use machvive_mask::{GateOptions, Scope};
 use machvive_model::query::MAX_CALLS;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::{Fallible, Recorder};
-use crate::{masking, storage};
+use crate::{data_layer, masking, storage};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,6 +51,7 @@ impl Recorder {
             |_| TypeError::new("The masking options \"names\" and \"exempt\" must each be a list of field names.");
         let MaskingOptions { names, exempt } = from_js::<Option<_>>(options).map_err(refusal)?.unwrap_or_default();
         masking::set_names([names, exempt]);
+        data_layer::forget_gate();
         Ok(())
     }
 
@@ -72,5 +73,19 @@ impl Recorder {
         let mut scope = descriptor.as_deref().map(Scope::for_descriptor).unwrap_or_default();
         let text = Text::of(json);
         Ok(masking::with_masker(|masker| masker.mask_json(text.as_str(), &mut scope).as_ref().into()))
+    }
+
+    #[wasm_bindgen(js_name = clearJson)]
+    pub fn clear_json(&self, json: &str, descriptor: Option<String>) -> String {
+        let mut scope = descriptor.as_deref().map(Scope::for_descriptor).unwrap_or_default();
+        masking::gate(GateOptions::default()).json_in(json, &mut scope).into_inner()
+    }
+
+    pub fn seal(&self, text: &str) -> String {
+        masking::with_masker(|masker| masker.seal(text)).into_inner()
+    }
+
+    pub fn unseal(&self, sealed: &str) -> Option<String> {
+        masking::with_masker(|masker| masker.unseal(sealed))
     }
 }

@@ -106,7 +106,7 @@ impl Observer for Capture {
             let head = Head { status, duration_ms, ..earlier.head.revised().revised() };
             let mut row = earlier.with_members(head, &members);
             if found_secret || current.is_none() {
-                row = with_masker(|masker| row.without_echoes(masker, &mut scope)).unwrap_or(row);
+                row = with_masker(|masker| row.without_echoes(masker)).unwrap_or(row);
             }
             let row = Rc::new(row);
             logs.calls.write(Write::Update, row.clone());

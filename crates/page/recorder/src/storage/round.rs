@@ -213,8 +213,7 @@ impl Round {
         let logs = self.storage.log.logs_as_they_are();
         let limits = section.limits(Limits { rows: shared_limit(), ..logs.calls.limits() });
         let changes = logs[section].being_saved();
-        let mut scope = changes.rescan.clone().unwrap_or_default();
-        let mut scrub = |row: &Row| masking::with_masker(|masker| row.without_echoes(masker, &mut scope));
+        let mut scrub = |row: &Row| masking::with_masker(|masker| row.without_echoes(masker));
         plan(index, &self.snapshots.0[section as usize].pages, changes, limits, clock::now(), &mut scrub)
     }
 

@@ -1,0 +1,158 @@
+//! Finds, in one pass with no branch for each byte, the few places in a text where a secret could be.
+//!
+//! It is a shift-or automaton: each bit of the state stands for one position in one short pattern.
+
+/// What a pattern hints at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Clue {
+    /// A quote or a backslash, where a JSON string ends or needs unescaping.
+    Delimiter,
+    Assignment,
+    Prefix,
+    Jwt,
+    Number,
+    Slash,
+    /// Such as ` -u` in a command.
+    Option,
+    /// A part of a word such as `password`.
+    Keyword,
+}
+
+const DIGIT: &[u8] = b"0123456789";
+const LETTER: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const NAME_END: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ\"'*]` \x80";
+
+/// Each pattern lists the bytes that it accepts at each position. `\x80` stands for any byte that can end a letter.
+const PATTERNS: &[(Clue, &[&[u8]])] = &[
+    (Clue::Delimiter, &[b"\"\\"]),
+    (Clue::Assignment, &[b"="]),
+    (Clue::Assignment, &[NAME_END, b":"]),
+    (Clue::Assignment, &[LETTER, DIGIT, b":"]),
+    (Clue::Prefix, &[b"_"]),
+    (Clue::Prefix, &[b"sxapP", b"ktbparsiX", b"-"]),
+    (Clue::Prefix, &[b"S2v", b"G9s", b"."]),
+    (Clue::Prefix, &[b"A", b"KSI", b"Iz", b"Aa"]),
+    (Clue::Jwt, &[b"e", b"y", b"J"]),
+    (Clue::Number, &[DIGIT, b"0123456789-", DIGIT, DIGIT, b"0123456789 -", DIGIT, DIGIT, DIGIT, DIGIT]),
+    (Clue::Slash, &[b"/"]),
+    (Clue::Option, &[b" -", b"-", b"upa"]),
+];
+
+/// Parts of keywords in either case, where `_` is anything but a letter. The parts of a group have one length, and
+/// share one pattern to save bits, so that a blend of them is a clue too.
+const KEYWORDS: &[&[&str]] = &[
+    &["pass", "sess", "asic", "ssn_"],
+    &["toke", "code", "-beg", "cvv_", "cvc_"],
+    &["ecre", "arer", "phra", "dent"],
+    &["key_", "pin_", "otp_", "pwd_", "jwt_"],
+    &["senh", "twoo", "nnwo", "mnem", "ntif"],
+    &["ро", "од", "se\u{f1}", "c\u{f3}d"],
+    &["码", "碼", "ド", "호"],
+];
+
+struct Automaton {
+    /// For each byte, a clear bit at each position that accepts it.
+    rejects: [u64; 256],
+    /// A bit at the last position of each pattern.
+    ends: u64,
+    clue_ending_at: [Clue; 64],
+    positions: usize,
+}
+
+impl Automaton {
+    const fn accept(&mut self, position: usize, byte: u8) {
+        self.rejects[byte as usize] &= !(1 << (self.positions + position));
+    }
+
+    const fn end_pattern(&mut self, length: usize, clue: Clue) {
+        self.positions += length;
+        self.ends |= 1 << (self.positions - 1);
+        self.clue_ending_at[self.positions - 1] = clue;
+    }
+
+    const fn add_pattern(&mut self, (clue, positions): (Clue, &[&[u8]])) {
+        let mut position = 0;
+        while position < positions.len() {
+            let mut index = 0;
+            while index < positions[position].len() {
+                let mut byte = positions[position][index];
+                self.accept(position, byte);
+                while matches!(byte, 0x80..0xbf) {
+                    byte += 1;
+                    self.accept(position, byte);
+                }
+                index += 1;
+            }
+            position += 1;
+        }
+        self.end_pattern(positions.len(), clue);
+    }
+
+    const fn add_keywords(&mut self, parts: &[&str]) {
+        let (length, mut index) = (parts[0].len(), 0);
+        while index < parts.len() * length {
+            let (position, byte) = (index % length, parts[index / length].as_bytes()[index % length]);
+            self.accept(position, byte);
+            self.accept(position, byte.to_ascii_uppercase());
+            let mut other = 0_u8;
+            while byte == b'_' && other < 0x80 {
+                if !other.is_ascii_alphabetic() {
+                    self.accept(position, other);
+                }
+                other += 1;
+            }
+            index += 1;
+        }
+        self.end_pattern(length, Clue::Keyword);
+    }
+}
+
+static AUTOMATON: Automaton = {
+    let mut automaton =
+        Automaton { rejects: [u64::MAX; 256], ends: 0, clue_ending_at: [Clue::Delimiter; 64], positions: 0 };
+    let mut index = 0;
+    while index < PATTERNS.len() + KEYWORDS.len() {
+        match index.checked_sub(PATTERNS.len()) {
+            None => automaton.add_pattern(PATTERNS[index]),
+            Some(group) => automaton.add_keywords(KEYWORDS[group]),
+        }
+        index += 1;
+    }
+    automaton
+};
+
+/// A scan of one text.
+pub(crate) struct Clues {
+    state: u64,
+    /// The index after the last byte that was read.
+    pub at: usize,
+}
+
+impl Clues {
+    pub fn from(at: usize) -> Self {
+        Self { state: u64::MAX, at }
+    }
+
+    /// Whether a keyword ended at the latest clue too, as `pin'` does at a quote.
+    pub fn is_at_keyword(&self) -> bool {
+        let last = (!self.state & AUTOMATON.ends).checked_ilog2();
+        last.is_some_and(|bit| AUTOMATON.clue_ending_at[bit as usize] == Clue::Keyword)
+    }
+
+    /// Reads on to the end of the next clue.
+    #[inline(always)]
+    pub fn next(&mut self, bytes: &[u8]) -> Option<Clue> {
+        let ends = AUTOMATON.ends;
+        let (mut state, mut at) = (self.state, self.at);
+        while at < bytes.len() {
+            // Clearing each pattern's last bit before the shift lets the next pattern begin at any byte.
+            state = (state & !ends) << 1 | AUTOMATON.rejects[usize::from(bytes[at])];
+            at += 1;
+            if state & ends != ends {
+                *self = Self { state, at };
+                return Some(AUTOMATON.clue_ending_at[(!state & ends).trailing_zeros() as usize % 64]);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,245 @@
+//! A secret near its name: `Your password is X`, `Invalid token 'X'`, `<password>X</password>`, `--token X`.
+
+use std::ops::Range;
+
+use machvive_model::json;
+
+use super::assignments::quoted;
+use super::{Found, Scan, is_name_char, shapes, word_start};
+use crate::names::is_about_signing_in;
+use crate::randomness::is_mixed;
+use crate::runs::{around, run_end};
+use crate::secrecy::{Secrecy, is_digits};
+use crate::words::{WordList, listed};
+
+/// How many words may lie between a name and its value.
+const MAX_WORDS_BETWEEN: usize = 6;
+
+/// Words after which a value follows.
+static LINKS: WordList =
+    WordList::new("is was are now reads as ist lautet est es é è era is: - – — -> => → | 是 为 為 は 는 은 это");
+
+/// Words that make what follows `password:` a remark about it.
+static REMARKS: WordList = WordList::new(
+    "a an the is was has have must should cannot can not no yes to of for in on at your this that it too very please see \
+    use enter click choose try check same new old none null undefined true false required optional missing invalid valid \
+    incorrect correct wrong unknown empty blank expected string str number value field flag option argument weak strong \
+    medium good short long secure safe ok okay set reset sent hidden case mandatory here below ready private minimum",
+);
+
+/// Whether plain words after a password's name say something about it, and are not the password.
+pub(super) fn is_remark(words: &str) -> bool {
+    let count = words.split(' ').count();
+    // `correct horse battery staple` begins as a remark might.
+    let is_remark_word = |word: &str| REMARKS.has(word) && (count < 4 || word != "correct");
+    let is_participle = count < 3 && ["ed", "ing", "ly", "ble", "ive"].iter().any(|ending| words.ends_with(ending));
+    words.is_empty() || count < 12 && (words.split(' ').any(is_remark_word) || is_participle || !words.is_ascii())
+}
+
+impl Scan<'_> {
+    /// `at` is just after a part of a word that may be a secret's name.
+    pub(super) fn keyword(&mut self, at: usize) -> Option<Found> {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let inside = (at.saturating_sub(4)..at - 1).rev().find(|at| text.is_char_boundary(*at))?;
+        if inside < self.keyword_end {
+            return None;
+        }
+        // In a script without spaces, the name ends with the clue.
+        let is_unspaced = text[inside..].starts_with(|ch| ch >= '\u{3000}');
+        let length = text[inside..].chars().take(if is_unspaced { 1 } else { 64 }).take_while(|ch| is_name_char(*ch));
+        let word = word_start(text, inside)..inside + length.map(char::len_utf8).sum::<usize>();
+        self.keyword_end = word.end;
+        let name = &text[word.clone()];
+        if name.ends_with("-BEGIN") {
+            return shapes::private_key(text, word.end - 2).map(Found::sure);
+        }
+        if listed("bearer basic", name) {
+            return shapes::after_scheme(text, word.end, name.len() == 6).map(Found::sure);
+        }
+        if name == "IDENTIFIED" && text[word.end..].starts_with(" BY ") {
+            return self.graded(Secrecy::Password, quoted(text, word.end + 4)?);
+        }
+        let sign = run_end(bytes, word.end, |byte| b" \"'\\]*`".contains(&byte));
+        if matches!(bytes.get(sign), Some(b':' | b'=')) {
+            return None;
+        }
+        let label = self.label(word.clone());
+        let secrecy = self.in_context(label.secrecy, word.clone());
+        if secrecy == Secrecy::None {
+            return None;
+        }
+        self.table_column(secrecy, word.clone());
+        let (before, after) = (&text[..word.start], &text[word.end..]);
+        let tag_start = before.strip_suffix(':').map_or(word.start, |prefix| word_start(prefix, prefix.len()));
+        if text[..tag_start].ends_with('<') {
+            return self.element_content(secrecy, word.end);
+        }
+        if let Some(part) = after.strip_prefix("\"\r\n\r\n").filter(|_| before.ends_with("name=\"")) {
+            let start = text.len() - part.len();
+            return self.graded(secrecy, start..run_end(bytes, start, |byte| byte != b'\r'));
+        }
+        if let Some(value) = after.strip_prefix('：') {
+            return self.assigned_value(secrecy, name, text.len() - value.len(), false);
+        }
+        if name.starts_with('-') && after.starts_with(' ') && !after.starts_with(" -") {
+            let value =
+                quoted(text, word.end + 1).unwrap_or_else(|| word.end + 1..self.value_end(secrecy, word.end + 1));
+            return self
+                .graded(secrecy, value.clone())
+                .filter(|_| !is_remark(&text[value.clone()]) || is_mixed(&text[value]));
+        }
+        let is_closing_tag = before.ends_with("</");
+        let is_in_path = before.ends_with('/')
+            || after.starts_with(['/', '?', '+'])
+            || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        (!is_closing_tag && !is_in_path)
+            .then(|| self.after_label(secrecy, word.end).or_else(|| self.before_label(secrecy, word.start)))?
+    }
+
+    /// A bare `code` is a one-time code in a sentence about signing in.
+    pub(super) fn in_context(&self, secrecy: Secrecy, word: Range<usize>) -> Secrecy {
+        if secrecy > Secrecy::IfRandom || !listed("code código код", &self.text[word.clone()]) {
+            return secrecy;
+        }
+        let (before, after) = around(self.text, word.start, 64);
+        let has_code = |text: &str| {
+            text.split(|ch: char| !ch.is_ascii_alphanumeric()).any(|run| (3..=8).contains(&run.len()) && is_digits(run))
+        };
+        let previous = before.trim_end().rsplit(' ').next().unwrap_or_default();
+        let is_other = listed("error status exit promo discount coupon zip postal booking product", previous);
+        let is_yours = before.to_ascii_lowercase().rsplit(' ').take(3).any(|word| word == "your")
+            && !listed("confirmation order tracking reference", previous);
+        let is_one_time = (has_code(after) || has_code(before))
+            && !is_other
+            && (is_yours || is_about_signing_in(before) || is_about_signing_in(after));
+        if is_one_time { Secrecy::IfCode } else { secrecy }
+    }
+
+    fn element_content(&self, secrecy: Secrecy, name_end: usize) -> Option<Found> {
+        let attributes = json::prefix(&self.text[name_end..], 200).split_once('>')?.0;
+        let start = name_end + attributes.len() + 1;
+        let (start, closer) =
+            if self.text[start..].starts_with("<![CDATA[") { (start + 9, b']') } else { (start, b'<') };
+        let content = json::prefix(&self.text[start..], 8192);
+        let length = memchr::memchr(closer, content.as_bytes())
+            .filter(|at| closer == b']' || content[*at..].starts_with("</"))?;
+        let padding = length - content[..length].trim_start().len();
+        self.graded(secrecy, start + padding..start + padding + content[..length].trim().len())
+    }
+
+    /// A value that follows its name directly, or after a word such as `is`, in the same sentence.
+    pub(super) fn after_label(&self, secrecy: Secrecy, label_end: usize) -> Option<Found> {
+        let (text, bytes) = (self.text, self.text.as_bytes());
+        let mut at = run_end(bytes, label_end, |byte| b"\"'*`)]".contains(&byte));
+        let (mut previous, mut is_linked) = ("", text[..label_end].ends_with(':'));
+        for index in 0..=MAX_WORDS_BETWEEN {
+            let start = self.skip_gap(at, is_linked);
+            let may_be_value = index == 0 || is_linked;
+            let quote = quoted(text, start).filter(|range| range.len() < 4096);
+            let range = quote.clone().unwrap_or_else(|| start..self.value_end(secrecy.min(Secrecy::IfCode), start));
+            let word = text.get(range.clone())?;
+            // A script without spaces joins the link to the value.
+            if let Some(link) = word
+                .chars()
+                .next()
+                .filter(|ch| *ch >= '\u{3000}' && (LINKS.has(ch.encode_utf8(&mut [0; 4])) || *ch == '：'))
+            {
+                (at, is_linked) = (start + link.len_utf8(), true);
+                continue;
+            }
+            let ends_sentence = text[range.end..].trim_start_matches(['.', '!']).is_empty()
+                || text[range.end..].starts_with(['.', '\n']);
+            let is_plain_password = secrecy >= Secrecy::Password
+                && (quote.is_some() && !text[at..start].contains(',')
+                    || is_linked && ends_sentence && listed("is to", previous) && word.len() > 3)
+                && !is_remark(word.trim_end_matches('!'));
+            if may_be_value && (is_plain_password || is_value_in_prose(secrecy, word, is_linked)) {
+                let end = if quote.is_some() { range.end } else { self.value_end(secrecy, start) };
+                return self.graded(secrecy, range.start..end);
+            }
+            if secrecy == Secrecy::Password
+                && is_linked
+                && let Some(phrase) = seed_phrase(text, start)
+            {
+                return Some(Found::sure(phrase));
+            }
+            at = run_end(json::prefix(text, range.end + 16).as_bytes(), range.end, |byte| byte > b' ' && byte != b'<');
+            if word.is_empty() || text[..at].ends_with(['.', '?', ';']) || !text.is_char_boundary(at) {
+                return None;
+            }
+            is_linked = LINKS.has(word)
+                || text[..at].ends_with(':')
+                || word == "to" && listed("set reset changed updated", previous)
+                || word == "to" && index == 0 && secrecy >= Secrecy::Password;
+            previous = word;
+        }
+        None
+    }
+
+    /// Skips spaces and tags, and after a link a line break or a code fence too.
+    fn skip_gap(&self, mut at: usize, is_linked: bool) -> usize {
+        for _ in 0..8 {
+            let rest = json::prefix(&self.text[at..], 80);
+            let trimmed = rest.trim_start_matches(|ch| {
+                matches!(ch, ' ' | '\t' | ',' | '(' | '\u{a0}') || is_linked && matches!(ch, '\n' | '\r')
+            });
+            let is_tag = |tag: &&str| {
+                listed(
+                    "b i p em br br/ strong code span div td th dt dd pre",
+                    tag.trim_start_matches('/').split(' ').next().unwrap_or_default(),
+                )
+            };
+            let tag = trimmed.strip_prefix('<').and_then(|tag| Some(tag.split_once('>')?.0)).filter(is_tag);
+            let markup = tag.map_or(if trimmed.starts_with("```") { 3 } else { 0 }, |tag| tag.len() + 2);
+            at += rest.len() - trimmed.len() + markup;
+            if markup == 0 {
+                break;
+            }
+        }
+        at
+    }
+
+    /// `482913 is your verification code`, `Use Xy7!abc as your password`.
+    fn before_label(&self, secrecy: Secrecy, label_start: usize) -> Option<Found> {
+        let (before, _) = around(self.text, label_start, 120);
+        let (lead, between) = [" is your ", " as your ", " is the ", " is not a valid "]
+            .iter()
+            .find_map(|link| before.rsplit_once(link))?;
+        let value = lead.rsplit(' ').next()?.trim_matches(['"', '\'', '*', '`']);
+        let start = value.as_ptr().addr() - self.text.as_ptr().addr();
+        let is_value = between.matches(' ').count() <= 3 && is_value_in_prose(secrecy, value, true);
+        self.graded(secrecy, start..start + value.len()).filter(|_| is_value)
+    }
+}
+
+/// Prose asks more of a value than a field does, since any word may follow a name.
+fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
+    let digits = word.bytes().filter(u8::is_ascii_digit).count();
+    let is_number = digits > 0 && word.bytes().all(|byte| byte.is_ascii_digit() || b" -".contains(&byte));
+    let is_address = word.contains("://")
+        || word.contains('@') && word.rsplit('@').next().is_some_and(|domain| domain.contains('.'));
+    match secrecy {
+        _ if is_address => false,
+        Secrecy::IfCode => {
+            is_number && digits >= 3
+                || is_mixed(word) && word.contains(char::is_numeric)
+                || is_linked && digits > 0 && word.len() >= 5
+        }
+        Secrecy::Password | Secrecy::Marked => {
+            is_mixed(word)
+                || is_linked && digits > 0 && word.len() >= 4 && !word.starts_with(char::is_numeric)
+                || is_number && digits >= 4 && !word.contains('-')
+        }
+        Secrecy::Always | Secrecy::UnlessOrdinary => word.len() >= 8 && is_mixed(word),
+        _ => Secrecy::IfOpaque.grade(word).is_some(),
+    }
+}
+
+/// Twelve or more small words in a row, as a wallet's recovery phrase has.
+fn seed_phrase(text: &str, start: usize) -> Option<Range<usize>> {
+    let run =
+        json::prefix(&text[start..], 256).split(|ch: char| !ch.is_ascii_lowercase() && ch != ' ').next()?.trim_end();
+    let is_phrase = run.split(' ').count() >= 12
+        && run.split(' ').all(|word| (3..=8).contains(&word.len()) && !listed("the and your", word));
+    is_phrase.then_some(start..start + run.len())
+}
