@@ -12,6 +12,7 @@ import type {
   ImportedReport,
   ImportPlan,
   Recording,
+  RecordingOptions,
   RegistrationEvent,
   StorageState,
 } from '../generated/model.js';
@@ -30,6 +31,7 @@ export type {
   ImportedReport,
   ImportPlan,
   Recording,
+  RecordingOptions,
   RegistrationEvent,
   StorageState,
 };
@@ -119,11 +121,17 @@ export interface CallLogApi extends EventTarget {
   readonly registrations: RegistrationEvent[];
   /** The flows that have a call in the log, oldest first. */
   readonly flows: FlowSummary[];
+  /** The id of this tab's flow, once it has a call. */
+  readonly currentFlow: string | undefined;
   /** What imported files said about themselves, while any of their calls is in the log. */
   readonly imports: ImportedReport[];
 
   /** A flow with its actions. Its calls are the entries that name it. */
   getFlow(id: string): Flow | undefined;
+  /** Ends this tab's flow, starts another on the current page, and returns its id. */
+  startFlow(name?: string): string | undefined;
+  /** Sets what is recorded beside the calls, on this page. An option that is left out stays as it is. */
+  configureRecording(options: Partial<RecordingOptions>): void;
   /** An empty name takes the name away. Says whether there is such a flow. */
   renameFlow(id: string, name: string): boolean;
   /** The id of the entry for the call that the hub knows by this number. @internal */

@@ -9,7 +9,7 @@
 import { aim } from './aim.js';
 import { forgetRuns } from './appearing.js';
 import { isMiss, locate } from './find.js';
-import { attempt, listen } from './guest.js';
+import { attempt, later, listen } from './guest.js';
 import { hideInputs, inputs } from './inputs.js';
 import { combinedWatch, listeners, mode } from './listeners.js';
 import { setAnswers } from './messages.js';
@@ -26,6 +26,8 @@ const MAX_HELD = 2000;
 
 /** What `hold` has kept for the next listener. @type {{ seen: Observation[], stop: () => void } | undefined} */
 let held;
+/** The probe started in this task, in a document that was ready, so no listener has had that document's text. */
+let isLate = false;
 
 /** The page's one probe, which starts on first use. A frame gets the probe of the page around it. @returns {Probe} */
 export function pageProbe() {
@@ -53,7 +55,11 @@ function install() {
     noteLoaded(document);
   };
   if (document.readyState === 'loading') listen(window, 'DOMContentLoaded', onReady, false);
-  else attempt(onReady);
+  else {
+    attempt(onReady);
+    isLate = true;
+    later(() => (isLate = false));
+  }
   return { probe: makeProbe(), adopt: adoptWindow };
 }
 
@@ -71,6 +77,7 @@ function observe(tell, watch) {
   };
   listeners.add(listener);
   setWatch(watch);
+  if (isLate) noteLoaded(document);
   backlog?.stop();
   for (const observation of backlog?.seen ?? [arrival(), ...(hasLanded() ? [landing(true)] : [])]) {
     attempt(() => tell(observation));

@@ -41,8 +41,6 @@ export function watchNavigation({ flush, onRestore }) {
       reportLanding();
     });
   }
-  // Only now is it sure that no router has taken the navigation over.
-  listen(window, 'beforeunload', reportAsked);
   listen(window, 'pagehide', () => {
     flush();
     reportAsked();
@@ -66,6 +64,8 @@ function noteNavigate(
   const byBrowserButton = userInitiated && (kind !== 'navigate' || (hashChange && sourceElement === null));
   asked =
     byBrowserButton || sameDocument || downloadRequest !== null || !/^https?:/.test(url) ? undefined : { kind, url };
+  // Only at `beforeunload` is it sure that no router has taken the navigation over.
+  if (asked) addEventListener('beforeunload', reportAsked, { once: true });
   if (byBrowserButton && sameDocument && !mode.driven) {
     flush();
     report({ saw: 'action', gesture: kind === 'navigate' ? { action: 'address', to: url } : { action: kind } });

@@ -94,7 +94,7 @@ function focusNearest(element) {
 export function selectContent(element) {
   element.focus();
   if (isRichText(element)) windowOf(element).getSelection()?.selectAllChildren(element);
-  /** @type {HTMLInputElement} */ else element.select?.();
+  else element.select?.();
 }
 
 /** @param {Element} element @param {string} type @param {string} key */

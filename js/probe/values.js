@@ -1,6 +1,7 @@
 // Describes the page's values. It runs no getter and no `toJSON`, which could change the page.
 
 /** @import { Thrown } from '../generated/model.js' */
+import { attempt } from './guest.js';
 
 const MAX_DEPTH = 4;
 const MAX_MEMBERS = 32;
@@ -42,7 +43,7 @@ function dataMembers(object) {
 
 /** @param {unknown} value */
 function valueText(value) {
-  const shown = preview(value);
+  const shown = attempt(() => preview(value)) ?? (value === null ? null : '[unreadable]');
   return typeof shown === 'string' ? shown : JSON.stringify(shown);
 }
 

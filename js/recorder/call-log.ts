@@ -36,6 +36,12 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     throw new Error(wasmState().failure ?? 'The call log works only in a page.');
   }
 
+  /** The recorder, once it has what the page did up to this moment. */
+  get #current(): Recorder | undefined {
+    this.#recorder?.flushFlow();
+    return this.#recorder;
+  }
+
   override addEventListener(
     type: 'change',
     listener: (event: CustomEvent<Log.ChangeDetail>) => void,
@@ -69,7 +75,7 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#recorder?.size() ?? 0;
   }
   get entries(): Log.Entry[] {
-    return (this.#recorder?.entries() ?? []) as Log.Entry[];
+    return (this.#current?.entries() ?? []) as Log.Entry[];
   }
   get limit(): number {
     return this.#recorder?.limit() ?? 0;
@@ -90,14 +96,23 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#recorder?.masking() ?? { names: [], exempt: [] };
   }
   get flows(): Log.FlowSummary[] {
-    return this.#recorder?.flows() ?? [];
+    return this.#current?.flows() ?? [];
+  }
+  get currentFlow(): string | undefined {
+    return this.#recorder?.currentFlow();
   }
   get imports(): Log.ImportedReport[] {
     return this.#recorder?.imports() ?? [];
   }
 
   getFlow(id: string): Log.Flow | undefined {
-    return this.#recorder?.getFlow(String(id));
+    return this.#current?.getFlow(String(id));
+  }
+  startFlow(name?: string): string | undefined {
+    return this.#recorder?.startFlow(String(name ?? ''));
+  }
+  configureRecording(options: Partial<Log.RecordingOptions>): void {
+    this.#recorder?.configureRecording(options);
   }
   renameFlow(id: string, name: string): boolean {
     return this.#recorder?.renameFlow(String(id), String(name)) ?? false;
@@ -111,7 +126,7 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return json === undefined ? undefined : JSON.parse(json);
   }
   getJson(id: string): string | undefined {
-    return this.#recorder?.getJson(String(id));
+    return this.#current?.getJson(String(id));
   }
   descriptor(key: string): string | undefined {
     return this.#recorder?.descriptor(String(key));
@@ -137,22 +152,23 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#recorder?.remove([id].flat().map(String)) ?? false;
   }
   clear(): void {
+    this.#recorder?.leaveFlow();
     this.#recorder?.clear();
   }
   undo(): number {
     return this.#recorder?.undo() ?? 0;
   }
   async flush(): Promise<boolean> {
-    return this.#recorder?.flush() ?? false;
+    return this.#current?.flush() ?? false;
   }
 
   toJSON(options?: number | Omit<Log.ExportOptions, 'onProgress'>): string {
     // `JSON.stringify(callLog)` passes a property's name.
     const space = typeof options === 'string' ? 0 : options;
-    return this.#running.exportNow(typeof options === 'object' ? { ...options } : { space });
+    return (this.#current ?? this.#running).exportNow(typeof options === 'object' ? { ...options } : { space });
   }
   async exportAsync(options?: Log.ExportOptions): Promise<string> {
-    return this.#running.exportAsync({ ...options });
+    return (this.#current ?? this.#running).exportAsync({ ...options });
   }
   import(source: Log.ImportSource): number {
     return this.#running.importNow(source);

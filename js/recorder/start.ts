@@ -3,6 +3,7 @@ import bytes from '#wasm/recorder.bytes';
 import { hub } from '../polyfill/hub.js';
 import { inPage } from '../runtime/shared.js';
 import { startNow } from '../runtime/wasm.js';
+import { startFlowRecorder } from './flows.js';
 
 let running: boolean | undefined;
 
@@ -10,6 +11,9 @@ let running: boolean | undefined;
 export function startRecorder(): boolean {
   if (running !== undefined) return running;
   running = inPage && startNow(initSync, bytes);
-  if (running) observe(hub);
+  if (running) {
+    observe(hub);
+    startFlowRecorder();
+  }
   return running;
 }

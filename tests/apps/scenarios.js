@@ -26,6 +26,10 @@ export const CARD = '4242424242424242';
 export const scenarios = {
   async shop(page, origin) {
     await page.goto(`${origin}/shop/`);
+    // A person looks at the page first, which is when its ticker shows itself to be one.
+    for (let tick = 0; tick < 8; tick++) {
+      await page.waitForFunction((seen) => ticker.textContent !== seen, await page.locator('#ticker').textContent());
+    }
     await page.getByRole('listitem').filter({ hasText: 'Assam' }).getByRole('button').click();
     await call(page, 'add_to_cart', { name: 'Sencha' });
     await page.getByRole('link', { name: 'Cart' }).click();

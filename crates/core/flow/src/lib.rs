@@ -21,9 +21,15 @@ pub mod limits;
 mod noise;
 mod script;
 mod step;
+mod steps;
+mod tab;
 mod timeline;
+mod typed;
+mod waiting;
 
 pub use script::{PROBE, probe_script};
+pub use steps::{Now, StepChange};
+pub use tab::Tab;
 pub use timeline::Timeline;
 
 /// Milliseconds on a clock that never goes back, and that runs on across a navigation.

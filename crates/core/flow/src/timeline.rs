@@ -84,6 +84,10 @@ impl Timeline {
         self.options = options;
     }
 
+    pub fn options(&self) -> RecordingOptions {
+        self.options
+    }
+
     /// What the probe must read while a step is open.
     pub fn watch(&self) -> Watch {
         let RecordingOptions { requests, bodies, console, text, .. } = self.options;
@@ -161,6 +165,11 @@ impl Timeline {
         self.numbers.get(id).is_some_and(|number| self.open.contains(number))
     }
 
+    /// Whether the step is open, or closed so lately that its effects can still change.
+    pub fn has_step(&self, id: &str) -> bool {
+        self.numbers.contains_key(id)
+    }
+
     pub fn is_any_open(&self) -> bool {
         !self.open.is_empty()
     }
@@ -197,8 +206,15 @@ impl Timeline {
     }
 
     /// All that a serialised timeline holds of the page, so that it can be masked first.
-    pub fn effects_mut(&mut self) -> impl Iterator<Item = &mut Effects> {
-        self.steps.values_mut().map(|step| &mut step.effects)
+    pub fn effects_mut(&mut self) -> impl Iterator<Item = (&str, &mut Effects)> {
+        self.steps.values_mut().map(|step| (step.id.as_str(), &mut step.effects))
+    }
+
+    /// Drops a step's effects so far, and the answers that they still wait for.
+    pub(crate) fn clear(&mut self, id: &str) {
+        let Some(&number) = self.numbers.get(id) else { return };
+        self.document.requests_in_flight.values_mut().for_each(|owners| owners.retain(|owner| *owner != number));
+        self.change(&[number], |step| *step = Step::new(id));
     }
 
     fn end_number(&mut self, number: StepNumber, now: Millis) {
@@ -370,9 +386,9 @@ impl Timeline {
         self.navigating_since = Some(now);
     }
 
-    /// Forgets the closed steps but the latest, to make the timeline small before it is serialised.
-    pub fn forget_closed(&mut self) {
-        while self.closed.len() > 1 {
+    /// Forgets all but the latest `keep` of the closed steps.
+    pub(crate) fn forget_closed(&mut self, keep: usize) {
+        while self.closed.len() > keep {
             self.forget_oldest();
         }
     }

@@ -8,6 +8,7 @@ mod capture;
 mod clock;
 mod data_layer;
 mod events;
+mod flow;
 mod local;
 mod masking;
 mod open_log;

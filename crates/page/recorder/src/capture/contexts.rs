@@ -22,10 +22,17 @@ extern "C" {
     fn href(this: &Location) -> JsValue;
 }
 
+/// What each call of a tool starts with.
+#[derive(Clone)]
+pub struct ToolContext {
+    pub context: Rc<Context>,
+    pub scope: Scope,
+    pub is_form: bool,
+}
+
 struct Known {
     registration: Registration,
-    scope: Scope,
-    context: Rc<Context>,
+    tool: ToolContext,
 }
 
 /// The page's URL, masked, while the address and the count of known secrets are these.
@@ -54,21 +61,25 @@ fn with_url<T>(read: impl FnOnce(&str) -> T) -> T {
     })
 }
 
-/// The context and the scope of a call that starts now.
-pub fn of(tool: &Registration) -> (Rc<Context>, Scope) {
+/// For a call that starts now, in `flow` or in none.
+pub fn of(tool: &Registration, flow: &str) -> ToolContext {
     let name = tool.name();
     TOOLS.with_borrow_mut(|tools| {
-        if let Some(known) = tools.get_mut(&name).filter(|known| known.registration == *tool) {
-            on_this_page(&mut known.context);
-            return (known.context.clone(), known.scope.clone());
+        if tools.get(&name).is_some_and(|known| known.registration != *tool) {
+            tools.remove(&name);
         }
-        for log in open_log::capturing() {
-            log.logs_as_they_are().prune_descriptors(|key| tools.values().any(|known| known.context.descriptor == key));
+        if !tools.contains_key(&name) {
+            for log in open_log::capturing() {
+                let is_in_use = |key: &str| tools.values().any(|known| known.tool.context.descriptor == key);
+                log.logs_as_they_are().prune_descriptors(is_in_use);
+            }
         }
-        let known = get_to_know(tool, &name);
-        let found = (known.context.clone(), known.scope.clone());
-        tools.insert(name, known);
-        found
+        let known = &mut tools.entry(name).or_insert_with_key(|name| get_to_know(tool, name)).tool;
+        on_this_page(&mut known.context);
+        if known.context.flow != flow {
+            flow.clone_into(&mut Rc::make_mut(&mut known.context).flow);
+        }
+        known.clone()
     })
 }
 
@@ -76,12 +87,13 @@ fn get_to_know(tool: &Registration, name: &str) -> Known {
     let descriptor = with_masker(|masker| masker.mask_descriptor(&tool.descriptor_json()));
     let key = content_key(&descriptor);
     open_log::capturing().for_each(|log| log.logs_as_they_are().descriptors.restore(&key, &descriptor));
-    let stable_key = Descriptor::from_json(&descriptor).stable_key.unwrap_or_default();
+    let Descriptor { stable_key, form, .. } = Descriptor::from_json(&descriptor);
+    let stable_key = stable_key.unwrap_or_default();
     let context = Context { descriptor: key, stable_key, ..Rc::unwrap_or_clone(by_name_alone(name.to_owned())) };
+    let scope = Scope::for_descriptor(&descriptor).with_names(tool.secret_params().unwrap_or_default());
     Known {
         registration: tool.clone(),
-        scope: Scope::for_descriptor(&descriptor).with_names(tool.secret_params().unwrap_or_default()),
-        context: Rc::new(context),
+        tool: ToolContext { context: Rc::new(context), scope, is_form: form.is_some() },
     }
 }
 

@@ -9,9 +9,9 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use machvive_bridge::describe::to_json;
-use machvive_bridge::hub::{CallEnd, CallNumber, CallStart, Hub, Observer, Registration};
+use machvive_bridge::hub::{CallEnd, CallEnding, CallNumber, CallStart, Hub, Observer, Registration};
 use machvive_bridge::text::Text;
-use machvive_log::{Head, Row, TextEntry, Write, mask_and_cut};
+use machvive_log::{CallKey, Head, Row, TextEntry, Write, mask_and_cut};
 use machvive_mask::Scope;
 use machvive_model::query::{ChangeReason, RegistrationEvent, RegistrationKind};
 use machvive_model::{HeldJson, Status};
@@ -19,7 +19,8 @@ use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
 use crate::masking::with_masker;
-use crate::{clock, open_log, visit};
+use crate::{clock, flow, open_log, visit};
+use contexts::ToolContext;
 pub use contexts::forget_all as forget_contexts;
 
 const KEPT_REGISTRATIONS: usize = 2000;
@@ -69,16 +70,23 @@ impl Observer for Capture {
 
     fn started(&self, CallStart { call, tool, params, caller, text }: CallStart) {
         let position = visit::next_position();
+        let flow = flow::before_call(caller, position.started_at);
         // Params that came as text hold nothing that JSON hides.
         let params = text.map_or_else(|| to_json(&params), |text| Text::of(&text).as_str().to_owned());
-        let (mut context, mut scope) = contexts::of(&tool);
+        let ToolContext { mut context, mut scope, is_form } = contexts::of(&tool, flow.as_deref().unwrap_or_default());
         let mut members = TextEntry { params: Some(HeldJson::from_text(params)), ..TextEntry::default() };
         if mask(&mut members, &mut scope) {
             contexts::on_this_page(&mut context);
         }
+        let id = visit::call_id(call);
+        if flow.is_some() {
+            members.effects = Some(Box::default());
+            let key = CallKey { id: id.clone(), tool: context.tool.clone(), position };
+            flow::call_started(key, is_form, scope.clone());
+        }
         let (revision, status, caller) = (Head::FIRST_REVISION, Status::Pending, Some(caller));
         let head = Head { position, revision, status, duration_ms: 0.0, caller, context };
-        let row = Rc::new(Row::call(head, visit::call_id(call), &members));
+        let row = Rc::new(Row::call(head, id, &members));
         RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since_ms: 0.0 }));
         for log in open_log::capturing() {
             log.logs_as_they_are().calls.write(Write::Capture, row.clone());
@@ -95,8 +103,10 @@ impl Observer for Capture {
             return;
         };
         let duration_ms = ((clock::elapsed_ms() - since_ms) * 100.0).round() / 100.0;
+        let is_submitted = end.ending == CallEnding::Submitted;
         let (status, mut members) = outcome::read(end);
         let found_secret = mask(&mut members, &mut scope);
+        flow::call_ended(started.id(), is_submitted, &scope);
         for log in open_log::capturing() {
             let mut logs = log.logs_as_they_are();
             // It may have been given a note or masked further while it ran, or have been removed.

@@ -1,0 +1,61 @@
+//! Makes each captured call a step of the flow.
+
+use machvive_bridge::probe::Probe;
+use machvive_log::CallKey;
+use machvive_mask::Scope;
+use machvive_model::{Caller, Time};
+
+use super::{FlowRecorder, with};
+use crate::capture::store;
+use crate::masking::with_masker;
+
+/// Ends what the page did before now, and stores it.
+pub(super) fn close_steps() {
+    with(|recorder| recorder.probe.clone()).inspect(Probe::flush);
+    with(|recorder| {
+        recorder.store_changes();
+        recorder.tab.interrupt();
+        recorder.store_changes();
+    });
+}
+
+/// Gives the flow of a call that is about to start. A replay's calls are in none.
+///
+/// It comes before the params are masked, since they may hold a secret that a person has just typed.
+pub fn before_call(caller: Caller, started_at: Time) -> Option<String> {
+    close_steps();
+    (caller != Caller::Replay).then(|| super::frames::flow_for_call(started_at))?
+}
+
+/// For a call that has a flow. `scope` has masked its params.
+pub fn call_started(key: CallKey, is_form: bool, scope: Scope) {
+    with(|recorder| {
+        let (id, form) = (key.id.clone(), is_form.then(|| key.tool.clone()));
+        recorder.tab.start_call(&id, key, form.as_deref(), scope, recorder.now().steady);
+    });
+}
+
+/// Stores the call's effects so far. `scope` has masked its result.
+pub fn call_ended(id: &str, is_submitted: bool, scope: &Scope) {
+    with(|recorder| {
+        if recorder.tab.timeline().is_backlogged() {
+            recorder.store_changes();
+        }
+        recorder.tab.end_call(id, is_submitted, scope, recorder.now().steady);
+        recorder.store_changes();
+    });
+}
+
+impl FlowRecorder {
+    /// Puts the flow in the log, with the actions that waited, unless it is there. Gives its id.
+    pub(super) fn log_flow(&mut self, now: Time) -> String {
+        if let Some(id) = self.tab.logged_flow() {
+            return id.to_owned();
+        }
+        let start = self.probe.start();
+        let flow = with_masker(|masker| self.tab.log_flow(start, now, masker));
+        store::put_flow(&flow);
+        flow.actions.iter().for_each(|action| store::put_action(&flow.id, action));
+        flow.id
+    }
+}
