@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use machvive_model::Recording;
-use machvive_replay::diff::shorten;
+use machvive_replay::values::shorten;
 
 /// A spreadsheet's cell holds 32,767 UTF-16 units.
 const LONGEST_CELL: usize = 32_000;

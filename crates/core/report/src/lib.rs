@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use machvive_report::Format;
-//! use machvive_model::{Recording};
+//! use machvive_model::Recording;
 //!
 //! let recording = Recording::parse(r#"[{"tool": "search", "params": {"query": "tea"}, "result": []}]"#)?;
 //! assert!(Format::Markdown.write(&recording).contains("`search`"));
@@ -11,16 +11,17 @@
 
 mod csv;
 mod evals;
-mod html;
+pub mod html;
 mod markdown;
 mod playwright;
+mod story;
 
 use std::str::FromStr;
 
 use serde_json::Value;
 
-use machvive_model::{Entry, Recording, Status};
-use machvive_replay::diff::pointer::embedded;
+use machvive_model::{Entry, Recording, Status, Thrown};
+use machvive_replay::values::embedded;
 
 /// A kind of bug report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub enum Format {
     Html,
     Markdown,
     Csv,
-    /// A test that makes the same calls and expects the same results.
+    /// A test that repeats each flow and expects what a replay does.
     Playwright,
     /// A test suite for GoogleChromeLabs' webmcp-evals.
     Evals,
@@ -82,10 +83,11 @@ impl Format {
     }
 }
 
-/// The note's first line, else what was called.
+/// The note's first line, else the flow's name, else what was called.
 fn title(recording: &Recording) -> String {
     let note = recording.note.as_deref().and_then(|note| note.lines().map(str::trim).find(|line| !line.is_empty()));
-    let title = match (note, recording.entries.as_slice()) {
+    let flow_name = if let [only] = recording.flows.as_slice() { only.name.as_deref() } else { None };
+    let title = match (note.or(flow_name), recording.entries.as_slice()) {
         (Some(line), _) => line.to_owned(),
         (None, []) => "No WebMCP calls".to_owned(),
         (None, [only]) => format!("A call of {}", only.tool),
@@ -106,10 +108,20 @@ fn long_note(recording: &Recording) -> Option<&str> {
     Some(note.strip_prefix(&title(recording)).unwrap_or(note).trim()).filter(|rest| !rest.is_empty())
 }
 
-/// The page on which the calls began.
+/// The page on which the recording began.
 fn start_url(recording: &Recording) -> Option<&str> {
+    let of_flow = recording.flows.first().map(|flow| flow.start.url.as_str());
     let of_export = || recording.environment.as_ref()?.url.as_deref();
-    recording.entries.first().and_then(|entry| entry.url.as_deref()).or_else(of_export)
+    of_flow.or_else(|| recording.entries.first()?.url.as_deref()).or_else(of_export)
+}
+
+/// The notes of the reports from which calls were imported, each with the browser in which it was written.
+fn earlier_notes(recording: &Recording) -> impl Iterator<Item = (String, &str)> {
+    recording.imports.iter().filter_map(|report| {
+        let browser = report.environment.as_ref().and_then(|environment| environment.user_agent.as_deref());
+        let source = browser.map(|browser| format!(", made in {browser}")).unwrap_or_default();
+        Some((format!("From an imported report{source}"), report.note.as_deref()?))
+    })
 }
 
 /// Where and when the calls were made, as labels and values.
@@ -137,21 +149,20 @@ pub fn readable(result: &Value) -> Value {
     embedded(shown, "").unwrap_or_else(|| shown.clone())
 }
 
-/// The stack, with the message before it unless it holds that already.
+/// What a call threw.
 fn failure(entry: &Entry) -> Option<String> {
-    let message = entry.error.as_deref().filter(|_| entry.result.is_none())?;
-    let heading = entry.error_name.as_ref().map_or_else(|| message.to_owned(), |name| format!("{name}: {message}"));
-    Some(match &entry.stack {
-        Some(stack) if stack.contains(message) => stack.clone(),
-        Some(stack) => format!("{heading}\n{stack}"),
-        None => heading,
-    })
+    entry.thrown().filter(|_| entry.result.is_none()).as_ref().map(error_text)
 }
 
-fn duration(entry: &Entry) -> String {
-    let tenths = (entry.duration_ms * 10.0).round() as u64;
-    match tenths {
-        0..100 => format!("{}.{} ms", tenths / 10, tenths % 10),
-        _ => format!("{} ms", (tenths + 5) / 10),
-    }
+/// An error as a console prints it: its message and stack, then its fields, members and cause.
+fn error_text(thrown: &Thrown) -> String {
+    let mut text = match &thrown.stack {
+        Some(stack) if stack.contains(&thrown.message) => stack.clone(),
+        Some(stack) => format!("{thrown}\n{stack}"),
+        None => thrown.to_string(),
+    };
+    text.extend(thrown.fields.iter().map(|(name, value)| format!("\n  {name}: {value}")));
+    text.extend(thrown.members.iter().map(|member| format!("\nIncluding {}", error_text(member))));
+    text.extend(thrown.cause.iter().map(|cause| format!("\nCaused by {}", error_text(cause))));
+    text
 }

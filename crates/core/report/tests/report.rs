@@ -75,3 +75,77 @@ fn every_format_has_a_file_name_and_writes_an_empty_recording() {
     assert_eq!(Format::Playwright.file_name(&empty), "webmcp-20270102-0304.spec.js");
     assert!("pdf".parse::<Format>().unwrap_err().to_string().contains("html, markdown"));
 }
+
+fn flow(actions: Value, mut entries: Value) -> Recording {
+    entries.as_array_mut().unwrap().iter_mut().for_each(|entry| entry["flow"] = "f".into());
+    let start = json!({ "url": "http://shop.test/", "viewport": { "width": 800, "height": 600 }, "locale": "en-GB" });
+    let flow = json!({ "id": "f", "name": "Paying", "startedAt": 1000, "start": start, "actions": actions });
+    Recording::parse(&json!({ "flows": [flow], "entries": entries }).to_string()).unwrap()
+}
+
+fn failed_payment() -> Recording {
+    let tracker = json!({ "method": "POST", "url": "https://ads.test/t", "failure": "Failed to fetch" });
+    let click = json!({
+        "id": "a", "startedAt": 2000, "url": "http://shop.test/", "action": "click",
+        "target": { "role": "button", "name": MARKUP, "css": ["#add"] }, "effects": { "requests": [tracker], "text": [MARKUP] },
+    });
+    let received = json!({ "text": format!("database is down {MARKUP}") });
+    let request = json!({ "method": "POST", "url": "http://shop.test/api/pay", "status": 500, "received": received });
+    let call = json!({
+        "tool": "pay", "startedAt": 3000, "url": "http://shop.test/", "params": { "amount": 3 },
+        "error": "order is undefined", "errorName": "TypeError", "errorCause": { "message": "no body" },
+        "effects": { "requests": [request], "console": [{ "level": "warn", "text": MARKUP }] },
+    });
+    flow(json!([click]), json!([call]))
+}
+
+#[test]
+fn a_report_leads_with_the_steps_and_the_request_behind_the_error() {
+    let in_order = [
+        "Steps to reproduce: Paying",
+        "Open http://shop.test/ (800 × 600, en-GB)",
+        "Click the button",
+        "Call the tool pay with",
+        "What went wrong first",
+        "step 2",
+        "The request POST /api/pay failed with status 500.",
+        "database is down",
+        "The tool pay failed: TypeError: order is undefined",
+        "Caused by no body",
+    ];
+    for format in [Format::Html, Format::Markdown] {
+        let text = format.write(&failed_payment());
+        in_order.iter().fold(text.as_str(), |rest, words| rest.split_once(words).expect(words).1);
+    }
+    let page = Format::Html.write(&failed_payment());
+    assert_eq!((page.matches("</script>").count(), page.matches("<img").count()), (1, 0));
+}
+
+#[test]
+fn markdown_fits_an_issue_keeps_the_failure_and_says_what_it_left_out() {
+    for (count, filler) in [(3, "*".repeat(90_000)), (3000, "茶`".repeat(200)), (40, "😀".repeat(9000))] {
+        let call = |number: usize| {
+            let error = (number == count - 1).then_some("the last straw");
+            let effects = json!({ "text": vec![filler.chars().take(200).collect::<String>(); 100] });
+            json!({ "tool": "look", "startedAt": 2000 + number, "params": { "q": filler }, "result": filler, "note": filler, "error": error, "effects": effects })
+        };
+        let recording = Recording { note: Some(filler.repeat(20)), ..flow(json!([]), (0..count).map(call).collect()) };
+        let text = Format::Markdown.write(&recording);
+        assert!(text.len() < 65_536, "{}", text.len());
+        assert!(text.contains("the last straw") && text.contains(&format!("\n{count}. Call the tool look")));
+        assert!(text.contains("Left out to fit an issue"));
+    }
+}
+
+#[test]
+fn evals_keep_each_case_within_six_steps() {
+    let calls = (0..12).map(|page| json!({ "tool": "list", "params": { "page": page }, "result": "ok" }));
+    let cases: Vec<Value> = serde_json::from_str(&Format::Evals.write(&recording(calls.collect()))).unwrap();
+    let lengths = |member: &str| cases.iter().map(|case| case[member].as_array().unwrap().len()).collect::<Vec<_>>();
+    assert_eq!((lengths("expectedCall"), lengths("messages")), (vec![5, 5, 2], vec![1, 12, 12]));
+    assert_eq!(cases[2]["name"], "12 calls of list (part 3 of 3)");
+    assert_eq!(
+        cases[1]["messages"][2],
+        json!({ "role": "user", "type": "functionresponse", "name": "list", "response": { "result": "ok" } })
+    );
+}
