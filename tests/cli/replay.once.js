@@ -43,7 +43,7 @@ test.describe('a purchase, recorded on a server that is gone', () => {
     const args = ['replay', file('bug.json', recording), '--url', shopUrl(site, '?broken'), '--yes', '--junit', junit];
     const { status, stdout } = await machvive(args);
     expect(stdout).toMatch(
-      /✗ 4 prepare_order different .*\n.*\n +\/content\/0\/text\/total\n +- recorded 24\n +\+ now +12\n/,
+      /✗ 4 prepare_order different .*\n(?: .*\n)+ +\/content\/0\/text\/total\n +- recorded 24\n +\+ now +12\n/,
     );
     expect(stdout).not.toContain('tok_');
     expect(status).toBe(1);

@@ -6,7 +6,7 @@ use machvive_model::{Reading, json};
 use serde_json::{Value, json};
 
 use crate::browser::{Ending, Page, Tool};
-use crate::masking::{PersonalOption, new_masker};
+use crate::masking::{MaskKey, PersonalOption};
 use crate::options::BrowserOptions;
 use crate::output::{BAD, Output, Plain, Verdict, print_styled, print_unmasked};
 
@@ -66,7 +66,7 @@ pub fn run(args: Args, output: Output) -> Result<Verdict> {
     if args.unmasked {
         print_unmasked(&text(result))?;
     } else {
-        let mut gate = args.personal.gate(&new_masker()?);
+        let mut gate = args.personal.gate(&MaskKey::random()?.masker());
         // The params show the gate which values are secret or personal.
         gate.json_in(&args.params, &mut scope);
         print_styled(&gate.json_in(&result, &mut scope).map(text))?;

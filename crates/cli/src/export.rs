@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use machvive_report::Format;
 use serde_json::json;
 
-use crate::masking::{PersonalOption, new_masker};
+use crate::masking::{MaskKey, PersonalOption};
 use crate::output::{Output, Verdict, print_exactly};
 use crate::recording;
 
@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(Args { file, format, note, personal }: Args, output: Output) -> Result<Verdict> {
     let mut recording = recording::read(&file)?;
     recording.note = note.or(recording.note);
-    let recording = personal.gate(&new_masker()?).recording(recording);
+    let recording = personal.gate(&MaskKey::random()?.masker()).recording(recording);
 
     if output.json {
         let report = recording.map(|recording| {

@@ -3,6 +3,7 @@
 mod audit;
 mod browser;
 mod call;
+mod clock;
 mod dev;
 mod export;
 mod files;
@@ -41,7 +42,7 @@ enum Command {
     Tools(tools::Args),
     /// Call one of a page's tools
     Call(call::Args),
-    /// Replay a recording on a page, and show which result changed
+    /// Replay recordings on a site, and show which step changed
     Replay(replay::Args),
     /// Write a recording as a bug report, to standard output
     Export(export::Args),
@@ -68,6 +69,7 @@ fn main() -> ExitCode {
     match verdict {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
+        Ok(Verdict::Incomplete) => ExitCode::from(2),
         Err(error) => {
             output.error(&error);
             ExitCode::from(2)

@@ -20,16 +20,26 @@ impl PersonalOption {
     }
 }
 
-/// A masker with a key that nobody else has.
-pub fn new_masker() -> Result<Masker> {
-    let mut key = [0; 16];
-    getrandom::fill(&mut key).ok().context("the system gives no random numbers")?;
-    Ok(Masker::new(key))
+/// Maskers with one key give a secret the same placeholder. Threads share this, since they cannot share a masker.
+#[derive(Clone, Copy)]
+pub struct MaskKey([u8; 16]);
+
+impl MaskKey {
+    /// A key that nobody else has.
+    pub fn random() -> Result<Self> {
+        let mut key = [0; 16];
+        getrandom::fill(&mut key).ok().context("the system gives no random numbers")?;
+        Ok(Self(key))
+    }
+
+    pub fn masker(self) -> Masker {
+        Masker::new(self.0)
+    }
 }
 
 /// A gate with the default settings.
 pub fn new_gate() -> Result<Gate> {
-    Ok(PersonalOption::default().gate(&new_masker()?))
+    Ok(PersonalOption::default().gate(&MaskKey::random()?.masker()))
 }
 
 /// Clears tool descriptors as a recording's are cleared: a schema's property named `password` is no secret.

@@ -63,6 +63,7 @@ impl BrowserOptions {
                 (false, false) => Dialogs::Cancel,
             },
             submits_forms: !self.headed,
+            origins: None,
         })
     }
 

@@ -24,6 +24,8 @@ pub enum Verdict {
     Fine,
     /// Exit status 1: differences, or errors found.
     Failed,
+    /// Exit status 2: a part could not run, and the output says why.
+    Incomplete,
 }
 
 /// Standard output, for people or as JSON.

@@ -1,6 +1,6 @@
 //! Calls tools as an outside agent does, and finds out exactly how each call ended.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -16,6 +16,8 @@ use super::tools::Tool;
 
 pub(super) const SCRIPT: &str = include_str!("scripts/watch-calls.js");
 pub(super) const BINDING: &str = "machviveCalls";
+/// Only a replay asks for the page's own calls, and it does so at once.
+const KEPT_PAGE_CALLS: usize = 256;
 
 /// How a call ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +51,12 @@ impl Answer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CallId(u64);
 
+/// News of a call that the page itself made.
+pub enum PageCall {
+    Started { id: u64, tool: String },
+    Ended { id: u64, ending: Ending },
+}
+
 struct Call {
     tool: Tool,
     /// The browser's id for it.
@@ -64,6 +72,11 @@ pub(super) struct Calls {
     ours: BTreeMap<CallId, Call>,
     /// The id and the tool of each invocation that has not begun to run, the page's own included, oldest first.
     waiting: Vec<(String, String)>,
+    /// Our number for each run that the page itself began.
+    theirs: HashMap<String, u64>,
+    their_count: u64,
+    /// The latest news of the page's own calls, oldest first.
+    their_news: VecDeque<PageCall>,
 }
 
 /// What `watch-calls.js` sends.
@@ -99,6 +112,8 @@ impl State {
         };
         if let Some(call) = self.calls.find(|call| call.run.as_ref() == Some(&run)) {
             call.ending = Some(ending);
+        } else if let Some(id) = self.calls.theirs.remove(&run) {
+            self.calls.note(PageCall::Ended { id, ending });
         }
     }
 }
@@ -131,7 +146,18 @@ impl Calls {
         let (invocation, _) = self.waiting.remove(oldest);
         if let Some(call) = self.find(|call| call.invocation.as_ref() == Some(&invocation)) {
             call.run = Some(run);
+        } else {
+            self.their_count += 1;
+            self.theirs.insert(run, self.their_count);
+            self.note(PageCall::Started { id: self.their_count, tool: tool.to_owned() });
         }
+    }
+
+    fn note(&mut self, news: PageCall) {
+        if self.their_news.len() == KEPT_PAGE_CALLS {
+            self.their_news.pop_front();
+        }
+        self.their_news.push_back(news);
     }
 
     /// Our script has told of an answer or a throw by now, so this adds only what the browser itself decided.
@@ -181,9 +207,7 @@ impl Page {
     /// Calls a tool, and cancels the call after `limit`.
     pub fn call(&mut self, tool: &Tool, params: &impl Serialize, limit: Duration) -> Result<Ending> {
         let id = self.start_call(tool, params)?;
-        if self.setup.submits_forms {
-            self.submit_waiting_form(id)?;
-        }
+        self.submit_waiting_form(id)?;
         self.wait_until(limit, |state| state.calls.has_ended(id))?;
         self.end_call(id)
     }
@@ -199,6 +223,14 @@ impl Page {
         let id = CallId(self.connection.send(&tool.session, "WebMCP.invokeTool", call)?);
         self.state.calls.ours.insert(id, Call { tool: tool.clone(), invocation: None, run: None, ending: None });
         Ok(id)
+    }
+
+    pub fn has_ended(&self, id: CallId) -> bool {
+        self.state.calls.has_ended(id)
+    }
+
+    pub fn take_page_calls(&mut self) -> VecDeque<PageCall> {
+        std::mem::take(&mut self.state.calls.their_news)
     }
 
     /// Takes a call's ending. A call that is still running is cancelled.
@@ -221,23 +253,33 @@ impl Page {
         Ok(ending.unwrap_or(Ending::TimedOut))
     }
 
-    /// Presses the submit button of a form that this call has filled, and that waits for a person.
+    /// Presses the submit button of a form that this call has filled, where no person is there to do it.
     pub fn submit_waiting_form(&mut self, id: CallId) -> Result<()> {
         const SUBMIT: &str = "function () {
-            if (!this.matches(':tool-form-active')) return false;
             this.requestSubmit([...this.elements].find(control => control.matches(':tool-submit-active')));
-            return true;
         }";
+        if self.setup.submits_forms
+            && let Some(form) = self.wait_for_filled_form(id)?
+        {
+            self.call_on_form(&form, SUBMIT);
+        }
+        Ok(())
+    }
+
+    /// Gives the form that this call has filled, if that now waits to be submitted.
+    pub fn wait_for_filled_form(&mut self, id: CallId) -> Result<Option<Tool>> {
+        const IS_FILLED: &str = "function () { return this.matches(':tool-form-active'); }";
         let waiting = self.state.calls.ours.get(&id).map(|call| &call.tool).filter(|tool| tool.waits_for_submit());
-        let Some(tool) = waiting.cloned() else { return Ok(()) };
+        let Some(form) = waiting.cloned() else { return Ok(None) };
         // No event says when the form has been filled.
         for _ in 0..100 {
-            if self.call_on_form(&tool, SUBMIT) == true
-                || self.wait_until(Duration::from_millis(20), |state| state.calls.has_ended(id))?
-            {
+            if self.call_on_form(&form, IS_FILLED) == true {
+                return Ok(Some(form));
+            }
+            if self.wait_until(Duration::from_millis(20), |state| state.calls.has_ended(id))? {
                 break;
             }
         }
-        Ok(())
+        Ok(None)
     }
 }

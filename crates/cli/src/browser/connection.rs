@@ -30,7 +30,9 @@ pub struct Message {
     pub error: Option<Refusal>,
 }
 
-#[derive(Debug, Deserialize)]
+/// Why the browser did not carry out a command.
+#[derive(Debug, Deserialize, thiserror::Error)]
+#[error("{message}")]
 pub struct Refusal {
     pub message: String,
 }
@@ -47,7 +49,7 @@ impl Message {
 
 /// Parses JSON that may hold a page's strings.
 pub fn read_json(text: &str) -> Result<Value> {
-    machvive_replay::diff::parse(text).context("the page gave a value that nests too deeply")
+    machvive_replay::values::parse(text).context("the page gave a value that nests too deeply")
 }
 
 /// A string of a message, or an empty one.

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail};
+use machvive_model::Dialog;
 use serde_json::{Value, json};
 
 use super::calls::{self, Calls};
 use super::connection::{Message, text};
-use super::page::Page;
+use super::page::{Page, REPORT_BINDING};
 use super::tools::Tool;
 
 #[derive(Default)]
@@ -27,6 +28,11 @@ pub(super) struct State {
     /// A navigation has begun, and the tools are still those of the page that is going away.
     pub leaving: bool,
     pub loading: Loading,
+    /// What our reporting script has sent, and nobody has taken.
+    pub reports: Vec<String>,
+    /// The latest address to which the tab was not let go.
+    pub refused: Option<String>,
+    pub expected_dialogs: Vec<Dialog>,
     /// Why the tab cannot be used any more.
     pub lost: Option<&'static str>,
 }
@@ -85,6 +91,8 @@ impl Page {
         let payload = event["payload"].as_str().unwrap_or_default();
         if event["name"] == calls::BINDING {
             self.state.hear(payload);
+        } else if event["name"] == REPORT_BINDING {
+            self.state.reports.push(payload.to_owned());
         }
     }
 

@@ -3,13 +3,17 @@
 //! Each [`Page`] has a connection of its own, so several threads can each drive a page of one [`Browser`].
 
 mod calls;
+mod conditions;
 mod connection;
 mod dialogs;
 mod events;
+mod input;
 mod intercept;
 mod locate;
 mod navigation;
+mod origins;
 mod page;
+mod probe;
 mod process;
 mod storage_state;
 mod tools;
@@ -20,8 +24,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-pub use calls::Ending;
+pub use calls::{CallId, Ending, PageCall};
 pub use dialogs::Dialogs;
+pub use intercept::{Paused, Reply};
+pub use navigation::with_scheme;
+pub use origins::{Origins, origin_of};
 pub use page::Page;
 use process::Process;
 pub use storage_state::StorageState;
@@ -60,6 +67,11 @@ impl Browser {
         }
     }
 
+    /// Ends the browser that we started, even while another thread waits for it.
+    pub fn end_started() {
+        Process::end();
+    }
+
     /// Opens an empty tab.
     pub fn new_page(&self, setup: Setup) -> Result<Page> {
         Page::create(self.clone(), setup)
@@ -76,6 +88,8 @@ pub struct Setup {
     pub dialogs: Dialogs,
     /// Whether a filled form without `toolautosubmit` is submitted, since no person is there to do it.
     pub submits_forms: bool,
+    /// With these, the tab goes nowhere else, whoever asks.
+    pub origins: Option<Origins>,
 }
 
 #[derive(Clone, Copy)]

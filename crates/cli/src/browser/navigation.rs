@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::origins;
 use super::page::Page;
 
 /// What decides whether a document can have tools.
@@ -31,10 +32,14 @@ impl Page {
         self.load(&url).and_then(|()| self.check_document()).with_context(|| format!("cannot open {url}"))
     }
 
-    pub(super) fn load(&mut self, url: &str) -> Result<()> {
+    /// Opens an address, and waits for its HTML to be parsed.
+    pub fn load(&mut self, url: &str) -> Result<()> {
         let documents = self.state.documents;
         let navigation = self.command("Page.navigate", json!({ "url": url }))?;
         if let Some(cause) = navigation["errorText"].as_str() {
+            if let Some(refusal) = self.take_refusal() {
+                bail!(refusal);
+            }
             bail!("{cause}; is the address right, and its server up?");
         }
         // Only a new document has a loader.
@@ -68,6 +73,30 @@ impl Page {
             }
             _ => Ok(()),
         }
+    }
+
+    pub fn url(&self) -> &str {
+        self.state.urls.get(&self.state.main_frame).map_or("about:blank", String::as_str)
+    }
+
+    /// Starts to load a page afresh, even if the tab is on it.
+    pub fn start_loading(&mut self, url: &str) -> Result<()> {
+        let navigation = self.command("Page.navigate", json!({ "url": url }))?;
+        // Where only the fragment differs, the browser keeps the document.
+        if navigation["loaderId"].is_null() && navigation["errorText"].is_null() {
+            self.command("Page.reload", json!({}))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the tab is on its way to a page, or that page's HTML is still being parsed.
+    pub fn is_loading(&self) -> bool {
+        !self.state.is_ready()
+    }
+
+    /// Why the tab was kept from going somewhere, if it was since this was last asked.
+    pub fn take_refusal(&mut self) -> Option<String> {
+        self.state.refused.take().as_deref().map(origins::refusal)
     }
 
     /// Waits out a navigation that has begun.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-use super::connection::{Connection, Message, text};
+use super::connection::{Connection, Message, Refusal, text};
 use super::events::State;
 use super::intercept::Responder;
 use super::process::Process;
@@ -13,6 +13,7 @@ use super::{Browser, Limits, Setup, calls};
 
 /// The session that stands for the browser itself.
 const BROWSER: &str = "";
+pub(super) const REPORT_BINDING: &str = "machviveReport";
 
 /// An open tab. Dropping it closes the tab.
 pub struct Page {
@@ -49,6 +50,11 @@ impl Page {
         if let Some(storage) = page.setup.storage.clone() {
             page.restore(&storage)?;
         }
+        if page.setup.origins.is_some() {
+            page.pause_requests()?;
+        }
+        // Pages that run side by side cannot all have the focus.
+        page.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }))?;
         page.prepare("Runtime.enable", json!({}))?;
         page.add_binding(calls::BINDING)?;
         page.add_script(calls::SCRIPT)?;
@@ -95,8 +101,25 @@ impl Page {
         self.prepare("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).map(drop)
     }
 
+    /// Runs a script in each top document, where `report(text)` sends a text to [`Self::take_reports`].
+    pub fn add_reporting_script(&mut self, source: &str) -> Result<()> {
+        self.add_binding(REPORT_BINDING)?;
+        self.add_script(&format!(
+            "((report) => {{ delete globalThis.{REPORT_BINDING}; if (window === top) {{\n{source}\n}} }})({REPORT_BINDING});"
+        ))
+    }
+
+    pub fn take_reports(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.state.reports)
+    }
+
+    /// Lets our scripts run whatever the page's Content Security Policy says.
+    pub fn bypass_csp(&mut self) -> Result<()> {
+        self.prepare("Page.setBypassCSP", json!({ "enabled": true })).map(drop)
+    }
+
     /// Gives each document a global function that sends us a string.
-    pub(super) fn add_binding(&mut self, name: &str) -> Result<()> {
+    fn add_binding(&mut self, name: &str) -> Result<()> {
         self.prepare("Runtime.addBinding", json!({ "name": name })).map(drop)
     }
 
@@ -142,7 +165,7 @@ impl Page {
         let id = self.connection.send(session, method, params)?;
         let answer = self.answer(id)?;
         match answer.error {
-            Some(refusal) => bail!(refusal.message),
+            Some(refusal) => Err(refusal.into()),
             None => answer.read(),
         }
     }
@@ -173,6 +196,32 @@ impl Page {
     /// Follows events for this long.
     pub fn watch_for(&mut self, time: Duration) -> Result<()> {
         self.wait_until(time, |_| false).map(drop)
+    }
+
+    /// Follows the next event, and says whether one came within `limit`.
+    pub fn wait_for_event(&mut self, limit: Duration) -> Result<bool> {
+        let Some(message) = self.receive(Instant::now() + limit)? else { return Ok(false) };
+        self.follow(&message).map(|()| true)
+    }
+
+    /// Whether the page's scripts give way within `limit`, which an endless loop does not.
+    pub fn is_responsive(&mut self, limit: Duration) -> bool {
+        let timeout = std::mem::replace(&mut self.setup.limits.timeout, limit);
+        let answer = self.send("Runtime.evaluate", json!({ "expression": "0" })).and_then(|id| self.answer(id));
+        self.setup.limits.timeout = timeout;
+        answer.is_ok()
+    }
+
+    /// Runs something that fails if the document is replaced meanwhile, and gives `None` for that.
+    pub(super) fn unless_navigating<T>(&mut self, ask: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        let documents = self.state.documents;
+        match ask(self) {
+            Ok(answer) => Ok(Some(answer)),
+            Err(error) if self.state.lost.is_some() => Err(error),
+            Err(_) if self.state.leaving || self.state.documents != documents => Ok(None),
+            Err(error) if error.is::<Refusal>() => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     fn receive(&mut self, deadline: Instant) -> Result<Option<Message>> {

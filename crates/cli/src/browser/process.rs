@@ -79,12 +79,16 @@ impl Process {
             .with_context(|| format!("{} did not start as a Chromium browser", program.display()))?;
         Ok(process)
     }
+
+    pub fn end() {
+        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
+        end(running.take());
+    }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let mut running = RUNNING.lock().unwrap_or_else(PoisonError::into_inner);
-        end(running.take());
+        Self::end();
     }
 }
 

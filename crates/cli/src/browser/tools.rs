@@ -94,6 +94,16 @@ impl Page {
         &self.state.tools
     }
 
+    /// The descriptor of each of [`Self::tools`].
+    pub fn descriptors(&self) -> Vec<Descriptor> {
+        self.state.tools.iter().map(|tool| tool.descriptor.clone()).collect()
+    }
+
+    /// A number that grows whenever [`Self::tools`] changes.
+    pub fn tool_changes(&self) -> u64 {
+        self.state.tool_changes
+    }
+
     /// The address of the child frame that a tool is in.
     pub fn frame_of(&self, tool: &Tool) -> Option<&str> {
         let url = self.state.urls.get(&tool.frame).map_or("about:blank", String::as_str);
@@ -141,6 +151,11 @@ impl Page {
     pub fn describe_tools(&mut self) -> Result<Vec<Value>> {
         let mut tools = self.state.tools.clone();
         tools.sort_by(|a, b| a.descriptor.name.cmp(&b.descriptor.name));
+        self.describe(tools)
+    }
+
+    /// The descriptors of these tools, in their order.
+    pub fn describe(&mut self, tools: Vec<Tool>) -> Result<Vec<Value>> {
         let mut titles = HashMap::new();
         let describe = |mut tool: Tool| {
             let titles = titles.entry(tool.frame.clone()).or_insert_with(|| self.titles_beside(&tool));

@@ -1,64 +1,64 @@
-//! A replay's findings as JUnit XML: a test case for each step.
+//! A run's findings as JUnit XML: a test suite for each flow, and a test case for each step.
 
-use std::fmt::Write;
 use std::path::Path;
 
-use anstream::adapter::strip_str;
-use machvive_replay::{Outcome, Report};
+use machvive_model::replay::{Outcome, StepReport};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
 
 use super::print::details;
-use crate::output::Plain;
+use super::results::{FlowResult, Results};
+use crate::clock::duration;
 
-pub fn write(file: &Path, report: &Report) -> String {
-    let mut cases = String::new();
-    for (step, number) in report.steps.iter().zip(1..) {
-        let details = escape(&strip_str(&details(step)).to_string());
-        let pointers: Vec<_> = step.differences.iter().take(5).map(|change| change.pointer.as_str()).collect();
-        let body = match step.outcome {
-            Outcome::Same if details.is_empty() => String::new(),
-            Outcome::Same => format!("<system-out>{details}</system-out>"),
-            Outcome::Skipped => format!("<skipped message=\"{}\"/>", details.trim()),
-            Outcome::Different | Outcome::Missing => {
-                let message = escape(format!("{} {}", step.label(), pointers.join(", ")).trim());
-                format!("<failure type=\"{}\" message=\"{message}\">{details}</failure>", step.label())
-            }
-        };
-        cases += &case(file, &format!("{number}. {}", step.tool), step.duration_ms, &body);
+pub fn write(results: &Results) -> String {
+    let mut report = Report::new("machvive replay");
+    report.add_test_suites(results.flows.iter().map(suite));
+    // Writing to a string cannot fail.
+    report.to_string().unwrap_or_default()
+}
+
+fn suite(flow: &FlowResult) -> TestSuite {
+    let mut cases: Vec<_> = flow.steps.iter().zip(1..).map(|(step, number)| case(step, number)).collect();
+    // A flow can fail with no failing step: it broke off, its steps were skipped, or it had nothing to compare.
+    if flow.error.is_some() || (!flow.ok && flow.summary.different + flow.summary.missing == 0) {
+        let kind = if flow.error.is_some() { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+        let cause = flow.error.as_ref().or(flow.notes.last()).map_or("Steps were skipped.", String::as_str);
+        let mut status = TestCaseStatus::non_success(kind);
+        status.set_message(xml(cause));
+        cases.push(TestCase::new("replay", status));
     }
-    let (totals, mut counts) = (report.summary, format!("tests=\"{}\"", report.steps.len()));
-    let _ = write!(
-        counts,
-        " failures=\"{}\" errors=\"0\" skipped=\"{}\"",
-        totals.different + totals.missing,
-        totals.skipped
-    );
-    suite(file, &counts, &cases)
+    let stem = Path::new(&flow.file).file_stem().unwrap_or_default().to_string_lossy();
+    let class = flow.name.as_ref().map_or_else(|| stem.to_string(), |name| format!("{stem}.{name}"));
+    cases.iter_mut().for_each(|case| case.classname = Some(xml(&class)));
+
+    let mut suite = TestSuite::new(xml(&flow.title()));
+    suite.set_time(duration(flow.duration_ms)).add_test_cases(cases);
+    suite
 }
 
-/// What stands in the file until the replay ends, so that CI never reads an earlier run's result.
-pub fn unfinished(file: &Path, message: &str) -> String {
-    let case = case(file, "replay", 0.0, &format!("<error message=\"{}\"/>", escape(message)));
-    suite(file, r#"tests="1" failures="0" errors="1" skipped="0""#, &case)
+fn case(step: &StepReport, number: usize) -> TestCase {
+    let details = details(step);
+    let mut status = match step.outcome {
+        Outcome::Same => TestCaseStatus::success(),
+        Outcome::Skipped => TestCaseStatus::skipped(),
+        Outcome::Different | Outcome::Missing => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    if step.outcome == Outcome::Skipped {
+        status.set_message(xml(details.trim()));
+    } else {
+        let causes: Vec<_> =
+            step.differences.iter().take(5).map(|it| it.message.as_ref().unwrap_or(&it.pointer).as_str()).collect();
+        status.set_type(step.label()).set_message(xml(format!("{} {}", step.label(), causes.join(", ")).trim()));
+        status.set_description(xml(&details));
+    }
+    let mut case = TestCase::new(xml(&format!("{number}. {}", step.heading.title)), status);
+    case.set_time(duration(step.duration_ms));
+    if step.outcome == Outcome::Same && !details.is_empty() {
+        case.set_system_out(xml(&details));
+    }
+    case
 }
 
-fn case(file: &Path, name: &str, milliseconds: f64, body: &str) -> String {
-    let (class, name) = (escape(&file.file_stem().unwrap_or_default().to_string_lossy()), escape(name));
-    format!(
-        "    <testcase classname=\"{class}\" name=\"{name}\" time=\"{:.3}\">{body}</testcase>\n",
-        milliseconds / 1000.0
-    )
-}
-
-fn suite(file: &Path, counts: &str, cases: &str) -> String {
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"machvive replay\" {counts}>\n  \
-         <testsuite name=\"{}\" {counts}>\n{cases}  </testsuite>\n</testsuites>\n",
-        escape(&file.to_string_lossy())
-    )
-}
-
-/// XML has no way to write control characters, U+FFFE or U+FFFF.
-fn escape(text: &str) -> String {
-    let text = Plain(text).to_string().replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    html_escape::encode_double_quoted_attribute(&text).into_owned()
+/// The library drops colours and control characters, but not these two, which XML cannot hold either.
+fn xml(text: &str) -> XmlString {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").into()
 }

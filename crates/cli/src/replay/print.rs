@@ -1,27 +1,33 @@
-//! A replay's findings, for a terminal.
+//! A replay's findings in words, and for a terminal.
 
 use std::fmt::Write;
 use std::io::{IsTerminal, stderr};
 
-use machvive_replay::diff::{Change, shorten};
-use machvive_replay::{Outcome, Report, StepReport};
+use machvive_model::replay::{Difference, DifferenceKind, Outcome, StepReport, Summary};
+use machvive_model::{ConsoleLevel, Effects};
+use machvive_replay::values::shorten;
 use serde_json::Value;
 
+use super::mock::Requests;
+use super::results::{FlowResult, Results};
+use crate::audit::report::count;
 use crate::output::{BAD, BOLD, DIM, GOOD, Plain, WARN};
 
 /// `--json` has the rest.
 const MOST_CHANGES: usize = 20;
+const MOST_REQUESTS: usize = 20;
 const LONGEST_VALUE: usize = 400;
+const STACK_LINES: usize = 4;
 /// A shared start longer than this is left out of two texts, so that the change shows.
 const LEAD: usize = 60;
 
-/// A line on a terminal that says what is being waited for, until it is dropped.
+/// A line on a terminal that says which step is running, until it is dropped.
 pub struct Progress;
 
 impl Progress {
-    pub fn show(number: usize, total: usize, tool: &str) -> Option<Self> {
+    pub fn show(number: usize, total: usize) -> Option<Self> {
         stderr().is_terminal().then(|| {
-            anstream::eprint!("{DIM}… {number}/{total} {:.60}{DIM:#}", Plain(tool));
+            anstream::eprint!("{DIM}… step {number} of {total}{DIM:#}");
             Self
         })
     }
@@ -33,6 +39,91 @@ impl Drop for Progress {
     }
 }
 
+/// One item of what is said about a step.
+pub enum Evidence {
+    Note(String),
+    Heading(String),
+    /// A pointer into the answer, or a sentence about the page.
+    Finding(String),
+    Change {
+        recorded: String,
+        now: String,
+    },
+    /// Such as a stack, or what a server answered.
+    Detail(String),
+}
+
+/// The notes, the differences and the schema's changes.
+pub fn evidence(step: &StepReport) -> Vec<Evidence> {
+    let mut all: Vec<_> = step.notes.iter().cloned().map(Evidence::Note).collect();
+    add_changes(&mut all, &step.differences, "the whole result", step.effects.as_deref());
+    let logged = step.effects.iter().flat_map(|it| &it.console).filter(|line| line.level == ConsoleLevel::Error);
+    all.extend(
+        logged.take(3).map(|line| Evidence::Note(format!("console.error: {}", shorten(&line.text, LONGEST_VALUE)))),
+    );
+    if !step.schema_changes.is_empty() {
+        all.push(Evidence::Heading("The input schema has changed:".to_owned()));
+        add_changes(&mut all, &step.schema_changes, "the whole schema", None);
+    }
+    all
+}
+
+fn add_changes(all: &mut Vec<Evidence>, changes: &[Difference], whole: &str, effects: Option<&Effects>) {
+    for change in changes.iter().take(MOST_CHANGES) {
+        let place = if change.pointer.is_empty() { whole } else { &change.pointer };
+        let finding = change.message.as_deref().unwrap_or(place);
+        all.push(Evidence::Finding(shorten(finding, 2 * LONGEST_VALUE).into_owned()));
+        all.extend(match change.kind {
+            None | Some(DifferenceKind::Order) => Some(both_sides(change)),
+            Some(kind) => effects.and_then(|effects| detail(kind, finding, effects)).map(Evidence::Detail),
+        });
+    }
+    if changes.len() > MOST_CHANGES {
+        all.push(Evidence::Note(format!("and {} more; --json lists them all", changes.len() - MOST_CHANGES)));
+    }
+}
+
+fn both_sides(change: &Difference) -> Evidence {
+    let [recorded, now] =
+        [&change.recorded, &change.now].map(|side| side.as_ref().map_or("(absent)".into(), Value::to_string));
+    let shared = recorded.char_indices().zip(now.chars()).take_while(|((_, old), new)| old == new).count();
+    let skip = if recorded.len().max(now.len()) > LONGEST_VALUE { shared.saturating_sub(LEAD) } else { 0 };
+    let [recorded, now] = [recorded, now].map(|text| {
+        let rest: String = text.chars().skip(skip).collect();
+        format!("{}{}", if skip > 0 { "…" } else { "" }, shorten(&rest, LONGEST_VALUE))
+    });
+    Evidence::Change { recorded, now }
+}
+
+/// The stack of the error, or the answer to the request, that a finding speaks of.
+fn detail(kind: DifferenceKind, finding: &str, effects: &Effects) -> Option<String> {
+    let text = match kind {
+        DifferenceKind::Error => {
+            let stack = effects.errors.iter().find(|error| finding.contains(&error.message))?.stack.as_ref()?;
+            let frames = stack.lines().map(str::trim).filter(|line| line.starts_with("at "));
+            frames.take(STACK_LINES).collect::<Vec<_>>().join("\n")
+        }
+        DifferenceKind::Request => {
+            let path = |url| machvive_replay::address::Address::new(url).path;
+            let request = effects.failed_requests().find(|request| finding.contains(path(&request.url)))?;
+            let body = request.received.as_ref()?.text.as_ref()?;
+            shorten(&body.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_VALUE / 2).into_owned()
+        }
+        _ => return None,
+    };
+    Some(text).filter(|text| !text.is_empty())
+}
+
+/// Such as `4 ms, 1 volatile`. An action takes no time worth telling.
+pub fn timing(step: &StepReport) -> Option<String> {
+    let has_run = matches!(step.outcome, Outcome::Same | Outcome::Different);
+    let parts = [
+        (has_run && step.heading.tool.is_some()).then(|| format!("{:.0} ms", step.duration_ms)),
+        (!step.volatile.is_empty()).then(|| format!("{} volatile", step.volatile.len())),
+    ];
+    parts.into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
+}
+
 /// A step's line, and its details below.
 pub fn step(number: usize, total: usize, step: &StepReport) -> String {
     let (style, mark) = match step.outcome {
@@ -40,74 +131,89 @@ pub fn step(number: usize, total: usize, step: &StepReport) -> String {
         Outcome::Different | Outcome::Missing => (BAD, '✗'),
         Outcome::Skipped => (WARN, '-'),
     };
-    let width = total.to_string().len();
-    let mut out = format!(
-        "{style}{mark}{style:#} {number:>width$} {BOLD}{}{BOLD:#} {style}{}{style:#}",
-        Plain(step.tool),
-        step.label()
-    );
-    if matches!(step.outcome, Outcome::Same | Outcome::Different) {
-        let volatile =
-            if step.volatile.is_empty() { String::new() } else { format!(", {} volatile", step.volatile.len()) };
-        let _ = write!(out, " {DIM}({:.0} ms{volatile}){DIM:#}", step.duration_ms);
-    }
+    let (width, title, label) = (total.to_string().len(), shorten(&step.heading.title, 120), step.label());
+    let mut out =
+        format!("{style}{mark}{style:#} {number:>width$} {BOLD}{}{BOLD:#} {style}{label}{style:#}", Plain(&title));
+    out.extend(timing(step).map(|timing| format!(" {DIM}({timing}){DIM:#}")));
     for line in details(step).lines() {
         let _ = write!(out, "\n{:width$}   {line}", "");
     }
     out + "\n"
 }
 
-/// The notes, the differences and the schema's changes.
 pub fn details(step: &StepReport) -> String {
-    let mut out = String::new();
-    for note in step.notes {
-        let _ = writeln!(out, "{DIM}{}{DIM:#}", Plain(note));
-    }
-    changes(&mut out, &step.differences, "the whole result");
-    if !step.schema_changes.is_empty() {
-        let _ = writeln!(out, "{WARN}The input schema has changed:{WARN:#}");
-        changes(&mut out, step.schema_changes, "the whole schema");
+    let lines = |item| match item {
+        Evidence::Note(text) => format!("{DIM}{}{DIM:#}\n", Plain(&text)),
+        Evidence::Heading(text) => format!("{WARN}{text}{WARN:#}\n"),
+        Evidence::Finding(text) => format!("{}\n", Plain(&text)),
+        Evidence::Detail(text) => text.lines().map(|line| format!("  {DIM}{}{DIM:#}\n", Plain(line))).collect(),
+        Evidence::Change { recorded, now } => {
+            format!("  {BAD}- recorded {}{BAD:#}\n  {GOOD}+ now      {}{GOOD:#}\n", Plain(&recorded), Plain(&now))
+        }
+    };
+    evidence(step).into_iter().map(lines).collect()
+}
+
+/// One of several flows: its line, and the steps that are not as recorded.
+pub fn flow(flow: &FlowResult) -> String {
+    let (style, mark) = if flow.ok { (GOOD, '✓') } else { (BAD, '✗') };
+    let (title, counts, seconds) = (flow.title(), counts(flow.summary), flow.duration_ms / 1000.0);
+    let mut out = format!(
+        "{style}{mark}{style:#} {BOLD}{}{BOLD:#} {style}{counts}{style:#} {DIM}({seconds:.1} s){DIM:#}\n",
+        Plain(&title)
+    );
+    let is_shown =
+        |it: &StepReport| it.outcome != Outcome::Same && (flow.error.is_none() || it.outcome != Outcome::Skipped);
+    let steps = flow.steps.iter().zip(1..).filter(|(it, _)| is_shown(it));
+    let body = steps.map(|(it, number)| step(number, flow.steps.len(), it)).collect::<String>() + &remarks(flow);
+    out.extend(body.lines().map(|line| format!("    {line}\n")));
+    out
+}
+
+/// What is said about a flow as a whole.
+fn remarks(flow: &FlowResult) -> String {
+    let mut out: String = flow.error.iter().map(|error| format!("{BAD}{}{BAD:#}\n", Plain(error))).collect();
+    out.extend(flow.notes.iter().map(|note| format!("{WARN}{}{WARN:#}\n", Plain(note))));
+    for (heading, lines) in flow.requests.iter().flat_map(request_lists) {
+        let _ = writeln!(out, "{heading}{}", if lines.is_empty() { "." } else { ":" });
+        out.extend(lines.iter().take(MOST_REQUESTS).map(|line| format!("  {DIM}{}{DIM:#}\n", Plain(line))));
+        if lines.len() > MOST_REQUESTS {
+            let _ = writeln!(out, "  {DIM}and {} more; --json lists them all{DIM:#}", lines.len() - MOST_REQUESTS);
+        }
     }
     out
 }
 
-fn changes(out: &mut String, changes: &[Change], whole: &str) {
-    for change in changes.iter().take(MOST_CHANGES) {
-        let [recorded, now] =
-            [&change.recorded, &change.now].map(|side| side.as_ref().map_or("(absent)".into(), Value::to_string));
-        let shared = recorded.char_indices().zip(now.chars()).take_while(|((_, old), new)| old == new).count();
-        let skip = if recorded.len().max(now.len()) > LONGEST_VALUE { shared.saturating_sub(LEAD) } else { 0 };
-        let excerpt = |text: &str| {
-            let rest: String = text.chars().skip(skip).collect();
-            format!("{}{}", if skip > 0 { "…" } else { "" }, Plain(&shorten(&rest, LONGEST_VALUE)))
-        };
-        let _ = writeln!(out, "{}", Plain(if change.pointer.is_empty() { whole } else { &change.pointer }));
-        let _ = writeln!(
-            out,
-            "  {BAD}- recorded {}{BAD:#}\n  {GOOD}+ now      {}{GOOD:#}",
-            excerpt(&recorded),
-            excerpt(&now)
-        );
+/// What `--mock` did, as headings with their requests.
+pub fn request_lists(Requests { answered, passed_on }: &Requests) -> Vec<(String, &[String])> {
+    let mut lists = vec![(format!("Answered {} from the recording", count(answered.len(), "request")), &answered[..])];
+    if !passed_on.is_empty() {
+        let heading =
+            format!("Passed {} to the server, for lack of a recorded answer", count(passed_on.len(), "request"));
+        lists.push((heading, passed_on));
     }
-    if changes.len() > MOST_CHANGES {
-        let _ = writeln!(out, "{DIM}and {} more; --json lists them all{DIM:#}", changes.len() - MOST_CHANGES);
-    }
+    lists
 }
 
-pub fn summary(report: &Report) -> String {
-    let totals = report.summary;
-    let counts = [
-        (totals.same, "same"),
-        (totals.different, "different"),
-        (totals.missing, "missing"),
-        (totals.skipped, "skipped"),
-    ];
-    let counts: Vec<_> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
-    let style = if report.ok { GOOD } else { BAD };
-    let mut out = format!("\n{style}{}{style:#}", counts.join(", "));
-    if let Some((step, number)) = report.steps.iter().zip(1..).find(|(step, _)| step.outcome != Outcome::Same) {
-        let _ = write!(out, "; first at step {number}, {}", Plain(step.tool));
+/// Such as `4 same, 1 different`.
+pub fn counts(Summary { same, different, missing, skipped }: Summary) -> String {
+    let counts = [(same, "same"), (different, "different"), (missing, "missing"), (skipped, "skipped")];
+    let counts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"));
+    counts.reduce(|first, second| format!("{first}, {second}")).unwrap_or_else(|| "no steps".to_owned())
+}
+
+/// The last lines of a run whose steps or flows have been printed.
+pub fn summary(results: &Results) -> String {
+    let (style, counts) = (if results.is_ok() { GOOD } else { BAD }, counts(results.summary()));
+    match results.flows.as_slice() {
+        [flow] => {
+            let first = flow.steps.iter().zip(1..).find(|(step, _)| step.outcome != Outcome::Same);
+            let first = first.map(|(step, number)| format!("; first at step {number}, {}", Plain(&step.heading.title)));
+            format!("\n{}{style}{counts}{style:#}{}\n", remarks(flow), first.unwrap_or_default())
+        }
+        flows => match flows.iter().filter(|flow| !flow.ok).count() {
+            0 => format!("\n{style}{} flows passed{style:#}: {counts}\n", flows.len()),
+            failed => format!("\n{style}{failed} of {} flows failed{style:#}: {counts}\n", flows.len()),
+        },
     }
-    out + "\n"
 }

@@ -1,0 +1,71 @@
+//! The probe (`js/probe`) in a page: what it sees, and repeating a person's gestures with real input events.
+
+use anyhow::{Context, Result};
+use machvive_flow::{PROBE, probe_script};
+use machvive_model::{Aim, Gesture, InputTraits, Miss, Observation, Start, Watch};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::connection::text;
+use super::page::Page;
+
+impl Page {
+    /// Puts the probe into each document from now on. `is_replay` keeps our input out of the page's own log.
+    pub fn observe(&mut self, watch: Watch, is_replay: bool) -> Result<()> {
+        self.add_script(&probe_script())?;
+        let watch = json!(watch);
+        self.add_reporting_script(&format!(
+            "{PROBE}.setDriven({is_replay}); {PROBE}.observe((seen) => report(JSON.stringify(seen)), {watch});"
+        ))
+    }
+
+    /// What the probe has seen since this was last asked.
+    pub fn take_observations(&mut self) -> Vec<Observation> {
+        self.take_reports().iter().filter_map(|report| Observation::parse(report).ok()).collect()
+    }
+
+    fn ask_probe<T: DeserializeOwned>(&mut self, call: &str) -> Result<T> {
+        Ok(serde_json::from_value(self.evaluate(&format!("{PROBE}.{call}"))?)?)
+    }
+
+    /// The page's address, viewport, locale and time zone.
+    pub fn conditions(&mut self) -> Result<Start> {
+        self.ask_probe("start()")
+    }
+
+    /// Has the probe report the changes that it holds back for a moment.
+    pub fn flush_observations(&mut self) -> Result<()> {
+        self.unless_navigating(|page| page.ask_probe::<()>("flush()")).map(drop)
+    }
+
+    /// Every run of text that is visible. `None` while the page is being replaced.
+    pub fn visible_text(&mut self) -> Result<Option<Vec<String>>> {
+        self.unless_navigating(|page| page.ask_probe("visibleText()"))
+    }
+
+    /// Tries a gesture once, and says why it could not be done.
+    pub fn perform(&mut self, gesture: &Gesture) -> Result<Option<Miss>> {
+        let aimed = self.unless_navigating(|page| page.ask_probe(&format!("aim({})", json!(gesture))))?;
+        match aimed {
+            None => return Ok(Some(Miss::Gone)),
+            Some(Aim::Missed { miss }) => return Ok(Some(miss)),
+            Some(Aim::Click { x, y }) => self.click(x, y)?,
+            Some(Aim::Type { text }) => self.type_text(&text)?,
+            Some(Aim::Press { key }) => self.press(&key)?,
+            Some(Aim::Done) => {}
+        }
+        Ok(None)
+    }
+
+    /// The viewport as a JPEG in base64, with the secret inputs and those that `is_hidden` names left blank.
+    pub fn screenshot(&mut self, is_hidden: impl Fn(&InputTraits) -> bool) -> Result<String> {
+        let mut inputs: Vec<InputTraits> = self.ask_probe("inputs()")?;
+        inputs.retain(|input| input.is_secret() || is_hidden(input));
+        let documents = self.state.documents;
+        self.ask_probe::<()>(&format!("hideInputs({})", json!(inputs)))?;
+        let shot = self.command("Page.captureScreenshot", json!({ "format": "jpeg", "quality": 70 }));
+        self.ask_probe::<()>("hideInputs([])")?;
+        // The inputs of another document were not hidden.
+        (self.state.documents == documents).then_some(text(&shot?["data"])).context("the page navigated")
+    }
+}

@@ -1,0 +1,264 @@
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { accessibilityFaults } from '../support/accessibility.js';
+import { expect, html } from '../support/fixtures.js';
+import { file, machvive, plainPage, test } from './run.js';
+
+/** The recorded server is gone, and no replay may go there. */
+const RECORDED = 'http://localhost:1';
+const STARTED = Date.parse('2026-03-01T12:00:00Z');
+
+/** A recording of one flow. A step with a `tool` is a call, and any other an action. */
+function flow(steps, { path = '/', ...start } = {}) {
+  const url = RECORDED + path;
+  const dated = steps.map((step, at) => ({
+    id: `step-${at}`,
+    url,
+    startedAt: new Date(STARTED + 1 + 20 * at).toISOString(),
+    effects: {},
+    ...step,
+  }));
+  const actions = dated.filter((step) => !step.tool);
+  return {
+    version: 1,
+    flows: [{ id: 'f', startedAt: new Date(STARTED).toISOString(), start: { url, ...start }, actions }],
+    entries: dated.filter((step) => step.tool).map((call) => ({ flow: 'f', caller: 'agent', ...call })),
+  };
+}
+
+const button = (name) => ({ role: 'button', name, css: ['#gone'] });
+const outcomes = ({ stdout }) => JSON.parse(stdout).steps.map((step) => `${step.tool ?? step.action} ${step.outcome}`);
+
+test('a flow starts on its path, with real input, and its dialogs are answered as recorded', async ({
+  site,
+  running,
+}) => {
+  plainPage(
+    site,
+    `const seen = [];
+    for (const type of ['click', 'input', 'keyup']) addEventListener(type, (event) => seen.push(event.isTrusted));
+    document.querySelector('button').onclick = () => seen.push(confirm('Sure?'), confirm('Really?'), prompt('Name?'));
+    tool('seen', () => [document.querySelector('input').value, ...new Set(seen)]);`,
+    { path: '/cart', body: '<label>Note <input value="old"></label><button>Pay</button>' },
+  );
+  const dialogs = [
+    { kind: 'confirm', message: 'Sure?', accepted: true },
+    { kind: 'confirm', message: 'Really?', accepted: true },
+    { kind: 'prompt', message: 'Name?', accepted: true, answer: 'tea' },
+  ];
+  const steps = [
+    { action: 'edit', target: { label: 'Note', css: ['input'] }, value: 'a gift' },
+    { action: 'click', target: button('Pay'), effects: { dialogs } },
+    { tool: 'seen', result: ['a gift', true, 'tea'] },
+  ];
+  const args = ['replay', file('flow.json', flow(steps, { path: '/cart' })), '--url', site.origin, ...running.args];
+  expect(await machvive(args)).toMatchObject({ status: 2, stderr: expect.stringContaining('repeats 2 actions') });
+  const replayed = await machvive([...args, '--yes']);
+  expect(replayed.stdout).toMatch(/✓ 2 Click the button "Pay" same\n.*\n\n1 step had nothing to compare.\n3 same\n$/);
+  expect(replayed).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('the viewport, locale, time zone and clock are those of the recording', async ({ site }) => {
+  const url = plainPage(
+    site,
+    `document.cookie = 'seen=1; expires=' + new Date(Date.now() + 864e5).toUTCString();
+    tool('where', () => [innerWidth, navigator.language, (1234.5).toLocaleString(), new Date(0).getHours(), document.cookie]);
+    tool('year', () => [new Date().getFullYear(), +new Intl.DateTimeFormat('en', { year: 'numeric' }).format()]);`,
+  );
+  const steps = [
+    { tool: 'where', result: [400, 'de-DE', '1.234,5', 9, 'seen=1'] },
+    { tool: 'year', result: [2026, 2026] },
+  ];
+  const start = { viewport: { width: 400, height: 700 }, locale: 'de-DE', timeZone: 'Asia/Tokyo' };
+  const args = ['replay', file('flow.json', flow(steps, start)), '--url', url, '--yes', '--json'];
+  expect(outcomes(await machvive(args))).toEqual(['where same', 'year same']);
+  expect(outcomes(await machvive([...args, '--live-clock']))).toEqual(['where same', 'year different']);
+});
+
+test('each kind of evidence is printed, and a folder gives one JUnit file and one report', async ({ site, page }) => {
+  const url = plainPage(
+    site,
+    `const count = (localStorage.count = Number(localStorage.count ?? 0) + 1);
+    tool('count', () => count);
+    tool('save', async function save() {
+      await fetch('/api/gone', { method: 'POST' });
+      setTimeout(function render() { throw new TypeError('cart is null'); });
+      history.pushState(null, '', '/error');
+      return 'done';
+    });`,
+    { body: '<h1>Shop</h1><input type="password" value="hunter2!" aria-label="Password">' },
+  );
+  const effects = {
+    requests: [{ method: 'POST', url: `${RECORDED}/api/gone`, status: 200 }],
+    landed: { url: `${RECORDED}/saved`, title: 'Test' },
+    text: ['<b>Saved</b> for later'],
+  };
+  const folder = dirname(file('flows/a.json', flow([{ tool: 'count', result: 1 }])));
+  file('flows/b.json', flow([{ tool: 'count', result: 1 }]));
+  file('flows/auth.json', { cookies: [] });
+  file(
+    'flows/more/c.json',
+    flow([
+      { tool: 'save', result: 'done', effects },
+      { action: 'click', target: button('Pay') },
+    ]),
+  );
+  const [junit, report] = [file('out/junit.xml', ''), file('out/report.html', '')];
+  const more = ['--yes', '--wait', '0.5', '--jobs', '2', '--junit', junit, '--report', report];
+  const { status, stdout, stderr } = await machvive(['replay', folder, '--url', url, ...more]);
+
+  expect(stderr).toMatch(/auth.json is not a recording/);
+  expect(stdout).toMatch(/✓ .*a.json 1 same.*\n✓ .*b.json 1 same.*\n✗ .*c.json 1 different, 1 missing/);
+  for (const evidence of [
+    /cart is null.*\n +at render/,
+    /POST \/api\/gone.*404/,
+    /\/error/,
+    /<b>Saved<\/b> for later/,
+  ]) {
+    expect(stdout).toMatch(evidence);
+  }
+  expect(stdout).toContain('The page does not have the button "Pay".');
+  expect(stdout).toMatch(/\n1 of 3 flows failed: 2 same, 1 different, 1 missing\n$/);
+  expect(status).toBe(1);
+
+  const suites = await page.evaluate(
+    (xml) =>
+      [...new DOMParser().parseFromString(xml, 'text/xml').querySelectorAll('testsuite')].map(
+        (suite) => suite.querySelectorAll('failure').length,
+      ),
+    readFileSync(junit, 'utf8'),
+  );
+  expect(suites).toEqual([0, 0, 2]);
+
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    await page.goto(pathToFileURL(report).href);
+    expect(await accessibilityFaults(page, 'html')).toEqual([]);
+  }
+  await expect(page.locator('h1')).toHaveText('1 of 3 flows failed');
+  await expect(page.locator('main')).toContainText(/otherwise unmasked.*<b>Saved<\/b> for later/s);
+  expect(await page.locator('img').evaluateAll((all) => all.map((image) => image.naturalWidth > 0))).toEqual([
+    true,
+    true,
+  ]);
+});
+
+test('a screenshot shows nothing of a secret input', async ({ site, running }) => {
+  const shot = async (name, value) => {
+    const body = `<input name="${name}" value="${value}"><input autocomplete="cc-number" value="${value}">`;
+    const url = plainPage(site, `tool('count', () => 2);`, { body });
+    const [path, report] = [file('flow.json', flow([{ tool: 'count', result: 1 }])), file('report.html', '')];
+    await machvive(['replay', path, '--url', url, '--yes', '--report', report, ...running.args]);
+    return readFileSync(report, 'utf8').match(/base64,[^"]+/)[0];
+  };
+  const hidden = await shot('apiKey', '1111');
+  expect(await shot('apiKey', '8888')).toBe(hidden);
+  expect(await shot('query', '8888')).not.toBe(hidden);
+});
+
+test('--mock answers the recorded requests, in their order, and says which', async ({ site, running }) => {
+  site.add('/api/other', 'live');
+  const url = plainPage(
+    site,
+    `const get = (url, options) => fetch(url, options).then((response) => response.text(), () => 'offline');
+    tool('cart', () => get('/api/cart?_=' + Date.now()));
+    tool('pay', async () => [
+      await get('${site.otherOrigin}/api/pay', { method: 'PUT', headers: { 'x-shop': '1' }, credentials: 'include' }),
+      await get('/api/down'),
+      await get('/api/other'),
+    ]);`,
+  );
+  const answer = (path, text, more) => ({
+    method: 'GET',
+    url: RECORDED + path,
+    status: 200,
+    received: { text },
+    ...more,
+  });
+  const cart = (text) => ({
+    tool: 'cart',
+    result: text,
+    effects: { requests: [answer('/api/cart?_=1772366400000', text)] },
+  });
+  const requests = [
+    answer('/api/pay', 'declined', { method: 'PUT', status: 402 }),
+    { method: 'GET', url: `${RECORDED}/api/down`, failure: 'Failed to fetch' },
+  ];
+  const steps = [
+    cart('café'),
+    { tool: 'pay', result: ['declined', 'offline', 'live'], effects: { requests } },
+    cart('empty'),
+  ];
+  const path = file('flow.json', flow(steps));
+  const { status, stdout } = await machvive(['replay', path, '--url', url, '--yes', '--mock', ...running.args]);
+  expect(stdout).toMatch(
+    /Answered 4 requests from the recording:\n.*cart.* 200\n +PUT \/api\/pay 402\n.*down failed\n/,
+  );
+  expect(stdout).toMatch(/Passed 1 request to the server.*\n +GET \/api\/other\n3 same/);
+  expect(site.requests.filter((path) => path.startsWith('/api'))).toEqual(['/api/other']);
+  expect(status).toBe(0);
+});
+
+test('--update accepts what changed, ignores what varies, and leaves a broken flow alone', async ({
+  site,
+  running,
+}) => {
+  const url = plainPage(site, `tool('quote', () => ({ total: 12, luck: Math.random(), email: 'ada@mail.com' }));`);
+  const good = file('good.json', flow([{ tool: 'quote', result: { total: 24, luck: 0.5 } }]));
+  const broken = file('broken.json', flow([{ tool: 'gone', result: 1 }]));
+  const before = readFileSync(broken, 'utf8');
+  const args = ['--url', url, '--yes', '--wait', '0.5', ...running.args];
+
+  const { status, stdout } = await machvive(['replay', good, broken, '--update', ...args]);
+  expect(stdout).toMatch(/good.json is updated.\n.*broken.json is left as it was/);
+  expect(status).toBe(1);
+  expect(readFileSync(broken, 'utf8')).toBe(before);
+  const updated = JSON.parse(readFileSync(good, 'utf8'));
+  expect(updated).toMatchObject({ ignore: ['quote:/luck'], entries: [{ result: { total: 12 } }] });
+  expect(updated.entries[0].result.email).not.toContain('ada@');
+
+  expect((await machvive(['replay', good, ...args])).status).toBe(0);
+  const { ino } = statSync(good);
+  expect((await machvive(['replay', good, '--update', ...args])).stdout).toContain('is up to date');
+  expect(statSync(good).ino).toBe(ino);
+});
+
+test('a flow that cannot run does not stop the others, and a frozen page gets its verdict', async ({ site }) => {
+  const url = plainPage(site, `tool('count', () => 1); tool('freeze', () => { for (;;); });`);
+  site.add('/forbidden', html(''), { 'permissions-policy': 'tools=()' });
+  const files = [
+    file('a.json', flow([{ tool: 'count', result: 1 }], { path: '/forbidden' })),
+    file('b.json', flow([{ tool: 'freeze', result: 1, effects: { text: ['Done'] } }])),
+    file('c.json', flow([{ tool: 'count', result: 1 }])),
+  ];
+  const more = ['--yes', '--json', '--timeout', '4', '--wait', '0.5', '--jobs', '1'];
+  const replayed = await machvive(['replay', ...files, '--url', url, ...more]);
+  expect(outcomes(replayed)).toEqual(['count skipped', 'freeze different', 'count same']);
+  expect(JSON.parse(replayed.stdout).flows[0].error).toContain('Permissions-Policy');
+  expect(replayed.status).toBe(2);
+
+  const empty = test.info().outputPath('empty');
+  mkdirSync(empty);
+  expect((await machvive(['replay', empty, '--url', url])).stderr).toContain('has no recordings');
+});
+
+test('personal data and a secret in a note are replaced in what is printed, unless it is kept', async ({
+  site,
+  running,
+}) => {
+  const customer = { firstName: 'Adelheid', email: 'ada@mail.com' };
+  const url = plainPage(site, `tool('who', () => (${JSON.stringify({ customer })}));`);
+  const other = file('other.json', [{ tool: 'who', result: { customer: { firstName: 1, email: 2 } } }]);
+  const own = file('own.json', [{ tool: 'who', params: { password: 'hunter2!' }, result: { customer } }]);
+  for (const args of [
+    ['call', '--url', url, 'who', ...running.args],
+    ['replay', other, '--url', url, '--yes', ...running.args],
+    ['export', own, '--format', 'markdown', '--note', 'It refuses hunter2!'],
+  ]) {
+    expect((await machvive(args)).stdout).not.toMatch(/Adelheid|ada@mail|hunter2/);
+    const { stdout } = await machvive([...args, '--keep-personal']);
+    expect(stdout).toMatch(/Adelheid.*ada@mail/s);
+    expect(stdout).not.toContain('hunter2');
+  }
+});
