@@ -39,7 +39,11 @@ export type ShownText = { id: number,
 /**
  * The element whose change brought it.
  */
-place: number, text: string, };
+place: number, 
+/**
+ * The element that holds it, which may later change by itself.
+ */
+element: number, text: string, };
 
 /**
  * What the probe reads while a step runs. It reports actions, errors and navigations at all times.

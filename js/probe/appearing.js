@@ -13,7 +13,7 @@ const SITE_FURNITURE = 'nav, footer, [role=navigation]';
 
 /** The nodes that each element has got since the last report. @type {Map<Node, Node[]>} */
 const added = new Map();
-/** The latest runs, which may yet go or be revealed. @type {Map<Node, { id?: number, place: number, text: string }>} */
+/** The latest runs, which may yet go or be revealed. @type {Map<Node, { id?: number, place: number, element: number, text: string }>} */
 const followed = new Map();
 /** @type {WeakMap<Node, number>} */
 const placeIds = new WeakMap();
@@ -71,7 +71,7 @@ function reviewFollowed(change) {
     if (!isSame) followed.delete(first);
     if (isShown && run.id === undefined) {
       run.id = ++lastId;
-      change.shown.push({ id: run.id, place: run.place, text: run.text });
+      change.shown.push({ ...run, id: run.id });
     } else if (!isShown && run.id !== undefined) {
       change.gone.push(run.id);
       run.id = undefined;
@@ -87,7 +87,7 @@ function readPlaces(places, limit, change) {
     const visit = (first, text) => {
       if (followed.has(first)) return true;
       if (runsLeft-- <= 0 || change.shown.length >= limit) return false;
-      const run = { place: placeId(place), text };
+      const run = { place: placeId(place), element: placeId(first.parentNode ?? place), text };
       const id = isRunVisible(first) ? ++lastId : undefined;
       followed.set(first, { id, ...run });
       if (id !== undefined) change.shown.push({ id, ...run });

@@ -52,7 +52,7 @@ test('actions wait, masked, in their own tab until a tool is called there', asyn
 
 test('a typed secret is masked in the request that sends it, however short', async ({ page, open }) => {
   await open(PAGE);
-  for (const secret of ['tr0mbone-solo']) {
+  for (const secret of ['tr0mbone-solo', '7391']) {
     await page.getByLabel('Word').fill(secret);
     await call(page, 'work');
     const { flows, entries } = await recordingOf(page);
@@ -127,7 +127,7 @@ test("a frame's call is a step of its tab's flow", async ({ page, open, site }) 
 test('a recording with flows opens whole', async ({ page, open }) => {
   const file = readFileSync(join(root, 'tests/fixtures/recording-1-flows.json'), 'utf8');
   await open(PAGE);
-  await page.evaluate((file) => callLog.import(file), file);
+  await page.evaluate((file) => callLog.importAsync(file), file);
   const { flows, entries } = JSON.parse(file);
   expect(await recordingOf(page)).toMatchObject({ flows, entries });
 });

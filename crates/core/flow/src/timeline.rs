@@ -49,7 +49,7 @@ struct Document {
     url: String,
     /// Where the page asked to go.
     destination: Option<String>,
-    ready_at: Option<Millis>,
+    is_ready: bool,
     requests_in_flight: HashMap<u32, Vec<StepNumber>>,
     noise: Noise,
 }
@@ -99,7 +99,7 @@ impl Timeline {
     pub fn start(&mut self, id: &str, now: Millis) {
         self.close_ended();
         // The document is still in use, so what it asked for may have been a download.
-        self.navigating_since.take_if(|_| self.document.ready_at.is_some());
+        self.navigating_since.take_if(|_| self.document.is_ready);
         let number = self.steps.last_key_value().map_or(0, |(last, _)| last + 1);
         self.steps.insert(number, Step::new(id));
         self.numbers.insert(id.to_owned(), number);
@@ -326,16 +326,18 @@ impl Timeline {
     }
 
     fn observe_text(&mut self, change: &TextChange, now: Millis) {
-        let Document { noise, ready_at, .. } = &mut self.document;
-        let is_starting = self.navigating_since.is_some() || ready_at.is_some_and(|at| now - at < limits::QUIET_MS);
-        let in_step = !self.open.is_empty() || is_starting;
+        let noise = &mut self.document.noise;
+        let in_step = !self.open.is_empty();
         let mut found = change.places.clone();
         found.retain(|place| noise.note_change(*place, in_step, now));
-        if change.places.iter().any(|place| !noise.is_noise(*place)) {
+        if change.places.iter().any(|place| !noise.is_noise(*place, now)) {
             self.last_activity = now;
         }
-        let shown: Vec<_> =
-            change.shown.iter().filter(|text| self.options.text && !noise.is_noise(text.place)).collect();
+        let shown: Vec<_> = change
+            .shown
+            .iter()
+            .filter(|text| self.options.text && !noise.is_noise(text.place, now) && !noise.is_noise(text.element, now))
+            .collect();
 
         let sharing = self.sharing();
         let gone: BTreeSet<_> = change.gone.iter().collect();
@@ -343,7 +345,9 @@ impl Timeline {
         for number in sharing.iter().chain(kept) {
             let Some(step) = self.steps.get_mut(number) else { continue };
             let is_open = self.open.contains(number);
-            if step.remove_text(|text| found.contains(&text.place) || is_open && gone.contains(&text.id)) {
+            if step.remove_text(|text| {
+                found.contains(&text.place) || found.contains(&text.element) || is_open && gone.contains(&text.id)
+            }) {
                 self.changed.insert(*number);
             }
         }
@@ -358,10 +362,10 @@ impl Timeline {
     }
 
     fn observe_landing(&mut self, landing: &Landing, now: Millis) {
-        let is_loaded = self.document.ready_at.is_none() && self.navigating_since.is_some();
+        let is_loaded = !self.document.is_ready && self.navigating_since.is_some();
         let has_moved = !self.document.url.is_empty() && self.document.url != landing.url;
         self.document.url.clone_from(&landing.url);
-        self.document.ready_at.get_or_insert(now);
+        self.document.is_ready = true;
         if is_loaded {
             // The page may have asked for the next one before it was ready itself.
             self.navigating_since.take_if(|_| self.document.destination.is_none());

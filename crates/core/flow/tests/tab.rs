@@ -123,7 +123,7 @@ fn a_click_into_a_field_and_slow_typing_are_one_step() {
 
 #[test]
 fn no_part_of_a_typed_secret_leaves() {
-    for secret in ["correct horse", "tr0mbone"] {
+    for secret in ["correct horse", "73915"] {
         let mut browser = Browser::new();
         browser.log();
         let start = &secret[..secret.len() - 1];

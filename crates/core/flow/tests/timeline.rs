@@ -130,6 +130,25 @@ fn a_slow_clock_is_taken_out_of_the_steps_that_caught_a_tick() {
 }
 
 #[test]
+fn a_clock_that_a_step_brought_with_other_text_is_taken_out_too() {
+    let mut page = Page::new();
+    page.step("a", 0.0);
+    let shown = json!([{"id": 1, "place": 1, "element": 2, "text": "Offer"}, {"id": 2, "place": 1, "element": 3, "text": "9 s"}]);
+    page.see(10.0, json!({"saw": "text", "change": {"places": [1], "shown": shown, "gone": [], "cut": false}}));
+    (1..=3).for_each(|tick| page.show(f64::from(tick) * 1000.0, 3, 2 + tick, "fewer s", &[]));
+    assert_eq!(page.effects("a").text, ["Offer"]);
+}
+
+#[test]
+fn a_page_that_draws_itself_several_times_as_it_starts_is_no_noise_afterwards() {
+    let mut page = Page::new();
+    (1..=4).for_each(|draw| page.show(f64::from(draw) * 100.0, 1, draw, "Starting", &[]));
+    page.step("a", 1000.0);
+    page.show(1010.0, 1, 9, "Results", &[]);
+    assert_eq!(page.effects("a").text, ["Results"]);
+}
+
+#[test]
 fn a_step_waits_for_a_slow_page_and_crosses_to_it() {
     let mut page = Page::new();
     page.step("a", 0.0);

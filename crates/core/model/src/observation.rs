@@ -92,6 +92,9 @@ pub struct ShownText {
     pub id: u32,
     /// The element whose change brought it.
     pub place: u32,
+    /// The element that holds it, which may later change by itself.
+    #[serde(default)]
+    pub element: u32,
     pub text: String,
 }
 
