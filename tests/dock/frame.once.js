@@ -72,6 +72,28 @@ test('docked to the right, it gives the page the rest, and takes nothing when cl
   expect(await page.evaluate(() => document.adoptedStyleSheets.length)).toBe(0);
 });
 
+test("the page's fixed header, drawer and toast make way for a docked frame", async ({ page, open }) => {
+  await open(`<header style="position: fixed; top: 0; left: 0; width: 100%; height: 40px"></header>
+    <aside style="position: fixed; top: 0; right: 0; width: 200px; height: 100%" hidden></aside>
+    <output style="position: fixed; right: 0; bottom: 0; margin: 10px; width: 100px; height: 30px"></output>
+    ${START}${inspector('floating open')}`);
+  const { button } = dock(page);
+  const place = (tag) => expect.poll(() => page.locator(`body > ${tag}`).boundingBox());
+  const markup = () => page.locator('body > header').evaluate((header) => header.outerHTML);
+  const before = await markup();
+  await button('Dock to the right').click();
+  await place('header').toEqual({ x: 0, y: 0, width: 780, height: 40 });
+  await page.locator('body > aside').evaluate((drawer) => drawer.removeAttribute('hidden'));
+  await place('aside').toEqual({ x: 580, y: 0, width: 200, height: 720 });
+  await button('Dock to the bottom').click();
+  await place('aside').toEqual({ x: 1080, y: 0, width: 200, height: 360 });
+  await place('output').toEqual({ x: 1170, y: 320, width: 100, height: 30 });
+  expect(await markup()).toBe(before);
+  await button('Close').click();
+  await place('output').toEqual({ x: 1170, y: 680, width: 100, height: 30 });
+  expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
+});
+
 const PAGES = {
   'a long page': 'main { height: 2000px }',
   'a page that overflows its root': 'html, body { height: 100% } main { height: 2000px }',
@@ -97,6 +119,7 @@ test('on a phone it is a sheet, whose title bar sets its height', async ({ page,
   await inspect.launcher.click();
   expect(await boxOf(inspect.panel)).toEqual({ x: 0, y: 160, width: 360, height: 480 });
   await expect(button('Dock to the right')).toBeHidden();
+  await expect(inspect.launcher).toBeHidden();
   await drag(page, centre(await boxOf(inspect.bar)), { x: 30, y: 100 });
   await tab('Analytics').click();
   expect(await boxOf(log.panel)).toEqual({ x: 0, y: 260, width: 360, height: 380 });

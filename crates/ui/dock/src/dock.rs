@@ -12,10 +12,10 @@ use crate::{
     controls,
     dialogs::Dialogs,
     dom,
-    drawing::{Arrangement, draw_frame, draw_launchers},
+    drawing::{Arrangement, Launchers, draw_frame, draw_launchers},
     geometry::Size,
     isolation,
-    layout::{Layout, Screen, fits_side_by_side},
+    layout::{Layout, Mode, Screen, fits_side_by_side},
     memory::{self, Panels},
     page_room::PageRoom,
     pane::Pane,
@@ -38,7 +38,7 @@ pub struct Dock {
     raised_over: RefCell<Option<Element>>,
     /// Where the focus goes back to when the user closes the frame.
     pub opener: RefCell<Option<Element>>,
-    page_room: PageRoom,
+    page_room: Rc<PageRoom>,
     observer: Observer,
     pending_arrangement: Cell<Option<Timeout>>,
     _listeners: Vec<Listener>,
@@ -70,7 +70,7 @@ impl Dock {
             on("toggle", Self::notice_dialog),
             on("focusin", Self::notice_dialog),
             on("resize", |dock, _| dock.arrange()),
-            on("scroll", |dock, _| dock.page_room.refresh()),
+            on("scroll", |dock, _| dock.page_room.write_rules()),
             on("pageshow", |dock, event| _ = controls::is_from_cache(event).then(|| dock.restore())),
             on("turbo:before-morph-attribute", controls::keep_open_through_morph),
         ];
@@ -233,8 +233,11 @@ impl Dock {
             draw_frame(pane, &tabs, arrangement.as_ref());
             has_entered |= pane.is_shown() && !was_shown;
         }
-        let waits_for_dialog = !tabs.is_empty() && arrangement.is_none();
-        draw_launchers(&panes, if waits_for_dialog { Size::default() } else { taken }, waits_for_dialog);
+        match arrangement {
+            Some(Arrangement { mode: Mode::Sheet, .. }) => draw_launchers(&panes, taken, Launchers::None),
+            None if !tabs.is_empty() => draw_launchers(&panes, Size::default(), Launchers::AlsoHidden),
+            _ => draw_launchers(&panes, taken, Launchers::Usual),
+        }
         if has_entered {
             self.raise_launchers();
         }

@@ -51,6 +51,12 @@ pub fn matches(element: &Element, selector: &str) -> bool {
     element.matches(selector) == Ok(true)
 }
 
+/// A property's computed value.
+pub fn style_of(element: &Element, property: &str) -> String {
+    let style = window().get_computed_style(element).ok().flatten();
+    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+}
+
 /// How many of the viewport's pixels one of this element's CSS pixels takes.
 pub fn zoom(element: &Element) -> f64 {
     element.unchecked_ref::<NewerElement>().zoom().unwrap_or(1.0)

@@ -45,12 +45,27 @@ pub fn draw_frame(pane: &Rc<Pane>, tabs: &[Rc<Pane>], arrangement: Option<&Arran
     dom::pop(&elements.frame, true);
 }
 
+/// Which launchers show.
+#[derive(Clone, Copy)]
+pub enum Launchers {
+    Usual,
+    /// While the frame waits for a dialog, a launcher is the way back to it.
+    AlsoHidden,
+    /// Above a sheet they would cover the little that is left of the page.
+    None,
+}
+
 /// Lines up the launchers of each corner, in the room that the page has left.
-pub fn draw_launchers(panes: &[Rc<Pane>], taken: Size, waits_for_dialog: bool) {
+pub fn draw_launchers(panes: &[Rc<Pane>], taken: Size, wanted: Launchers) {
     let mut corners = Vec::new();
     for pane in panes {
         let Elements { root, launcher, .. } = &pane.elements;
-        let is_shown = pane.is_floating() && (pane.has_launcher() || (waits_for_dialog && pane.is_open()));
+        let is_shown = pane.is_floating()
+            && match wanted {
+                Launchers::Usual => pane.has_launcher(),
+                Launchers::AlsoHidden => pane.has_launcher() || pane.is_open(),
+                Launchers::None => false,
+            };
         let neighbours = corners.iter().filter(|corner| **corner == pane.corner()).count();
         corners.extend(is_shown.then(|| pane.corner()));
         _ = root.style().set_property("--neighbours", &neighbours.to_string());

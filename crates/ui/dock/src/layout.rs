@@ -8,7 +8,7 @@ use crate::geometry::{Rect, Size};
 const SHEET_BELOW_WIDTH: i32 = 560;
 /// The least that each panel gets side by side, and what it gets when the frame widens for it.
 const LEAST_COLUMN: i32 = 440;
-const ROOMY_COLUMN: i32 = 580;
+const ROOMY_COLUMN: i32 = 605;
 /// The page keeps this much beside a frame on the right.
 const LEAST_PAGE_WIDTH: i32 = 200;
 
@@ -145,7 +145,7 @@ mod tests {
     #[test]
     fn the_frame_widens_for_two_panels_only_where_they_fit() {
         let widened = |mode, screen| Some(Layout { mode, ..Layout::default() }.widened_for(2, screen)?.place(screen));
-        assert_eq!(widened(Mode::Floating, screen(1280, 720)), Some(Rect::new(104, 48, 1160, 600)));
+        assert_eq!(widened(Mode::Floating, screen(1280, 720)), Some(Rect::new(54, 48, 1210, 600)));
         assert_eq!(widened(Mode::Right, screen(1280, 720)), Some(Rect::new(200, 0, 1080, 720)));
         assert_eq!(widened(Mode::Right, screen(1000, 720)), None);
         assert_eq!(widened(Mode::Bottom, screen(800, 720)), None);

@@ -12,6 +12,7 @@ mod dom;
 mod dragging;
 mod drawing;
 mod elements;
+mod fixed_elements;
 mod geometry;
 mod handle;
 mod hotkey;

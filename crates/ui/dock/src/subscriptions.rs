@@ -62,9 +62,14 @@ impl Observer {
     }
 
     pub fn watch_node(&self, node: &Node, attributes: &[&str], children: bool) {
-        let options = MutationObserverInit::new();
-        options.set_child_list(children);
-        options.set_attribute_filter(&attributes.iter().copied().map(JsValue::from).collect::<js_sys::Array>());
+        let options = mutation_options(attributes, children);
+        _ = self.mutations.observe_with_options(node, &options);
+    }
+
+    /// Watches everything inside a node for new elements, and for the attributes that show or hide one.
+    pub fn watch_tree(&self, node: &Node) {
+        let options = mutation_options(&["class", "style", "hidden", "open"], true);
+        options.set_subtree(true);
         _ = self.mutations.observe_with_options(node, &options);
     }
 
@@ -78,4 +83,11 @@ impl Drop for Observer {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+fn mutation_options(attributes: &[&str], children: bool) -> MutationObserverInit {
+    let options = MutationObserverInit::new();
+    options.set_child_list(children);
+    options.set_attribute_filter(&attributes.iter().copied().map(JsValue::from).collect::<js_sys::Array>());
+    options
 }
