@@ -211,3 +211,8 @@ done: number, total: number, summary: ReplaySummary,
 secrets: Array<SecretRequest>, };
 
 export type ReplayState = "ready" | "running" | "waiting" | "paused" | "asking" | "done";
+
+/**
+ * A bug report, as the replayer's module writes it.
+ */
+export type ReportFile = { text: string, fileName: string, mimeType: string, };

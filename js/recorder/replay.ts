@@ -1,14 +1,18 @@
 import type { CallLogApi } from '../contracts/call-log.js';
-import { REPLAY_KEY, type ReplayServices } from '../contracts/replayer.js';
+import type { ReplayServices } from '../contracts/replayer.js';
+import { FULL_WATCH } from '../generated/flow.js';
+import { REPLAY_KEY } from '../generated/replay.js';
 import { hub } from '../polyfill/hub.js';
+import { pageProbe } from '../probe/index.js';
 import { loadPart } from '../runtime/parts.js';
 import { provided } from '../runtime/provide.js';
 
 export const replayServices = (log: CallLogApi): ReplayServices => ({
   hub,
-  maskJson: (json) => log.maskJson(json),
-  maskDescriptor: (json) => log.maskDescriptor(json),
-  recordingOf: (ids) => log.exportAsync({ ids, space: 0 }),
+  log,
+  get probe() {
+    return pageProbe();
+  },
 });
 
 /** Whether the previous page left a replay for this one. */
@@ -22,8 +26,11 @@ export function isReplayWaiting(): boolean {
 
 export const mayHaveReplay = (): boolean => provided().has('replayer') || isReplayWaiting();
 
-/** Has a replay that a tool's navigation interrupted go on, with or without a panel. */
+/** Has a replay that a navigation interrupted go on, with or without a panel. */
 export function resumeReplay(log: CallLogApi): void {
+  // What the page does as it loads belongs to the step that opened it, and the replayer comes later.
+  pageProbe().setDriven(true);
+  pageProbe().hold(FULL_WATCH);
   loadPart('replayer')
     .then((replayer) => replayer.current(replayServices(log)))
     .catch((error) => console.error(error));

@@ -335,3 +335,12 @@ impl State {
         matches!(self, Self::Running | Self::Waiting)
     }
 }
+
+/// A bug report, as the replayer's module writes it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ReportFile {
+    pub text: String,
+    pub file_name: String,
+    pub mime_type: String,
+}

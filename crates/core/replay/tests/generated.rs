@@ -21,6 +21,7 @@ fn generated_typescript_is_current() {
         .with::<Writes>()
         .with::<Options>()
         .with::<Status>()
-        .with::<State>();
+        .with::<State>()
+        .with::<ReportFile>();
     expect_file!["../../../../js/generated/replay.ts"].assert_eq(&module.to_string());
 }

@@ -1,14 +1,16 @@
 //! The lazy part of `js/contracts/replayer.ts`.
 
 use js_sys::{Array, Function, Promise};
-use machvive_model::Thrown;
-use machvive_model::replay::{DiffRow, Options, Report, Status, StepHeading, StepReport, Writes};
+use machvive_mask::{Cleared, Gate, Review};
+use machvive_model::replay::{DiffRow, Options, Report, ReportFile, Status, StepHeading, StepReport, Writes};
+use machvive_model::{Recording, Thrown};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use crate::call_log::CallLog;
 use crate::data::{from_js, to_js};
 use crate::hub::{Hub, Subscription};
+use crate::probe::Probe;
 use crate::thrown;
 
 #[wasm_bindgen]
@@ -20,6 +22,8 @@ extern "C" {
     pub fn hub(this: &ReplayServices) -> Hub;
     #[wasm_bindgen(method, getter)]
     pub fn log(this: &ReplayServices) -> CallLog;
+    #[wasm_bindgen(method, getter)]
+    pub fn probe(this: &ReplayServices) -> Probe;
 
     /// Plans replays and writes bug reports.
     #[derive(Clone)]
@@ -33,6 +37,8 @@ extern "C" {
     ) -> Result<ReplayHandle, JsValue>;
     #[wasm_bindgen(method, js_name = current)]
     fn js_current(this: &ReplayerPart, services: &ReplayServices) -> Promise;
+    #[wasm_bindgen(method, catch, js_name = report)]
+    fn js_report(this: &ReplayerPart, recording: &str, format: &str) -> Result<JsValue, JsValue>;
 
     /// One replay in this page.
     #[derive(Clone, PartialEq)]
@@ -81,6 +87,14 @@ extern "C" {
     fn js_verdict(this: &ReplayHandle) -> JsValue;
 }
 
+/// A bug report that may leave, and what the gate did to it.
+pub struct BugReport {
+    pub text: Cleared<String>,
+    pub file_name: String,
+    pub mime_type: String,
+    pub review: Review,
+}
+
 fn refusal(error: JsValue) -> Box<Thrown> {
     Box::new(thrown::read(&error))
 }
@@ -100,6 +114,14 @@ impl ReplayerPart {
     pub async fn current(&self, services: &ReplayServices) -> Result<Option<ReplayHandle>, Box<Thrown>> {
         let current = JsFuture::from(self.js_current(services)).await.map_err(refusal)?;
         Ok(current.is_object().then(|| current.unchecked_into()))
+    }
+
+    /// Passes a recording through `gate`, and writes it as a bug report in a format such as `html`.
+    pub fn report(&self, recording: Recording, format: &str, mut gate: Gate) -> Result<BugReport, Box<Thrown>> {
+        let cleared = gate.recording(recording);
+        let file = self.js_report(&serde_json::to_string(&cleared).unwrap_or_default(), format).map_err(refusal)?;
+        let ReportFile { text, file_name, mime_type } = from_js(&file).unwrap_or_default();
+        Ok(BugReport { text: cleared.map(|_| text), file_name, mime_type, review: gate.review() })
     }
 }
 

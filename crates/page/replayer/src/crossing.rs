@@ -1,58 +1,89 @@
-//! Takes a replay across a navigation. It lies in sessionStorage only from one page's end to the next one's start.
+//! Takes a replay across a navigation. It lies in sessionStorage, sealed, from one page's end to the next one's start.
 
 use std::rc::Rc;
 
-use machvive_replay::{Answer, Progress};
-use serde_json::{Value, json};
+use machvive_bridge::call_log::CallLog;
+use machvive_bridge::replayer::ReplayServices;
+use machvive_mask::Cleared;
+use machvive_model::json;
+use machvive_model::query::{ExportChoices, Personal};
+use machvive_model::replay::REPLAY_KEY;
+use machvive_replay::{Finding, Progress, Settings};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::Storage;
 
-use crate::host::{self, Services};
-use crate::options::Options;
 use crate::session::{Mode, Session};
-use crate::to_js;
+use crate::{now, window};
 
-const KEY: &str = "machvive-webmcp-replay";
-
-/// After this many milliseconds the user has been elsewhere, and would not expect calls to be made on returning.
+/// After this many milliseconds the user has been elsewhere, and would not expect steps to be run on returning.
 const STALE_MS: f64 = 120_000.0;
+/// Browsers give sessionStorage about five million characters, and sealing takes more.
+const LONGEST_STORED_RECORDING: usize = 1_500_000;
+
+/// What sessionStorage holds. Each member is sealed with the key of the page's log.
+#[derive(Serialize, Deserialize)]
+struct Stored<Text> {
+    state: Text,
+    findings: Text,
+    /// Absent where it does not fit. The next page then takes it from the log.
+    recording: Option<Text>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    left_at: f64,
+    mode: Mode,
+    is_unconfirmed: bool,
+    settings: Settings,
+    progress: Progress,
+    call_ids: Vec<String>,
+}
 
 fn storage() -> Option<Storage> {
-    web_sys::window()?.session_storage().ok()?
+    window().session_storage().ok()?
+}
+
+fn store(stored: &Stored<Cleared<String>>) -> Option<()> {
+    storage()?.set_item(REPLAY_KEY, &serde_json::to_string(stored).ok()?).ok()
+}
+
+fn seal(log: &CallLog, data: &impl Serialize) -> Cleared<String> {
+    log.seal(&serde_json::to_string(data).unwrap_or_default())
+}
+
+fn unseal<T: DeserializeOwned>(log: &CallLog, sealed: &str) -> Option<T> {
+    json::read(&log.unseal(sealed)?).ok()
 }
 
 /// Hands the session to the next page.
-pub fn leave(session: &Session) {
-    let was_done = session.mode() == Mode::Done;
-    // A report follows only the navigation that its last step caused.
-    let is_old = was_done && host::now() - session.ended_at.get() > f64::from(session.limits.wait);
-    if is_old || session.mode() == Mode::Closed {
+pub fn leave(session: &Rc<Session>) {
+    let (mode, log) = (session.mode(), session.services.log());
+    let settings = session.replay.borrow().settings().clone();
+    // A report follows only a navigation that its last step may have caused.
+    let is_old = mode == Mode::Done && now() - session.ended_at.get() > settings.wait_ms;
+    if is_old || mode == Mode::Closed {
         return;
     }
-    let call = session.call.take();
-    let answer = call.ending.map_or(Answer::Navigated, |[ending, value, text]| host::answer(&ending, &value, &text));
-    let mut machine = session.machine.borrow_mut();
-    machine.finish(answer, host::now() - call.started_at);
-
-    let mut progress = machine.progress();
-    let state = json!({
-        "leftAt": host::now(),
-        "isPlaying": session.mode() == Mode::Playing,
-        "wasDone": was_done,
-        "wasGivenSecrets": session.was_given_secrets.get(),
-        "isUnconfirmed": session.is_unconfirmed.get(),
-        "waitMs": session.limits.wait,
-        "timeoutMs": session.limits.timeout,
+    let answers = session.calls.take_answers();
+    session.tell(|replay| {
+        answers.into_iter().for_each(|(step, answer)| replay.answered(step, answer, now()));
+        replay.page_left(now());
     });
-    session.abandon();
-    let store = |progress: &Progress, calls: Value| {
-        storage()?.set_item(KEY, &serde_json::to_string(&(&state, progress, calls)).ok()?).ok()
+    let (progress, mut findings) = session.replay.borrow().progress();
+    let (is_unconfirmed, call_ids) = (session.is_unconfirmed.get(), session.call_ids());
+    let state = seal(&log, &State { left_at: now(), mode, is_unconfirmed, settings, progress, call_ids });
+    session.set_mode(Mode::Away);
+
+    let whole = || Stored {
+        state: state.clone(),
+        findings: seal(&log, &findings),
+        recording: Some(log.seal(&session.recording)),
     };
-    // Where the recording does not fit, the next page gets it from the log by its ids.
-    if store(&progress, session.recording.as_str().into()).is_none() {
-        progress.lighten();
-        if store(&progress, machine.steps().iter().map(|step| step.id.as_str()).collect()).is_none() {
+    if session.recording.len() > LONGEST_STORED_RECORDING || store(&whole()).is_none() {
+        findings.iter_mut().for_each(Finding::lighten);
+        if store(&Stored { state, findings: seal(&log, &findings), recording: None }).is_none() {
             web_sys::console::warn_1(
                 &"machvive-webmcp: the replay ends here, as sessionStorage cannot hold it.".into(),
             );
@@ -60,33 +91,73 @@ pub fn leave(session: &Session) {
     }
 }
 
+fn take() -> Option<Stored<String>> {
+    let storage = storage()?;
+    let text = storage.get_item(REPLAY_KEY).ok()??;
+    storage.remove_item(REPLAY_KEY).ok()?;
+    serde_json::from_str(&text).ok()
+}
+
 /// The session that the previous page left, if any.
-pub async fn arrive(services: Services) -> Result<Option<Rc<Session>>, JsValue> {
-    let take = |storage: Storage| storage.get_item(KEY).ok()?.filter(|_| storage.remove_item(KEY).is_ok());
-    let text = storage().and_then(take).unwrap_or_default();
-    let Ok(saved) = serde_json::from_str::<Value>(&text) else { return Ok(None) };
-    let (state, progress, calls) = (&saved[0], &saved[1], &saved[2]);
-    let recording = match calls.as_str() {
-        Some(text) => text.to_owned(),
-        None => JsFuture::from(services.recording_of(to_js(calls))).await?.as_string().unwrap_or_default(),
+pub async fn arrive(services: ReplayServices) -> Result<Option<Rc<Session>>, JsValue> {
+    if !storage().is_some_and(|storage| storage.get_item(REPLAY_KEY).is_ok_and(|item| item.is_some())) {
+        return Ok(None);
+    }
+    let session = read(services.clone()).await;
+    if !session.as_ref().is_ok_and(|session| session.is_driving.get()) {
+        // Nobody will take what the probe has held for the replay.
+        drop(services.probe().observe(None, drop));
+        services.probe().set_driven(false);
+    }
+    session.map(Some).map_err(|cause| JsError::new(&format!("The replay cannot go on: {cause}.")).into())
+}
+
+async fn read(services: ReplayServices) -> Result<Rc<Session>, &'static str> {
+    const UNREADABLE: &str = "this page cannot read what the previous one stored";
+    const INCOMPLETE: &str = "the log no longer has all of its calls";
+    let log = services.log();
+    let stored = take().ok_or(UNREADABLE)?;
+    let (state, findings): (State, _) =
+        unseal(&log, &stored.state).zip(unseal(&log, &stored.findings)).ok_or(UNREADABLE)?;
+    let recording = match &stored.recording {
+        Some(sealed) => log.unseal(sealed).ok_or(UNREADABLE)?,
+        None => {
+            let (ids, personal) = (Some(state.call_ids.clone()), Some(Personal::Keep));
+            let choices = ExportChoices { ids, personal, space: Some(0.0), ..ExportChoices::default() };
+            log.export(&choices, drop).await.map_err(|_| INCOMPLETE)?.as_string().unwrap_or_default()
+        }
     };
-
-    let session = Session::new(recording, services, Options::read(&to_js(state))?.limits)?;
-    if calls.as_array().is_some_and(|ids| ids.len() != session.machine.borrow().steps().len()) {
-        return Err(JsError::new("The replay cannot go on: the log no longer has all of its calls.").into());
+    let session = Session::new(recording, services, state.settings.clone()).map_err(|_| UNREADABLE)?;
+    if session.call_ids() != state.call_ids {
+        return Err(INCOMPLETE);
     }
-    session.machine.borrow_mut().resume(Progress::read(progress));
-    session.asks.set(state["wasGivenSecrets"] == true);
-    session.was_given_secrets.set(session.asks.get());
-    session.is_unconfirmed.set(state["isUnconfirmed"] == true);
-    session.has_just_arrived.set(true);
+    go_on(&session, state, findings);
+    Ok(session)
+}
 
-    let is_fresh = state["leftAt"].as_f64().is_some_and(|left_at| host::now() - left_at < STALE_MS);
-    let goes_on = session.machine.borrow().current().is_none() || (state["isPlaying"] == true && is_fresh);
-    if state["wasDone"] == true {
-        session.show_as_done();
-    } else {
-        session.set_mode(if goes_on { Mode::Playing } else { Mode::Paused });
+/// For a page that the back/forward cache has kept: takes over what later pages have made of its session.
+pub fn come_back(session: &Rc<Session>) {
+    if session.mode() != Mode::Away {
+        return;
     }
-    Ok(Some(session))
+    let log = session.services.log();
+    let saved = take().and_then(|stored| unseal::<State>(&log, &stored.state).zip(unseal(&log, &stored.findings)));
+    match saved.filter(|(state, _)| state.call_ids == session.call_ids()) {
+        Some((state, findings)) => go_on(session, state, findings),
+        None => session.close(),
+    }
+}
+
+fn go_on(session: &Rc<Session>, state: State, findings: Vec<Finding>) {
+    let is_stale = now() - state.left_at > STALE_MS;
+    session.is_unconfirmed.set(state.is_unconfirmed);
+    session.tell(|replay| {
+        replay.resume(state.progress, findings);
+        session.held.take().into_iter().for_each(|observation| replay.observe(observation, now()));
+    });
+    match state.mode {
+        Mode::Done => session.end(),
+        _ if is_stale => session.set_mode(Mode::Paused),
+        mode => session.set_mode(mode),
+    }
 }

@@ -3,13 +3,15 @@
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
-use machvive_bridge::js::object;
+use machvive_bridge::data::to_js;
+use machvive_bridge::hub::ListedTool;
+use machvive_model::replay::Status;
+use machvive_replay::Ignore;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use crate::options::Options;
+use crate::read_options;
 use crate::session::{Mode, Session};
-use crate::to_js;
 
 #[wasm_bindgen]
 pub struct Replay {
@@ -23,44 +25,50 @@ impl Replay {
 
     fn start(&self, mode: Mode) {
         if !self.session.is_unconfirmed.get() {
-            self.session.machine.borrow_mut().allow_writes();
+            self.session.tell(machvive_replay::Replay::allow_writes);
         }
-        if self.session.state() == "asking" {
-            self.session.asks.set(false);
+        if self.session.is_asking.take() {
+            self.session.tell(machvive_replay::Replay::stop_asking);
         }
         self.session.set_mode(mode);
+    }
+
+    fn change(&self, change: impl FnOnce(&mut machvive_replay::Replay)) {
+        self.session.tell(change);
+        self.session.changed();
     }
 }
 
 #[wasm_bindgen]
 impl Replay {
-    pub fn steps(&self) -> js_sys::Array {
-        let machine = self.session.machine.borrow();
-        machine.steps().iter().map(|step| object(&[("id", (&step.id).into()), ("tool", (&step.tool).into())])).collect()
+    pub fn steps(&self) -> JsValue {
+        to_js(&self.session.replay.borrow().plan().steps.iter().map(|step| &step.heading).collect::<Vec<_>>())
     }
 
-    #[wasm_bindgen(js_name = writingTools)]
-    pub fn writing_tools(&self) -> Promise {
+    #[wasm_bindgen(js_name = callIds)]
+    pub fn call_ids(&self) -> Vec<String> {
+        self.session.call_ids()
+    }
+
+    pub fn writes(&self) -> Promise {
         let session = self.session.clone();
         future_to_promise(async move {
-            let live: Vec<_> =
-                session.services.hub().tools(None).await.into_iter().map(|tool| tool.descriptor).collect();
-            let machine = session.machine.borrow();
-            let names = machine.writing_tools(&live);
-            session.is_unconfirmed.set(names.is_empty());
-            Ok(to_js(&names))
+            let live: Vec<_> = session.services.hub().tools().await.iter().map(ListedTool::descriptor).collect();
+            let writes = session.replay.borrow().writes(&live);
+            session.is_unconfirmed.set(writes.is_empty());
+            Ok(to_js(&writes))
         })
     }
 
     pub fn status(&self) -> JsValue {
-        let machine = self.session.machine.borrow();
-        object(&[
-            ("state", self.session.state().into()),
-            ("done", machine.position().into()),
-            ("total", machine.steps().len().into()),
-            ("summary", to_js(&machine.summary())),
-            ("secrets", to_js(&machine.lacking_secrets().collect::<Vec<_>>())),
-        ])
+        let replay = self.session.replay.borrow();
+        to_js(&Status {
+            state: self.session.state(),
+            done: replay.position(),
+            total: replay.plan().steps.len(),
+            summary: replay.summary(),
+            secrets: replay.lacking_secrets().cloned().collect(),
+        })
     }
 
     pub fn subscribe(&self, listener: Function) -> JsValue {
@@ -72,19 +80,21 @@ impl Replay {
     }
 
     pub fn provide(&self, name: &str, value: &str) {
-        self.session.provide(name, value);
+        self.change(|replay| replay.provide(name, value));
     }
 
-    pub fn ignore(&self, pointer: &str) -> Result<(), JsError> {
-        self.session.set_ignored(pointer, true)
+    pub fn ignore(&self, rule: &str) -> Result<(), JsError> {
+        let rule = rule.parse()?;
+        self.change(|replay| replay.ignore(rule));
+        Ok(())
     }
 
-    pub fn unignore(&self, pointer: &str) -> Result<(), JsError> {
-        self.session.set_ignored(pointer, false)
+    pub fn unignore(&self, rule: &str) {
+        _ = rule.parse().map(|rule: Ignore| self.change(|replay| replay.unignore(&rule)));
     }
 
-    pub fn ignored(&self) -> JsValue {
-        to_js(&self.session.machine.borrow().ignored().iter().map(|rule| rule.as_str()).collect::<Vec<_>>())
+    pub fn ignored(&self) -> Vec<String> {
+        self.session.replay.borrow().ignored().iter().map(Ignore::to_string).collect()
     }
 
     pub fn play(&self) {
@@ -104,30 +114,29 @@ impl Replay {
     }
 
     pub fn results(&self, from: usize) -> JsValue {
-        to_js(&self.session.machine.borrow().results(from))
+        to_js(&self.session.replay.borrow().results(from))
     }
 
     #[wasm_bindgen(js_name = sideBySide)]
     pub fn side_by_side(&self, index: usize) -> JsValue {
-        to_js(&self.session.machine.borrow().side_by_side(index))
+        to_js(&self.session.replay.borrow().side_by_side(index))
     }
 
-    pub fn finished(&self) -> Promise {
-        let session = self.session.clone();
-        future_to_promise(async move {
-            // A replay that has gone on to the next page never finishes in this one.
-            session.bell.until(|| session.is_over() && session.machine.borrow().current().is_none()).await;
-            Ok(to_js(&session.machine.borrow().report()))
-        })
+    pub fn verdict(&self) -> JsValue {
+        to_js(&self.session.replay.borrow().verdict())
     }
 
-    /// Plays to the end with nobody to ask, and gives the report.
+    /// Plays to the end with nobody to ask, and gives the report. It never does in a page that the replay has left.
     #[wasm_bindgen(js_name = runToEnd)]
     pub fn run_to_end(&self, options: &JsValue) -> Result<Promise, JsError> {
-        self.session.configure(&Options::read(options)?)?;
-        self.session.asks.set(false);
+        self.session.configure(&read_options(options)?)?;
+        self.session.tell(machvive_replay::Replay::stop_asking);
         self.play();
-        Ok(self.finished())
+        let session = self.session.clone();
+        Ok(future_to_promise(async move {
+            session.wakeup.until(|| session.is_over()).await;
+            Ok(to_js(&session.replay.borrow().report()))
+        }))
     }
 
     pub fn close(&self) {

@@ -1,26 +1,27 @@
 //! Drives replays in the page, and writes bug reports. `js/contracts/replayer.ts` describes the exports.
 
+mod calls;
 mod crossing;
+mod driver;
 mod handle;
-mod host;
-mod options;
-mod run;
 mod session;
-mod wait;
+mod wakeup;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::JSON;
-use machvive_bridge::js::object;
+use machvive_bridge::data::{from_js, to_js};
+use machvive_bridge::replayer::ReplayServices;
+use machvive_model::Recording;
+use machvive_model::replay::{Options, ReportFile};
+use machvive_replay::Settings;
 use machvive_report::Format;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use handle::Replay;
-use host::Services;
-use options::Options;
 use session::{Mode, Session};
+
+const DAY_MS: f64 = 86_400_000.0;
 
 thread_local! {
     /// This tab's replay, with its one handle, by which a panel knows whether it shows that replay already.
@@ -29,14 +30,34 @@ thread_local! {
 
 /// Plans a replay and makes it the current one.
 #[wasm_bindgen]
-pub fn prepare(recording: String, services: Services, options: JsValue) -> Result<JsValue, JsError> {
+pub fn prepare(recording: String, services: ReplayServices, options: JsValue) -> Result<JsValue, JsError> {
     if CURRENT.with_borrow(|current| current.as_ref().is_some_and(|(session, _)| session.is_busy())) {
         return Err(JsError::new("Another replay is running. Stop it first."));
     }
-    let options = Options::read(&options)?;
-    let session = Session::new(recording, services, options.limits)?;
+    let options = read_options(&options)?;
+    let defaults = Settings::new(&page_url());
+    let settings = Settings {
+        wait_ms: options.wait_ms.unwrap_or(defaults.wait_ms),
+        timeout_ms: options.timeout_ms.unwrap_or(defaults.timeout_ms),
+        ..defaults
+    };
+    let session = Session::new(recording, services, settings)?;
     session.configure(&options)?;
     Ok(make_current(session))
+}
+
+fn read_options(options: &JsValue) -> Result<Options, JsError> {
+    let options = from_js::<Option<Options>>(options)
+        .map_err(|cause| JsError::new(&format!("A replay option is wrong: {cause}.")))?
+        .unwrap_or_default();
+    for (name, limit) in [("waitMs", options.wait_ms), ("timeoutMs", options.timeout_ms)] {
+        if limit.is_some_and(|ms| !(0.0..=DAY_MS).contains(&ms)) {
+            return Err(JsError::new(&format!(
+                "The replay option {name} must be a number of milliseconds, up to a day."
+            )));
+        }
+    }
+    Ok(options)
 }
 
 fn make_current(session: Rc<Session>) -> JsValue {
@@ -49,7 +70,7 @@ fn make_current(session: Rc<Session>) -> JsValue {
 
 /// This tab's replay. One that a navigation interrupted is picked up.
 #[wasm_bindgen]
-pub async fn current(services: Services) -> Result<JsValue, JsValue> {
+pub async fn current(services: ReplayServices) -> Result<JsValue, JsValue> {
     Ok(match crossing::arrive(services).await? {
         Some(session) => make_current(session),
         None => match CURRENT.with_borrow(Clone::clone) {
@@ -59,16 +80,23 @@ pub async fn current(services: Services) -> Result<JsValue, JsValue> {
     })
 }
 
-/// Writes a recording as a bug report.
+/// Writes a recording that has passed the gate as a bug report.
 #[wasm_bindgen]
-pub fn report(recording: &str, format: &str, note: Option<String>) -> Result<JsValue, JsError> {
+pub fn report(recording: &str, format: &str) -> Result<JsValue, JsError> {
     let format: Format = format.parse()?;
-    let mut recording = machvive_model::Recording::parse(recording)?;
-    recording.note = note.or(recording.note).filter(|note| !note.trim().is_empty());
+    let recording = Recording::parse(recording)?;
     let (text, file_name) = (format.write(&recording), format.file_name(&recording));
-    Ok(object(&[("text", text.into()), ("fileName", file_name.into()), ("mimeType", format.mime_type().into())]))
+    Ok(to_js(&ReportFile { text, file_name, mime_type: format.mime_type().to_owned() }))
 }
 
-fn to_js(value: &impl Serialize) -> JsValue {
-    JSON::parse(&serde_json::to_string(value).unwrap_or_default()).unwrap_or_default()
+fn window() -> web_sys::Window {
+    web_sys::window().expect_throw("the replayer runs in a page")
+}
+
+fn page_url() -> String {
+    window().location().href().unwrap_or_default()
+}
+
+fn now() -> f64 {
+    js_sys::Date::now()
 }

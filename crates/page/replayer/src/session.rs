@@ -1,108 +1,121 @@
-//! One replay in this page: the machine, what the user has asked of it, and who is watching.
+//! One replay in this page: the engine, what the user has asked of it, and who is watching.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::EventListener;
-use js_sys::Function;
-use machvive_replay::Replay;
+use js_sys::{Function, JSON};
+use machvive_bridge::call_log::CallLog;
+use machvive_bridge::replayer::ReplayServices;
+use machvive_model::replay::{Options, REPLAY_EVENT, State};
+use machvive_model::{Observation, Recording};
+use machvive_replay::{Masking, Replay, Settings, leave_out_replays};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit};
 
-use crate::host::{self, Services};
-use crate::options::{Limits, Options};
-use crate::wait::Bell;
-use crate::{crossing, run, to_js};
+use crate::calls::Calls;
+use crate::wakeup::Wakeup;
+use crate::{crossing, driver, now, window};
 
-const FINISHED_EVENT: &str = "machvive-webmcp-replay";
 const STOPPED: &str = "The replay was stopped.";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     Ready,
     Playing,
-    /// Playing, until the current step has finished.
+    /// Playing, until the current step has its report.
     Stepping,
     Paused,
     Done,
-    /// Replaced, or handed to the next page.
+    /// Handed to the next page. It comes back if this one does, from the back/forward cache.
+    Away,
     Closed,
 }
 
-/// The running call, as the hub's observers see it.
-#[derive(Default)]
-pub struct Call {
-    pub started_at: f64,
-    pub id: Option<f64>,
-    /// The arguments of [`host::answer`].
-    pub ending: Option<[JsValue; 3]>,
+/// Masks as the page's log does, which so learns the secrets that a replay is given.
+struct LogMasking(CallLog);
+
+impl Masking for LogMasking {
+    fn json(&mut self, json: &str) -> String {
+        self.0.mask_json(json, None)
+    }
+
+    fn descriptor(&self, json: &str) -> String {
+        self.0.mask_descriptor(json)
+    }
 }
 
 pub struct Session {
-    /// Never borrowed across an `await`, nor while a listener is called.
-    pub machine: RefCell<Replay>,
+    /// Never borrowed across an `await`, nor while the page's code runs.
+    pub replay: RefCell<Replay>,
     pub recording: String,
-    pub services: Services,
-    pub limits: Limits,
-    pub bell: Bell,
+    pub services: ReplayServices,
+    pub wakeup: Wakeup,
+    pub calls: Calls,
     mode: Cell<Mode>,
     /// Whether the task that runs the steps is alive.
-    pub is_running: Cell<bool>,
-    /// Whether a lacking secret is asked for, because a navigation has dropped those that were given.
-    pub asks: Cell<bool>,
-    pub was_given_secrets: Cell<bool>,
-    /// The panel was told that every tool is read-only, so it has not asked for a confirmation.
+    pub is_driving: Cell<bool>,
+    pub is_asking: Cell<bool>,
+    /// The panel was told that nothing needs consent, so it has not asked for any.
     pub is_unconfirmed: Cell<bool>,
-    /// No call has been made on this page, which a navigation has brought us to.
-    pub has_just_arrived: Cell<bool>,
-    pub call: RefCell<Call>,
-    /// When the replay ended.
+    /// The engine has been told how this document arrived.
+    pub knows_document: Cell<bool>,
+    /// What the probe saw while the replay was away.
+    pub held: RefCell<Vec<Observation>>,
     pub ended_at: Cell<f64>,
     pub listeners: RefCell<Vec<Function>>,
-    page_hide: RefCell<Option<EventListener>>,
+    page_events: RefCell<Vec<EventListener>>,
 }
 
 impl Session {
-    pub fn new(recording: String, services: Services, limits: Limits) -> Result<Rc<Self>, JsError> {
+    pub fn new(text: String, services: ReplayServices, settings: Settings) -> Result<Rc<Self>, JsError> {
+        let mut recording = Recording::parse(&text)?;
+        leave_out_replays(&mut recording);
         Ok(Rc::new(Self {
-            machine: RefCell::new(Replay::new(&machvive_model::Recording::parse(&recording)?, services.clone().into())),
-            recording,
+            replay: RefCell::new(Replay::new(&recording, LogMasking(services.log()).into(), settings)),
+            recording: text,
             services,
-            limits,
-            bell: Bell::default(),
+            wakeup: Wakeup::default(),
+            calls: Calls::default(),
             mode: Cell::new(Mode::Ready),
-            is_running: Cell::default(),
-            asks: Cell::default(),
-            was_given_secrets: Cell::default(),
+            is_driving: Cell::default(),
+            is_asking: Cell::default(),
             is_unconfirmed: Cell::default(),
-            has_just_arrived: Cell::default(),
-            call: RefCell::default(),
+            knows_document: Cell::default(),
+            held: RefCell::default(),
             ended_at: Cell::default(),
             listeners: RefCell::default(),
-            page_hide: RefCell::default(),
+            page_events: RefCell::default(),
         }))
     }
 
     pub fn configure(&self, options: &Options) -> Result<(), JsError> {
-        options.ignore.iter().try_for_each(|pointer| self.set_ignored(pointer, true))?;
-        options.secrets.iter().for_each(|(name, value)| self.provide(name, value));
+        for rule in &options.ignore {
+            let rule = rule.parse()?;
+            self.tell(|replay| replay.ignore(rule));
+        }
+        self.tell(|replay| options.secrets.iter().for_each(|(name, value)| replay.provide(name, value)));
         Ok(())
     }
 
-    pub fn set_ignored(&self, pointer: &str, is_ignored: bool) -> Result<(), JsError> {
-        let rule = pointer.parse()?;
-        let mut rules = self.machine.borrow().ignored().to_vec();
-        rules.retain(|other| *other != rule);
-        rules.extend(is_ignored.then_some(rule));
-        self.machine.borrow_mut().set_ignored(rules);
-        self.changed();
-        Ok(())
+    /// Tells the engine something, and has the driver ask it what follows.
+    pub fn tell(&self, news: impl FnOnce(&mut Replay)) {
+        news(&mut self.replay.borrow_mut());
+        self.wakeup.wake();
     }
 
-    pub fn provide(&self, name: &str, value: &str) {
-        self.machine.borrow_mut().provide(name, value);
-        self.was_given_secrets.set(true);
-        self.changed();
+    pub fn observe(&self, observation: Observation) {
+        match self.mode() {
+            Mode::Away => self.held.borrow_mut().push(observation),
+            _ => self.tell(|replay| replay.observe(observation, now())),
+        }
+    }
+
+    /// The ids of the recorded calls.
+    pub fn call_ids(&self) -> Vec<String> {
+        let replay = self.replay.borrow();
+        replay.plan().steps.iter().filter(|step| step.call().is_some()).map(|step| step.heading.id.clone()).collect()
     }
 
     pub fn mode(&self) -> Mode {
@@ -114,42 +127,42 @@ impl Session {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.is_running.get() && !self.is_over()
+        self.is_driving.get() && !self.is_over()
     }
 
-    pub fn is_asking(&self) -> bool {
-        self.asks.get() && self.machine.borrow().needs_secret()
-    }
-
-    /// The contract's `ReplayStatus.state`.
-    pub fn state(&self) -> &'static str {
+    pub fn state(&self) -> State {
         match self.mode() {
-            Mode::Ready => "ready",
-            Mode::Done | Mode::Closed => "done",
-            _ if self.machine.borrow().is_calling() => "running",
-            Mode::Paused => "paused",
-            _ if self.is_asking() => "asking",
-            _ => "waiting",
+            Mode::Ready => State::Ready,
+            Mode::Done | Mode::Closed => State::Done,
+            _ if !self.replay.borrow().running_steps().is_empty() => State::Running,
+            Mode::Paused => State::Paused,
+            _ if self.is_asking.get() => State::Asking,
+            _ => State::Waiting,
         }
     }
 
-    /// Plays, steps or pauses.
     pub fn set_mode(self: &Rc<Self>, mode: Mode) {
         if self.is_over() {
             return;
         }
         self.mode.set(mode);
-        self.watch_page_hide();
-        if mode != Mode::Paused && !self.is_running.replace(true) {
-            wasm_bindgen_futures::spawn_local(run::steps(self.clone()));
+        self.watch_page();
+        // A step that has begun is seen to its end, even in a pause.
+        let has_work = matches!(self.state(), State::Running | State::Waiting) && mode != Mode::Away;
+        if has_work && !self.is_driving.replace(true) {
+            wasm_bindgen_futures::spawn_local(driver::drive(self.clone()));
         }
         self.changed();
     }
 
-    fn watch_page_hide(self: &Rc<Self>) {
-        let session = Rc::downgrade(self);
-        let leave = move |_: &web_sys::Event| drop(session.upgrade().inspect(|session| crossing::leave(session)));
-        self.page_hide.replace(web_sys::window().map(|window| EventListener::new(&window, "pagehide", leave)));
+    fn watch_page(self: &Rc<Self>) {
+        let on = |name, act: fn(&Rc<Session>)| {
+            let session = Rc::downgrade(self);
+            EventListener::new(&window(), name, move |_| session.upgrade().iter().for_each(act))
+        };
+        if self.page_events.borrow().is_empty() {
+            self.page_events.replace(vec![on("pagehide", crossing::leave), on("pageshow", crossing::come_back)]);
+        }
     }
 
     /// Skips what is left, and tells the page of the report.
@@ -157,43 +170,37 @@ impl Session {
         if self.is_over() {
             return;
         }
-        self.machine.borrow_mut().stop(STOPPED);
-        self.mode.set(Mode::Done);
-        self.ended_at.set(host::now());
-        self.changed();
+        self.replay.borrow_mut().stop(STOPPED);
+        self.end();
+        self.calls.abort_all();
 
+        let report = serde_json::to_string(&self.replay.borrow().report()).unwrap_or_default();
         let init = CustomEventInit::new();
-        init.set_detail(&to_js(&self.machine.borrow().report()));
-        if let (Some(window), Ok(event)) =
-            (web_sys::window(), CustomEvent::new_with_event_init_dict(FINISHED_EVENT, &init))
-        {
-            let _ = window.dispatch_event(&event);
+        init.set_detail(&JSON::parse(&self.services.log().clear_json(&report, None)).unwrap_or_default());
+        if let Ok(event) = CustomEvent::new_with_event_init_dict(REPLAY_EVENT, &init) {
+            _ = window().dispatch_event(&event);
         }
     }
 
-    /// For a replay that ended on the previous page, which has announced it.
-    pub fn show_as_done(&self) {
+    /// Ends without a word to the page, as for a replay that an earlier page has announced.
+    pub fn end(&self) {
         self.mode.set(Mode::Done);
+        self.ended_at.set(now());
+        self.changed();
     }
 
     pub fn close(&self) {
-        if self.mode() == Mode::Ready {
-            self.machine.borrow_mut().stop(STOPPED);
+        if matches!(self.mode(), Mode::Ready | Mode::Away) {
+            self.replay.borrow_mut().stop(STOPPED);
         } else {
             self.finish();
         }
-        self.abandon();
-        self.page_hide.take();
-    }
-
-    /// Does nothing more in this page.
-    pub fn abandon(&self) {
         self.mode.set(Mode::Closed);
-        self.bell.ring();
+        self.changed();
     }
 
     pub fn changed(&self) {
-        self.bell.ring();
+        self.wakeup.wake();
         let listeners = self.listeners.borrow().clone();
         for listener in listeners {
             if let Err(error) = listener.call0(&JsValue::UNDEFINED) {

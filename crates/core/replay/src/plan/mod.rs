@@ -117,7 +117,8 @@ impl Plan {
         self.steps[index].loads_page() || self.after(index).is_some_and(|next| next.timing.follows_navigation)
     }
 
-    pub(crate) fn secret_for(&self, hidden: &str) -> Option<usize> {
+    /// The index of the secret behind a placeholder or a stand-in.
+    pub fn secret_for(&self, hidden: &str) -> Option<usize> {
         self.secrets_by_text.get(hidden).copied()
     }
 

@@ -1,7 +1,7 @@
 //! What the page has done in this run, since the current steps began.
 
 use machvive_flow::{Millis, Timeline};
-use machvive_model::{Dialog, Effects, Observation, Request};
+use machvive_model::{Dialog, Effects, Landing, Observation, Request};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -130,9 +130,10 @@ impl Watch {
     /// Starts afresh. What comes later belongs to the next steps.
     pub fn restart(&mut self, now: Millis) {
         Effects { requests: self.requests_before, dialogs: self.dialogs_before, .. } = self.effects();
-        self.timeline.end(CURRENT, now);
+        let landing = Landing { url: self.timeline.url().to_owned(), ..Landing::default() };
+        self.timeline = Timeline::default();
+        self.timeline.observe(Observation::Landed { landing }, now);
         self.timeline.start(CURRENT, now);
-        self.timeline.forget_closed();
         self.shown_before = std::mem::take(&mut self.shown);
         self.positions.clear();
         self.addresses.clear();

@@ -1,0 +1,135 @@
+//! Does to the page what the engine asks for.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use machvive_bridge::hub::{Hub, ListedTool};
+use machvive_bridge::probe::{Observing, Probe};
+use machvive_model::Descriptor;
+use machvive_replay::address::Address;
+use machvive_replay::{Command, Page};
+use wasm_bindgen::prelude::*;
+
+use crate::session::{Mode, Session};
+use crate::{calls, now, page_url, window};
+
+/// Runs until the session is paused or over.
+pub async fn drive(session: Rc<Session>) {
+    let (hub, probe) = (session.services.hub(), session.services.probe());
+    let _driving = Driving::begin(&session, &probe);
+    let _calls = hub.watch(Rc::new(calls::Watcher(Rc::downgrade(&session))));
+    let wakeup = session.wakeup.clone();
+    let tools_changed = Rc::new(Cell::new(true));
+    let _tools = hub.watch_tools({
+        let (changed, wakeup) = (tools_changed.clone(), wakeup.clone());
+        move || {
+            changed.set(true);
+            wakeup.wake();
+        }
+    });
+    let document = window().document().expect_throw("a window has a document");
+    let _parsed = EventListener::new(&document, "readystatechange", move |_| wakeup.wake());
+
+    let (mut listed, mut tools) = (Vec::new(), Vec::<Descriptor>::new());
+    while !must_halt(&session) {
+        if session.mode() == Mode::Away {
+            session.wakeup.next(f64::INFINITY).await;
+        } else if tools_changed.take() || session.calls.has_missed_tool.take() {
+            listed = list_tools(&hub).await;
+            tools = listed.iter().map(ListedTool::descriptor).collect();
+        } else {
+            probe.flush();
+            let page = Page { url: &page_url(), is_loading: document.ready_state() == "loading", tools: &tools };
+            let command = session.replay.borrow_mut().next(now(), &page);
+            obey(&session, &probe, command, &listed).await;
+        }
+    }
+    session.is_driving.set(false);
+}
+
+fn must_halt(session: &Session) -> bool {
+    session.is_over() || (session.mode() == Mode::Paused && session.replay.borrow().running_steps().is_empty())
+}
+
+/// This window's tools come first.
+async fn list_tools(hub: &Hub) -> Vec<ListedTool> {
+    let (own, framed): (Vec<_>, Vec<_>) = hub.tools().await.into_iter().partition(|tool| tool.frame().is_none());
+    [own, framed].concat()
+}
+
+async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[ListedTool]) {
+    if matches!(command, Command::Call { .. } | Command::Act { .. }) {
+        probe.answer_dialogs(Some(&session.replay.borrow().dialogs()));
+    }
+    if session.is_asking.replace(command == Command::Ask) != (command == Command::Ask) {
+        session.changed();
+    }
+    match command {
+        Command::Open { url } => open(&url),
+        Command::Call { step, tool, params } => {
+            calls::start(session, step, &tools[tool], &params);
+            session.changed();
+        }
+        Command::Cancel { step } => session.calls.abort(step),
+        Command::Act { gesture } => {
+            let url = page_url();
+            let outcome = probe.perform(&gesture);
+            session.tell(|replay| replay.acted(outcome, &url, now()));
+            session.changed();
+        }
+        Command::ReadText => {
+            let texts = probe.visible_text();
+            session.tell(|replay| replay.page_text(&texts, now()));
+        }
+        Command::Wait { until } => session.wakeup.next(until - now()).await,
+        Command::Ask => session.wakeup.next(f64::INFINITY).await,
+        Command::Judged if session.replay.borrow().current().is_none() => session.finish(),
+        Command::Judged if session.mode() == Mode::Stepping => session.set_mode(Mode::Paused),
+        Command::Judged => session.changed(),
+        Command::Done => session.finish(),
+    }
+}
+
+/// Loads a page, even where its address differs from this one's only in the fragment.
+fn open(url: &str) {
+    let (here, location) = (page_url(), window().location());
+    let document = |url| Address { fragment: "", ..Address::new(url) };
+    if document(url) == document(&here) {
+        _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(url)));
+        _ = location.reload();
+    } else {
+        _ = location.assign(url);
+    }
+}
+
+/// While this lives, the probe reports to the engine, answers dialogs, and takes no input for a person's.
+struct Driving {
+    probe: Probe,
+    _observing: Observing,
+}
+
+impl Driving {
+    fn begin(session: &Rc<Session>, probe: &Probe) -> Self {
+        probe.set_driven(true);
+        let (watch, dialogs) = (session.replay.borrow().watch(), session.replay.borrow().dialogs());
+        probe.answer_dialogs(Some(&dialogs));
+        // A new listener is told how the document arrived, which is no news after a pause.
+        let is_news = Rc::new(Cell::new(!session.knows_document.replace(true)));
+        let (session, listens) = (session.clone(), is_news.clone());
+        let observing = probe.observe(Some(watch), move |observation| {
+            if listens.get() {
+                session.observe(observation);
+            }
+        });
+        is_news.set(true);
+        Self { probe: probe.clone(), _observing: observing }
+    }
+}
+
+impl Drop for Driving {
+    fn drop(&mut self) {
+        self.probe.answer_dialogs(None);
+        self.probe.set_driven(false);
+    }
+}
