@@ -25,9 +25,9 @@ const BARE_CALL = `<script>
   };
 </script>`;
 const PAYLOADS = [
-  { size: '100 B', orders: 1, calls: 1000, target: 5 },
-  { size: '10 KB', orders: 100, calls: 200, target: 5 },
-  { size: '1 MB', orders: 10_000, calls: 5, target: 5 },
+  { size: '100 B', orders: 1, calls: 1000, target: 2 },
+  { size: '10 KB', orders: 100, calls: 200, target: 2 },
+  { size: '1 MB', orders: 10_000, calls: 5, target: 2 },
 ];
 
 /** Microseconds for a call that takes and returns `orders` records of about 100 bytes. */

@@ -20,6 +20,8 @@ export interface ToolDefinition<Input = Record<string, unknown>> {
   title?: string;
   description: string;
   inputSchema?: object;
+  /** A JSON Schema of the result, which then reaches the agent as it is, and not as a block of text. */
+  outputSchema?: object;
   annotations?: ToolAnnotations;
   execute(input: Input, options: ExecuteOptions): unknown;
 }
@@ -54,12 +56,13 @@ export function defineTool<Input = Record<string, unknown>>(definition: ToolDefi
     if (!holds) throw new TypeError(`defineTool: ${field} must be ${what}`);
   };
   demand(isObject(definition), 'the definition', 'an object');
-  const { stableKey, name, title, description, inputSchema, annotations, execute } = definition;
+  const { stableKey, name, title, description, inputSchema, outputSchema, annotations, execute } = definition;
   demand(matches(stableKey, /^[a-z0-9_]+(\.[a-z0-9_]+)+$/), 'stableKey', 'dotted lower case, like "cart.add_item"');
   demand(matches(name, /^[\w.-]{1,128}$/), 'name', '1 to 128 of A-Z, a-z, 0-9, "_", "." and "-"');
   demand(title === undefined || typeof title === 'string', 'title', 'a string');
   demand(matches(description, /\S/), 'description', 'a string that is not empty');
   demand(inputSchema === undefined || isObject(inputSchema), 'inputSchema', 'a JSON Schema object');
+  demand(outputSchema === undefined || isObject(outputSchema), 'outputSchema', 'a JSON Schema object');
   demand(annotations === undefined || isObject(annotations), 'annotations', 'an object');
   demand(typeof execute === 'function', 'execute', 'a function');
   return Object.freeze({ ...definition, execute });
@@ -79,7 +82,7 @@ function holders(): Map<string, { stableKey: string; lifetime: AbortController }
 }
 
 async function register(tool: Tool<never>, batch: AbortSignal): Promise<ToolState> {
-  const { stableKey, name, title, description, inputSchema, annotations } = tool;
+  const { stableKey, name, title, description, inputSchema, outputSchema, annotations } = tool;
   const registry = (globalThis as { document?: { modelContext?: Registry } }).document?.modelContext;
   if (batch.aborted) return { stableKey, name, state: 'aborted' };
   if (!registry) return { stableKey, name, state: 'unsupported' };
@@ -94,10 +97,16 @@ async function register(tool: Tool<never>, batch: AbortSignal): Promise<ToolStat
     signal.addEventListener('abort', () => holders().delete(name));
   }
 
-  const execute = async (input: never, options: ExecuteOptions) => toResult(await tool.execute(input, options ?? {}));
+  const execute = async (input: never, options: ExecuteOptions) => {
+    const value = await tool.execute(input, options ?? {});
+    return outputSchema ? value : toResult(value);
+  };
   Object.assign(execute, { [Symbol.for('machvive.stableKey')]: stableKey });
   try {
-    await registry.registerTool({ name, title, description, inputSchema, annotations, execute }, { signal });
+    await registry.registerTool(
+      { name, title, description, inputSchema, outputSchema, annotations, execute },
+      { signal },
+    );
     return { stableKey, name, state: signal.aborted ? 'aborted' : 'registered' };
   } catch (error) {
     if (signal.aborted) return { stableKey, name, state: 'aborted' };

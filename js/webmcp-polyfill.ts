@@ -1,4 +1,4 @@
-import { install } from './polyfill/hub.js';
+import { install, installedLayer } from './polyfill/hub.js';
 import './polyfill/types.js';
 import type { NavigatorTool, ToolDescriptor } from './polyfill/types.js';
 import { defineElement, ElementBase } from './runtime/element.js';
@@ -22,7 +22,7 @@ export const TOOLS_CHANGED_EVENT = 'machvive-webmcp-change';
 export const TOOL_CHANGE_EVENT = 'toolchange';
 
 /**
- * Installs both `modelContext` faces, and says whether they are in place.
+ * Installs `document.modelContext` and `navigator.modelContext`, and says whether they are in place.
  * Importing this module has done so already, except outside a secure context.
  */
 export function installWebmcpPolyfill(options?: { allowInsecureContext?: boolean }): boolean {
@@ -43,16 +43,17 @@ class PolyfillElement extends ElementBase {
 
   /** Throws where the polyfill is not installed. */
   registerTool(tool: NavigatorTool, options?: { signal?: AbortSignal }): void {
-    if (!install(false)) throw new DOMException('WebMCP is not available: see the console.', 'InvalidStateError');
-    navigator.modelContext.registerTool(tool, options);
+    const layer = installedLayer();
+    if (!layer) throw new DOMException('WebMCP is not available: see the console.', 'InvalidStateError');
+    layer.registerTool(tool, options);
   }
 
   unregisterTool(name: string): boolean {
-    return install(false) && navigator.modelContext.unregisterTool(name);
+    return installedLayer()?.unregisterTool(name) ?? false;
   }
 
   getTools(): ToolDescriptor[] {
-    return install(false) ? navigator.modelContext.tools : [];
+    return installedLayer()?.tools ?? [];
   }
 }
 

@@ -1,145 +1,161 @@
-// Every way into the polyfill's wasm, and the only place that calls a tool. A trap costs observation, not the call.
+// Every way into the polyfill's wasm. After a trap it is never entered again, and `fallbacks.ts` runs the page's tools.
+// `crates/page/polyfill/src/guard.rs` is the binding.
 
-import * as glue from '#wasm/polyfill';
-import { declareInterfaces } from './interfaces.js';
-import type { Call, Core, Page, Pending, Tool } from './records.js';
-import { type StandIn, standInsFor } from './stand-ins.js';
+import { fallbacks, finishers, takeOver } from './fallbacks.js';
+import { callHandler, type Handler } from './tools.js';
 
-const MICROTASK_TICKS = 32;
-/** With the patches, the methods whose result is that of the step they commit to. */
-const RUNS_A_TOOL = ['executeTool', 'callTool'];
+export { hub, modelContexts } from './fallbacks.js';
+export { declareInterfaces } from './interfaces.js';
+export { agentFor, tools } from './tools.js';
 
-/** Logged and shown stacks end above this frame. As a method, it keeps its name under a minifier. */
-const { machviveCallsTool } = {
-  machviveCallsTool({ tool, params, agent }: Call) {
-    return Promise.resolve(tool.execute?.call(tool.receiver, params, agent));
-  },
-};
+type Callback = (...args: unknown[]) => unknown;
 
-/** Starts the instantiated module, and returns what it offers. */
-export function startCore(): Core {
-  const core = {} as Core;
-  const page = { tools: new Map() } as Page;
-  const { standIns, rescue } = standInsFor(page, run);
-  /** The module returns this to throw its `error`, so whatever it really throws is a trap. */
-  const thrown: { error?: unknown } = {};
-  const post = taskQueue();
-  let reported = false;
-  /** The step that the running method has taken, and that its stand-in must not take again. */
-  let committed: { result: unknown } | undefined;
+/** One call of a `method`. */
+interface Invocation {
+  name: string;
+  /** Does without wasm what was asked. */
+  fallBack(): unknown;
+  /** Gives the outcome of a step that must not be taken twice, once it has been taken. */
+  taken?(): unknown;
+}
 
-  function report(trap: unknown) {
-    if (!reported) console.error('machvive-webmcp: internal error. Tools still run, but may not be logged.', trap);
-    reported = true;
+let trapped = false;
+let current: Invocation | undefined;
+const unsettled = new Set<Reply>();
+
+/** The module returns this in order to throw, so whatever it really throws is a trap. */
+const raised: { error?: unknown } = {};
+export const raise = (error: unknown) => Object.assign(raised, { error });
+
+function enter(callback: Callback, first: unknown, second: unknown, invocation: Invocation) {
+  if (trapped) return invocation.fallBack();
+  const outer = current;
+  let result: unknown;
+  try {
+    current = invocation;
+    result = callback(first, second);
+  } catch (trap) {
+    giveUp(trap);
+    return (invocation.taken ?? invocation.fallBack)();
+  } finally {
+    current = outer;
   }
+  if (result === raised) throw raised.error;
+  return result;
+}
 
-  function run(call: Call): Promise<unknown> {
-    core.begin(call);
-    let result: Promise<unknown>;
-    try {
-      result = machviveCallsTool(call);
-    } catch (error) {
-      result = Promise.reject(error);
-    }
-    call.result = result.then(
-      (value) => core.returned(call, value),
-      (error) => core.threw(call, error),
-    );
-    return call.result;
-  }
-
-  function method(handler: number, name: string, length: number, context: unknown) {
-    // Declared as a method, it has its name and is no constructor.
-    const { [name]: guarded } = {
-      [name](this: unknown, ...args: unknown[]) {
-        const outer = committed;
-        let result: unknown;
-        try {
-          committed = undefined;
-          result = glue.invoke(handler, context, this, args.length, args[0], args[1], args[2], args[3]);
-        } catch (trap) {
-          report(trap);
-          const original = typeof context === 'function' ? (context as StandIn) : undefined;
-          const taken = committed as typeof outer;
-          if (taken && (original || RUNS_A_TOOL.includes(name))) return taken.result;
-          return (original ?? standIns[name])?.apply(this, args as never[]);
-        } finally {
-          committed = outer;
-        }
-        if (result === thrown) throw thrown.error;
-        return result;
-      },
-    };
-    return length ? Object.defineProperty(guarded, 'length', { value: length }) : guarded;
-  }
-
-  const reaction = (handler: number, record: Pending) => (argument: unknown) => {
-    try {
-      glue.react(handler, record, argument);
-    } catch (trap) {
-      report(trap);
-      // A call is delivered to a page as the argument of the page's own reaction.
-      rescue((record as unknown) === page ? Object(argument) : record);
-    }
-  };
-
-  glue.start({
-    window,
-    core,
-    page,
-    thrown,
-    method,
-    reaction,
-    run,
-    declareInterfaces,
-    post,
-    afterMicrotasks,
-    commit(step: StandIn, receiver: unknown, args: never[]) {
-      committed = { result: step.apply(receiver, args) };
-      return committed.result;
-    },
-    commitPost(task: () => void, result: unknown) {
-      post(task);
-      committed = { result };
-    },
-    wrap: (tool: Tool) => (params: unknown, agent: unknown) => run(core.claim(tool, params, agent)),
-    changeDetail,
+function giveUp(trap: unknown) {
+  if (trapped) return;
+  trapped = true;
+  console.error('machvive-webmcp: internal error. Tools still run, but are not logged.', trap);
+  takeOver();
+  // Later, because a tool that has just been called may be beneath us on the stack.
+  queueMicrotask(() => {
+    for (const reply of unsettled) reply.rescue();
   });
-  return core;
 }
 
-/** Timers are clamped, and throttled in the background. Posted tasks are neither, nor are Safari's dearer messages. */
-function taskQueue() {
-  const { scheduler } = window as { scheduler?: { postTask(task: () => void): unknown } };
-  if (scheduler?.postTask) return scheduler.postTask.bind(scheduler);
-  const { port1, port2 } = new MessageChannel();
-  const tasks = new Map<number, () => void>();
-  let posted = 0;
-  let done = 0;
-  port1.onmessage = () => {
-    const task = tasks.get(done);
-    tasks.delete(done++);
-    task?.();
-  };
-  return (task: () => void) => {
-    tasks.set(posted++, task);
-    port2.postMessage(0);
-  };
-}
-
-/** A script cannot wait for the microtask queue to drain, but it can outlast any usual chain of promises. */
-async function afterMicrotasks(task: () => void) {
-  for (let tick = 0; tick < MICROTASK_TICKS; tick++) await undefined;
-  task();
-}
-
-/** The `detail` of `machvive-webmcp-change`. */
-function changeDetail() {
-  let tools: unknown;
-  return {
-    get tools() {
-      tools ??= navigator.modelContext.tools;
-      return tools;
+/** A function for the page. After a trap it is `original`, which it patches, or else the fallback of its name. */
+export function method(name: string, length: number, callback: Callback, original?: Callback) {
+  // Declared as a method, it has its name and is no constructor.
+  const { [name]: guarded } = {
+    [name](this: unknown, ...args: unknown[]) {
+      const fallBack = () => (original ?? (fallbacks[name] as Callback | undefined))?.apply(this, args);
+      return enter(callback, this, args, { name, fallBack });
     },
   };
+  return length ? Object.defineProperty(guarded, 'length', { value: length }) : guarded;
 }
+
+/** A function for events, tasks and timers. After a trap it does nothing. */
+export const listener = (callback: Callback) => (first: unknown, second: unknown) =>
+  enter(callback, first, second, { name: '', fallBack() {} });
+
+/** `promise.then`, with one `callback(value, isRejected)` for both ways. After a trap the outcome passes through. */
+export const afterSettled = (promise: unknown, callback: Callback) =>
+  Promise.resolve(promise).then(
+    (value) => enter(callback, value, false, { name: '', fallBack: () => value }),
+    (error) => enter(callback, error, true, { name: '', fallBack: () => Promise.reject(error) }),
+  );
+
+/** Calls the function that the running method patches. A trap afterwards does not call it again. */
+export function forward(original: Callback, receiver: unknown, args: unknown[]) {
+  const invocation = current as Invocation;
+  try {
+    const result = original.apply(receiver, args);
+    invocation.taken = () => result;
+    return result;
+  } catch (error) {
+    invocation.taken = () => {
+      throw error;
+    };
+    throw error;
+  }
+}
+
+/** The `execute` that another registry gets. `start(args)` returns what is to be told the end, as in `afterSettled`. */
+export function wrapHandler(handler: Handler, start: Callback) {
+  return function (this: unknown, ...args: unknown[]) {
+    const end = listener(start)(args, undefined) as Callback | undefined;
+    const result = callHandler(handler, this, args);
+    return end ? afterSettled(result, end) : result;
+  };
+}
+
+/** `original`, with the value of each member that is read passed through `read(key, value)`. */
+export function readThrough(original: Record<PropertyKey, unknown>, read: Callback) {
+  const get = (key: PropertyKey) => {
+    const value = original[key];
+    return enter(read, key, value, { name: '', fallBack: () => value });
+  };
+  // A proxy of the object itself could not replace a frozen member.
+  const view: ProxyHandler<object> = {
+    get: (_, key) => get(key),
+    has: (_, key) => key in original,
+    ownKeys: () => Reflect.ownKeys(original),
+    getPrototypeOf: () => Reflect.getPrototypeOf(original),
+    getOwnPropertyDescriptor(_, key) {
+      const member = Reflect.getOwnPropertyDescriptor(original, key);
+      return member && { configurable: true, enumerable: member.enumerable, get: () => get(key) };
+    },
+  };
+  return new Proxy({}, view);
+}
+
+/** The promise of the running method, which a later task settles. After a trap the guard does. */
+export class Reply {
+  readonly #invocation = current;
+  readonly #resolvers = Promise.withResolvers();
+  readonly promise = this.#resolvers.promise;
+  #running?: Promise<unknown>;
+
+  constructor() {
+    unsettled.add(this);
+    if (current) current.taken = () => this.promise;
+  }
+
+  /** Calls the tool whose result this reply waits for, so that a rescue does not call it again. */
+  run(handler: Handler, args: unknown[]) {
+    this.#running = callHandler(handler, undefined, args);
+    return this.#running;
+  }
+
+  resolve(value: unknown) {
+    unsettled.delete(this);
+    this.#resolvers.resolve(value);
+  }
+
+  reject(reason: unknown) {
+    unsettled.delete(this);
+    this.#resolvers.reject(reason);
+  }
+
+  rescue() {
+    const finish = finishers[this.#invocation?.name ?? ''];
+    if (finish) this.resolve(this.#running ? finish(this.#running) : this.#invocation?.fallBack());
+    else this.reject(new DOMException('machvive-webmcp had an internal error.', 'UnknownError'));
+  }
+}
+
+/** Calls a tool for which no `Reply` of this document waits. */
+export const run = (handler: Handler, args: unknown[]) => callHandler(handler, undefined, args);

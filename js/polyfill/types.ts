@@ -1,4 +1,4 @@
-// The types of both `modelContext` faces.
+// The types of `document.modelContext` and `navigator.modelContext`.
 
 import type { ToolResult } from '../contracts/hub.js';
 
@@ -21,6 +21,8 @@ export interface ToolDescriptor {
   description: string;
   /** A JSON Schema. It informs the agent; input is never validated against it. */
   inputSchema?: object;
+  /** A JSON Schema of the result. The panels flag a result that breaks it; the caller still gets that result. */
+  outputSchema?: object;
   annotations?: ToolAnnotations;
 }
 
@@ -32,6 +34,8 @@ export interface ModelContextTool<Input = Params> extends ToolDescriptor {
 /** What `getTools` gives, and `executeTool` takes. */
 export interface RegisteredTool extends ToolDescriptor {
   origin: string;
+  /** The window that holds the tool. Browsers before Chrome 160 have only `window`, and later ones only this. */
+  source?: Window | null;
   window: Window;
 }
 
@@ -50,7 +54,7 @@ type Listener<Type extends keyof ModelContextEventMap> = (
   event: ModelContextEventMap[Type],
 ) => unknown;
 
-/** `document.modelContext`, the standard face. Its methods reject, and never throw. */
+/** `document.modelContext`, the standard interface. Its methods reject, and never throw. */
 export interface ModelContext extends EventTarget {
   /** Aborting `signal` unregisters the tool. */
   registerTool<Input = Params>(
@@ -58,6 +62,8 @@ export interface ModelContext extends EventTarget {
     options?: { signal?: AbortSignal; exposedTo?: Iterable<string> },
   ): Promise<void>;
   getTools(options?: { fromOrigins?: Iterable<string> }): Promise<RegisteredTool[]>;
+  /** Says that more tools are coming until `promise` settles. Browsers before Chrome 160 lack it. */
+  waitForToolsUntil(promise: Promise<unknown>): void;
   /** The result as text, or `null` when a form was submitted the default way. */
   executeTool(tool: RegisteredTool, input?: object, options?: { signal?: AbortSignal }): Promise<string | null>;
   ontoolchange: Listener<'toolchange'> | null;
@@ -95,7 +101,7 @@ export interface NavigatorModelContext {
   registerTool<Input = Params>(tool: NavigatorTool<Input>, options?: { signal?: AbortSignal }): void;
   /** Whether there was such a tool. */
   unregisterTool(name: string): boolean;
-  /** Checks them all, then replaces the tools that were registered through this face. */
+  /** Checks them all, then replaces the tools that were registered through this layer. */
   provideContext(context?: { tools?: readonly NavigatorTool[] }): void;
   clearContext(): void;
   readonly tools: ToolDescriptor[];
@@ -103,10 +109,15 @@ export interface NavigatorModelContext {
   callTool(name: string, params?: unknown): Promise<ToolResult>;
 }
 
+/** `webmcp-types` declares the same attribute. In a project that has it, its declaration is the one that counts. */
+type WithModelContext = keyof WebMCP.ModelContext extends never ? { readonly modelContext: ModelContext } : object;
+
 declare global {
-  interface Document {
-    readonly modelContext: ModelContext;
+  namespace WebMCP {
+    interface ModelContext {}
   }
+
+  interface Document extends WithModelContext {}
 
   interface Navigator {
     readonly modelContext: NavigatorModelContext;

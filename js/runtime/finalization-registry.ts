@@ -5,7 +5,7 @@
 
 const FEWEST_REGISTRATIONS_BETWEEN_SWEEPS = 64;
 
-export class FinalizationRegistry<Held> {
+class SweptRegistry<Held> {
   readonly #cleanUp: (held: Held) => void;
   readonly #held = new Map<WeakRef<object>, Held>();
   readonly #byToken = new WeakMap<object, WeakRef<object>>();
@@ -38,3 +38,5 @@ export class FinalizationRegistry<Held> {
     this.#untilSweep = Math.max(FEWEST_REGISTRATIONS_BETWEEN_SWEEPS, this.#held.size);
   }
 }
+
+export { SweptRegistry as FinalizationRegistry };

@@ -50,3 +50,11 @@ test('the types serve a strict project that has no React', async ({ install, pro
   const options = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
   expect(await run(project, tool('tsc'), ...options, 'consumer.mts')).toBe('');
 });
+
+test('the types compile beside webmcp-types, whose declarations then count', async ({ install, project }) => {
+  await install();
+  await copyFile(join(import.meta.dirname, 'fixtures/beside-webmcp-types.mts'), join(project, 'consumer.mts'));
+  const options = ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
+  const theirs = join(root, 'node_modules/webmcp-types/index.d.ts');
+  expect(await run(project, tool('tsc'), ...options, theirs, 'consumer.mts')).toBe('');
+});

@@ -25,7 +25,7 @@ test('an observer hears of each tool and call, and cannot disturb them', async (
   expect(seen).toEqual({
     status: native ? 'native' : 'polyfill',
     answer: { value: '{"n":1}' },
-    outcome: { durationMs: expect.any(Number), ending: 'threw', value: 'mine', text: '(undefined)' },
+    outcome: { call: 2, durationMs: expect.any(Number), ending: 'threw', value: 'mine', text: '(undefined)' },
     heard: [
       { name: 'tool', description: 'A tool.' },
       ['tool', 'Duplicate tool name'],

@@ -79,3 +79,36 @@ test('a policy that blocks WebAssembly gets one message, and WebMCP is untouched
   const state = () => [document.modelContext?.registerTool === before, !!before, machvive.installWebmcpPolyfill()];
   expect(await page.evaluate(state)).toEqual([true, native, false]);
 });
+
+test('a browser that is too old is told which version it needs', async ({ open, page, errors }) => {
+  await open(`<script>delete Uint8Array.fromHex</script>${SCRIPT}<machvive-webmcp-inspect></machvive-webmcp-inspect>`);
+  await expect(page.getByRole('alert')).toContainText('Chromium 140, Firefox 133, Safari 18.2');
+  expect(errors).toEqual([expect.stringContaining('too old')]);
+});
+
+test('the panels work in a sandbox, which has no origin and no storage', async ({ open, page, errors }) => {
+  await open(
+    `${SCRIPT}<script>document.modelContext.registerTool({ name: 'tool', description: 'D', execute: () => 'It ran' })</script>
+    <machvive-webmcp-inspect></machvive-webmcp-inspect><machvive-webmcp-analytics></machvive-webmcp-analytics>`,
+    { 'content-security-policy': 'sandbox allow-scripts' },
+  );
+  await page.locator('[part=run]').click();
+  await expect(page.locator('machvive-webmcp-inspect [part=result]')).toContainText('It ran');
+  await expect(page.locator('[part=call]')).toHaveCount(1);
+  expect(errors).toEqual([]);
+});
+
+test('the polyfill alone patches only what WebMCP needs', async ({ open, page, native }) => {
+  await open(`<script>
+    const holders = { window, console, history, navigator };
+    for (const name of Object.getOwnPropertyNames(window))
+      if (/^[A-Z]/.test(name) && window[name]?.prototype) holders[name] = window[name].prototype;
+    const members = () => Object.entries(holders).flatMap(([name, holder]) =>
+      Object.entries(Object.getOwnPropertyDescriptors(holder)).map(([key, it]) => [name + '.' + key, it.get ?? it.value]));
+    const before = new Map(members());
+    window.patched = () => members().filter(([key, it]) => before.has(key) && !Object.is(before.get(key), it));
+  </script>${POLYFILL}`);
+  const observed = ['ModelContext.executeTool', 'ModelContext.registerTool', 'SubmitEvent.respondWith'];
+  const keys = await page.evaluate(() => patched().map(([key]) => key));
+  expect(keys.sort()).toEqual(['Element.attachShadow', ...(native ? observed : [])]);
+});

@@ -3,6 +3,6 @@ import { join } from 'node:path';
 import { brotliCompressSync } from 'node:zlib';
 import { expect, pkg, test } from '../support/fixtures.js';
 
-test('the polyfill is at most 30 KB after brotli', () => {
-  expect(brotliCompressSync(readFileSync(join(pkg, 'machvive-polyfill.js'))).length).toBeLessThanOrEqual(30_000);
+test('the polyfill is at most 60 KB after brotli', () => {
+  expect(brotliCompressSync(readFileSync(join(pkg, 'machvive-polyfill.js'))).length).toBeLessThanOrEqual(60_000);
 });

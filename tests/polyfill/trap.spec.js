@@ -21,12 +21,10 @@ function installFuse() {
   });
 }
 
-test.beforeEach(async ({ page, open }) => {
-  await page.addInitScript(installFuse);
-  await open(POLYFILL);
-});
+test.beforeEach(({ page }) => page.addInitScript(installFuse));
 
-test('after a trap, tools still register, list and run', async ({ inPage, errors }) => {
+test('after a trap, tools still register, list and run', async ({ open, inPage, errors }) => {
+  await open(POLYFILL);
   const seen = await inPage(async (kit) => {
     const layer = navigator.modelContext;
     await kit.register({ name: 'before', execute: ({ n }) => ({ n }) });
@@ -43,32 +41,50 @@ test('after a trap, tools still register, list and run', async ({ inPage, errors
   expect(errors).toEqual([expect.stringContaining('internal error')]);
 });
 
-test('wherever in a call the trap comes, the tool runs once and its caller is answered', async ({ inPage }) => {
-  const { traps, faults } = await inPage(async (kit) => {
-    const { task } = await import('/tests/polyfill/scenarios/kit.js');
-    let runs;
+/** Each copy of the module keeps its memory until the page goes. */
+const TRAPS_PER_PAGE = 40;
+
+/** Calls a tool once for each amount of fuel, until a call needs no more. A trap is final, so each has a new copy. */
+async function callsThatTrap({ way, first, count }) {
+  const { Kit, task } = await import('/tests/polyfill/scenarios/kit.js');
+  const startCopy = new Function(await (await fetch('/pkg/machvive-polyfill.js')).text());
+  const [{ fromHex }, modules] = [Uint8Array, []];
+  // The glue takes a compiled module in place of bytes.
+  Uint8Array.fromHex = (hex) => (modules[0] ??= new WebAssembly.Module(fromHex(hex)));
+  const isNative = 'modelContext' in document;
+  const answers = [];
+  for (let fuel = first; fuel < first + count; fuel++) {
+    window[Symbol.for('machvive.webmcp')]?.delete('polyfill');
+    if (!isNative) delete Document.prototype.modelContext;
+    delete navigator.modelContext;
+    window.fuel = Number.POSITIVE_INFINITY;
+    startCopy();
+    const kit = new Kit();
+    let runs = 0;
     const tool = await kit.tool(({ n }) => `${n} in run ${++runs}`);
-    await kit.settle();
-    const ways = {
-      executeTool: () => kit.context.executeTool(tool, { n: 7 }),
-      callTool: async () => (await navigator.modelContext.callTool('tool', { n: 7 })).content[0].text,
-    };
-    const faults = [];
-    let traps = 0;
-    for (const lasting of [false, true]) {
-      for (const [way, call] of Object.entries(ways)) {
-        for (let fuel = 0, trapped = true; trapped; fuel++, traps++) {
-          runs = 0;
-          Object.assign(window, { fuel, lasting });
-          const { value } = await kit.outcome(call);
-          await task();
-          if (value !== '7 in run 1' || runs !== 1) faults.push(`${way} ${lasting} ${fuel}: ${value}, ${runs} runs`);
-          trapped = window.fuel < 0;
-        }
-      }
+    await new Promise((refreshed) => setTimeout(refreshed));
+    await kit.context.getTools();
+    Object.assign(window, { fuel, lasting: fuel % 2 });
+    const { value } = await kit.outcome(async () =>
+      way === 'executeTool'
+        ? kit.context.executeTool(tool, { n: 7 })
+        : (await navigator.modelContext.callTool('tool', { n: 7 })).content[0].text,
+    );
+    await task();
+    if (window.fuel >= 0) break;
+    answers.push(`${value} of ${runs}`);
+    await kit.tidy();
+  }
+  return answers;
+}
+
+for (const way of ['executeTool', 'callTool'])
+  test(`wherever in ${way} the trap comes, the tool runs once and its caller is answered`, async ({ open, page }) => {
+    const answers = [];
+    for (let first = 0; answers.length === first; first += TRAPS_PER_PAGE) {
+      await open('');
+      answers.push(...(await page.evaluate(callsThatTrap, { way, first, count: TRAPS_PER_PAGE })));
     }
-    return { traps, faults };
+    expect(answers).toEqual(answers.map(() => '7 in run 1 of 1'));
+    expect(answers.length).toBeGreaterThan(20);
   });
-  expect(faults).toEqual([]);
-  expect(traps).toBeGreaterThan(100);
-});

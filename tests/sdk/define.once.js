@@ -29,6 +29,7 @@ test('a bad definition throws a TypeError that names the field', async () => {
     title: [7],
     description: [undefined, '', '  '],
     inputSchema: ['{}', null, []],
+    outputSchema: ['{}', null, []],
     annotations: [true],
     execute: [undefined, 'run'],
   };

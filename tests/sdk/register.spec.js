@@ -27,6 +27,16 @@ test('it installs no polyfill', async ({ page, open, native, errors }) => {
 test.describe('with a registry', () => {
   test.beforeEach(({ open }) => open(SCRIPT + SDK));
 
+  test('a result that has an outputSchema is not wrapped, and the log has the schema', async ({ page }) => {
+    const outputSchema = { type: 'object', required: ['total'] };
+    const seen = await page.evaluate(async (outputSchema) => {
+      await registerTools([{ ...tool('typed', () => ({ total: 3 })), outputSchema }]).ready;
+      await machvive.callLog.ready;
+      return [await run('typed'), Object.values(JSON.parse(machvive.callLog.toJSON()).descriptors)];
+    }, outputSchema);
+    expect(seen).toEqual([{ total: 3 }, [expect.objectContaining({ outputSchema })]]);
+  });
+
   test('results become content blocks, and throws propagate', async ({ page }) => {
     const results = await page.evaluate(async () => {
       const values = ['plain', { n: 1 }, 0, undefined, { content: [], isError: true }];

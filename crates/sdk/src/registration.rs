@@ -1,6 +1,5 @@
 use crate::Tool;
 use js_sys::{JSON, Object, Promise, Reflect, Symbol};
-use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::AbortController;
@@ -59,10 +58,10 @@ impl Tool {
     /// Offers the tool to agents, at once, until the result is dropped.
     pub fn register(&self) -> Result<Registration, RegisterError> {
         let registry = model_context().ok_or(RegisterError::Unsupported)?;
-        let run = Rc::clone(&self.execute);
+        let tool = self.clone();
         let execute = move |input: JsValue, options: JsValue| {
             let signal = Reflect::get(&options, &"signal".into()).ok().and_then(|signal| signal.dyn_into().ok());
-            Ok(run(input, signal.map_or_else(|| AbortController::new().map(|never| never.signal()), Ok)?))
+            Ok(tool.run(input, signal.map_or_else(|| AbortController::new().map(|never| never.signal()), Ok)?))
         };
         // Left to the garbage collector, because a call that is under way outlives the registration.
         let execute = Closure::<dyn Fn(_, _) -> Result<Promise, JsValue>>::new(execute).into_js_value();

@@ -2,6 +2,7 @@ use js_sys::{Error, JSON, Promise, TypeError};
 use machvive_model::{Annotations, Descriptor, to_tool_result};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 use std::{fmt::Display, rc::Rc};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::future_to_promise;
@@ -17,8 +18,11 @@ pub struct NoInput {}
 pub struct Tool {
     pub(crate) descriptor: Descriptor,
     pub(crate) stable_key: String,
-    pub(crate) execute: Rc<dyn Fn(JsValue, AbortSignal) -> Promise>,
+    execute: Rc<Execute>,
 }
+
+/// Runs the tool, and gives its output to the last argument to make the result.
+type Execute = dyn Fn(JsValue, AbortSignal, fn(Value) -> Value) -> Promise;
 
 impl Tool {
     /// `stable_key` is a dotted identity, such as `cart.add_item`, by which a replay finds the tool after a rename.
@@ -53,17 +57,17 @@ impl Tool {
         Failure: Display,
         Running: Future<Output = Result<Output, Failure>> + 'static,
     {
-        let execute = move |input: JsValue, signal| {
+        let execute = move |input: JsValue, signal, to_result: fn(Value) -> Value| {
             let running = read_input(&input).map(|input| run(input, signal));
             future_to_promise(async move {
                 let output = running?.await.map_err(thrown)?;
-                JSON::parse(&to_tool_result(serde_json::to_value(output).map_err(thrown)?).to_string())
+                JSON::parse(&to_result(serde_json::to_value(output).map_err(thrown)?).to_string())
             })
         };
         let descriptor = Descriptor {
             name: name.to_owned(),
             description: description.to_owned(),
-            input_schema: Some(schema_of::<Input>()),
+            input_schema: Some(schema_of::<Input>(SchemaSettings::draft2020_12())),
             ..Descriptor::default()
         };
         Self { descriptor, stable_key: stable_key.to_owned(), execute: Rc::new(execute) }
@@ -72,6 +76,12 @@ impl Tool {
     /// Sets the name that people see.
     pub fn title(mut self, title: &str) -> Self {
         self.descriptor.title = title.to_owned();
+        self
+    }
+
+    /// Describes the result by the schema of `Output`. It then reaches the agent as it is, and not as a block of text.
+    pub fn output_schema<Output: JsonSchema>(mut self) -> Self {
+        self.descriptor.output_schema = Some(schema_of::<Output>(SchemaSettings::draft2020_12().for_serialize()));
         self
     }
 
@@ -95,6 +105,11 @@ impl Tool {
         &self.descriptor
     }
 
+    pub(crate) fn run(&self, input: JsValue, signal: AbortSignal) -> Promise {
+        let has_schema = self.descriptor.output_schema.is_some();
+        (self.execute)(input, signal, if has_schema { std::convert::identity } else { to_tool_result })
+    }
+
     fn annotate(mut self, change: fn(&mut Annotations)) -> Self {
         change(self.descriptor.annotations.get_or_insert_default());
         self
@@ -102,19 +117,19 @@ impl Tool {
 }
 
 /// Self-contained where the type allows, since agents follow `$ref` poorly. The Rust type's name is left out.
-fn schema_of<Input: JsonSchema>() -> serde_json::Value {
-    let settings = SchemaSettings::draft2020_12().with(|settings| {
+fn schema_of<T: JsonSchema>(settings: SchemaSettings) -> Value {
+    let settings = settings.with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
-    let mut schema = settings.into_generator().into_root_schema_for::<Input>();
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.remove("title");
     schema.to_value()
 }
 
 fn read_input<Input: DeserializeOwned>(input: &JsValue) -> Result<Input, JsValue> {
     let text = JSON::stringify(input)?.as_string().unwrap_or_else(|| "{}".to_owned());
-    let value: serde_json::Value = serde_json::from_str(&text).map_err(thrown)?;
+    let value: Value = serde_json::from_str(&text).map_err(thrown)?;
     serde_path_to_error::deserialize(value).map_err(|error| TypeError::new(&format!("Invalid input: {error}")).into())
 }
 

@@ -57,6 +57,15 @@ async fn an_agent_sees_the_schema_and_gets_the_result() {
 }
 
 #[wasm_bindgen_test]
+async fn a_result_that_has_a_schema_is_not_wrapped() {
+    let tool = halve("typed").output_schema::<[u32; 1]>();
+    assert_eq!(tool.descriptor().output_schema.as_ref().unwrap()["items"]["type"], "integer");
+    let registration = tool.register().unwrap();
+    registration.accepted().await.unwrap();
+    assert_eq!(with_tool("typed", "context.executeTool(tool, {number: 6})").await, "[3]");
+}
+
+#[wasm_bindgen_test]
 async fn a_duplicate_name_is_refused() {
     let _first = halve("twice").register().unwrap();
     let second = Tool::new("other.tool", "twice", "Another.", |NoInput {}| async { Ok::<_, &str>(()) }).register();

@@ -6,6 +6,9 @@ const SETTLING_TRIPS = 3;
 /** Chromium adds this to the errors of `JSON.stringify`, which a script cannot tell from those of a `toJSON`. */
 const SERIALISER_PREFIX = /^Failed to execute '\w+' on 'ModelContext': (?=Converting circular|Do not know how)/;
 
+/** What the polyfill has from generations after the oracle's. `generations.once.js` tests these. */
+export const isLaterMember = (key) => key === 'waitForToolsUntil' || key === 'source';
+
 export const never = () => new Promise(() => {});
 
 export const thrower = (error) => () => {

@@ -1,3 +1,5 @@
+import { isLaterMember } from './kit.js';
+
 export default {
   'an empty page has no tools': (kit) => kit.context.getTools(),
 
@@ -11,7 +13,7 @@ export default {
     await kit.register({ name: 'full', title: 'T', inputSchema: { z: 1, a: 2 }, annotations: {}, extra: true });
     return (await kit.context.getTools()).map((tool) => [
       tool,
-      Reflect.ownKeys(tool),
+      Reflect.ownKeys(tool).filter((key) => !isLaterMember(key)),
       [tool.annotations, tool.inputSchema].map((member) => Object.keys(member ?? {})),
       Object.getPrototypeOf(tool) === Object.prototype,
     ]);

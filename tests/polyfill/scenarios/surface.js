@@ -1,3 +1,5 @@
+import { isLaterMember } from './kit.js';
+
 const CLASSES = ['ModelContext', 'ToolActivatedEvent', 'ToolCancelEvent'];
 const METHODS = ['registerTool', 'getTools', 'executeTool'];
 
@@ -20,12 +22,13 @@ export default {
   'the interfaces and their prototypes': () =>
     CLASSES.map((name) => {
       const { prototype } = window[name];
-      const members = Reflect.ownKeys(prototype).map((key) => [String(key), shape(prototype, key)]);
+      const keys = Reflect.ownKeys(prototype).filter((key) => !isLaterMember(key));
+      const members = keys.map((key) => [String(key), shape(prototype, key)]);
       return {
         global: shape(window, name),
         parents: [Object.getPrototypeOf(window[name]).name, Object.getPrototypeOf(prototype).constructor.name],
         members: Object.fromEntries(members),
-        order: Object.keys(prototype),
+        order: Object.keys(prototype).filter((key) => !isLaterMember(key)),
       };
     }),
 

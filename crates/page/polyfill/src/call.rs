@@ -1,230 +1,172 @@
-//! The wrapper around `execute`: what happens just before a tool runs, and when it ends.
-//!
-//! The guard calls `execute` itself, between [`begin`] and [`returned`] or [`threw`], so a trap here cannot stop it.
+//! A call as observers see it: from just before its tool runs until it ends, on any registry.
 
-use crate::forms::Submission;
-use crate::js::{self, Fallible, Invocation, ToJs, Value, args, record};
-use crate::page::{Page, Registry, page};
-use crate::tool::Tool;
-use crate::{observers, results};
+use std::cell::Cell;
+use std::rc::Rc;
 
-record! {
-    /// One call, from the moment that we first hear of it.
-    Call {
-        name / set_name: Value,
-        caller / set_caller: Value,
-        /// The params as JSON text, where we have it.
-        text / set_text: Value,
-        /// The caller's signal.
-        signal / set_signal: Option<Value>,
-        /// The document that holds the tool.
-        target / set_target: Option<Page>,
-        /// Made by `callTool`, which wants a result with `content` instead of text.
-        direct / set_direct: bool,
+use js_sys::{JsString, Object};
+use machvive_model::Caller;
+use machvive_model::hub::CallEnding;
+use wasm_bindgen::prelude::*;
+use web_sys::AbortSignal;
 
-        tool / set_tool: Option<Tool>,
-        params / set_params: Value,
-        /// The second argument of `execute`.
-        agent / set_agent: Value,
-        id / set_id: Option<Value>,
-        cancel_watch / set_cancel_watch: Option<Value>,
-        /// Whether the caller wants `took`: the tool's own milliseconds, without the registry's tasks around it.
-        timed / set_timed: bool,
-        began / set_began: Value,
-        took / set_took: Value,
-        /// How it ended and with what, as observers were told.
-        ending / set_ending: Option<Value>,
-        value / set_value: Value,
+use crate::js::events::{AbortWatch, check_signal};
+use crate::js::{self, Fallible, tasks};
+use crate::tools::Tool;
+use crate::{observers, page};
 
-        // In our own registry.
-        promise: Value,
-        resolve: Value,
-        reject: Value,
-        /// Aborts the tool's own signal.
-        controller / set_controller: Option<Value>,
-        caller_watch / set_caller_watch: Option<Value>,
-        on_pagehide / set_on_pagehide: Option<Value>,
+#[wasm_bindgen]
+extern "C" {
+    /// What a caller asks for. It is an object of JavaScript's, because the tool may be in another frame's module.
+    #[derive(Clone, PartialEq)]
+    pub type Request;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &Request) -> String;
+    #[wasm_bindgen(method, setter)]
+    fn set_name(this: &Request, name: &str);
+    #[wasm_bindgen(method, getter = caller)]
+    fn caller_name(this: &Request) -> String;
+    #[wasm_bindgen(method, setter)]
+    fn set_caller(this: &Request, caller: &str);
+    /// The params as JSON text, where we have it.
+    #[wasm_bindgen(method, getter)]
+    pub fn input(this: &Request) -> Option<JsString>;
+    #[wasm_bindgen(method, setter)]
+    pub fn set_input(this: &Request, text: Option<&JsString>);
+    #[wasm_bindgen(method, getter)]
+    pub fn signal(this: &Request) -> Option<AbortSignal>;
+    #[wasm_bindgen(method, setter)]
+    fn set_signal(this: &Request, signal: Option<&AbortSignal>);
+    /// Where the caller wants to learn more than a registry tells.
+    #[wasm_bindgen(method, getter)]
+    pub fn outcome(this: &Request) -> Option<Outcome>;
+    #[wasm_bindgen(method, setter)]
+    pub fn set_outcome(this: &Request, outcome: &Outcome);
 
-        /// `resolve` or `reject`, once the tool has answered, and its argument.
-        settle / set_settle: Option<Value>,
-        answer / set_answer: Value,
+    /// An `Outcome` of `js/contracts/hub.ts`. The tool's document fills in what its observers were told.
+    #[derive(Clone)]
+    pub type Outcome;
+    #[wasm_bindgen(method, getter = ending)]
+    fn ending_name(this: &Outcome) -> JsValue;
+    #[wasm_bindgen(method, setter)]
+    fn set_ending(this: &Outcome, ending: JsValue);
+    #[wasm_bindgen(method, getter)]
+    pub fn value(this: &Outcome) -> JsValue;
+    #[wasm_bindgen(method, setter)]
+    fn set_value(this: &Outcome, value: &JsValue);
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Outcome) -> JsValue;
+    #[wasm_bindgen(method, setter)]
+    pub fn set_text(this: &Outcome, text: &JsValue);
+    #[wasm_bindgen(method, getter = durationMs)]
+    pub fn duration_ms(this: &Outcome) -> Option<f64>;
+    #[wasm_bindgen(method, setter = durationMs)]
+    fn set_duration_ms(this: &Outcome, duration: f64);
+    #[wasm_bindgen(method, setter)]
+    pub fn set_call(this: &Outcome, call: Option<u32>);
+}
 
-        // For a form.
-        submission / set_submission: Option<Submission>,
-        reset / set_reset: Option<Value>,
-        /// The click or request whose validation fails the call.
-        attempt / set_attempt: Option<Value>,
+impl Request {
+    pub fn new(name: &str, caller: Caller, signal: Option<&AbortSignal>) -> Self {
+        let request: Self = Object::new().unchecked_into();
+        request.set_name(name);
+        request.set_caller(caller.as_str());
+        request.set_signal(signal);
+        request
+    }
+
+    pub fn caller(&self) -> Caller {
+        Caller::from_name(&self.caller_name()).unwrap_or(Caller::Script)
     }
 }
 
-/// An `Ending` of `js/contracts/hub.ts`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
-    Returned,
-    Threw,
-    Unserialisable,
-    Cancelled,
-    Submitted,
+impl Outcome {
+    pub fn new() -> Self {
+        Object::new().unchecked_into()
+    }
+
+    pub fn ended_as(&self, ending: CallEnding) -> bool {
+        self.ending_name() == js::to_js(&ending)
+    }
+
+    pub fn end(&self, ending: CallEnding, value: &JsValue) {
+        self.set_ending(js::to_js(&ending));
+        self.set_value(value);
+    }
 }
 
-impl ToJs for Ending {
-    fn to_js(self) -> Value {
-        Value::literal(match self {
-            Self::Returned => "returned",
-            Self::Threw => "threw",
-            Self::Unserialisable => "unserialisable",
-            Self::Cancelled => "cancelled",
-            Self::Submitted => "submitted",
-        })
-    }
+thread_local! {
+    static LAST_NUMBER: Cell<u32> = const { Cell::new(0) };
+}
+
+pub struct Call {
+    pub number: u32,
+    /// The caller's, and when the tool began.
+    outcome: Option<(Outcome, f64)>,
+    has_ended: Cell<bool>,
+    cancellation: Cell<Option<AbortWatch>>,
 }
 
 impl Call {
-    /// The call that a script sent for `tool` with the params `text`, which match any if `undefined`.
-    pub fn expected(tool: Tool, text: Value) -> Option<Self> {
-        let (expected, name) = (page().expected(), tool.name());
-        let fits = |sent: Value| sent.is_undefined() || text.is_undefined() || sent.is(text);
-        let call = expected.values().map(Self).find(|call| call.name().is(name) && fits(call.text()))?;
-        expected.call1("delete", call);
-        Some(call)
+    /// Tells the observers that `tool` is about to run for a request that came through the registry.
+    pub fn start(tool: &Tool, params: &JsValue, request: &Request) -> Rc<Self> {
+        let is_replayed = page::is_replaying() && request.caller() != Caller::Inspector;
+        let caller = if is_replayed { Caller::Replay } else { request.caller() };
+        let mut call = Self::start_directly(tool, params, caller, request.input().as_ref());
+        call.outcome = request.outcome().map(|outcome| (outcome, tasks::now_ms()));
+        let (call, signal) = (Rc::new(call), request.signal());
+        if let Err(reason) = check_signal(signal.as_ref()) {
+            call.end(CallEnding::Cancelled, &reason);
+        } else if let Some(signal) = signal {
+            let watched = call.clone();
+            let watch = AbortWatch::new(&signal, move |reason| watched.end(CallEnding::Cancelled, &reason));
+            call.cancellation.set(Some(watch));
+        }
+        call
     }
 
-    pub fn from_agent() -> Self {
-        Self(js::object()).set_caller("agent".to_js())
-    }
-
-    /// Tells the observers that `tool` is about to run.
-    pub fn start(self, tool: Tool) {
-        let page = page();
-        let id = page.last_call() + 1.0;
-        page.set_last_call(id);
-        let id = id.to_js();
-        self.set_id(Some(id));
-        let is_replayed = page.replaying() && !self.direct() && !self.caller().is("inspector");
-        let caller = if is_replayed { "replay".to_js() } else { self.caller() };
-        observers::notify("started", &[id, tool.registration(), self.params(), caller, self.text()]);
-        if self.direct() {
-            return;
-        }
-        if self.timed() {
-            self.set_began(js::global("performance").call("now", &[]));
-        }
-        let from_agent = self.caller().is("agent");
-        let signal = self.signal().or_else(|| self.agent().present().filter(|_| from_agent)?.get("signal").present());
-        if let Err(reason) = js::check_signal(signal) {
-            return self.end(Ending::Cancelled, reason);
-        }
-        self.set_cancel_watch(signal.map(|signal| {
-            let cancel = |call: Self, event: Value| call.end(Ending::Cancelled, event.get("target").get("reason"));
-            js::on_abort(signal, js::reaction(self, cancel))
-        }));
+    /// Tells the observers that `tool` is about to run. `text` is the params' JSON text, if that is at hand.
+    pub fn start_directly(tool: &Tool, params: &JsValue, caller: Caller, text: Option<&JsString>) -> Self {
+        let number = LAST_NUMBER.get() + 1;
+        LAST_NUMBER.set(number);
+        observers::started(number, &tool.registration, params, caller, text);
+        Self { number, outcome: None, has_ended: Cell::new(false), cancellation: Cell::default() }
     }
 
     /// Tells the observers how the call ended, unless they know.
-    pub fn end(self, ending: Ending, value: Value) {
-        self.end_with_text(ending, value, js::undefined());
+    pub fn end(&self, ending: CallEnding, value: &JsValue) {
+        self.end_with_text(ending, value, None);
     }
 
-    /// As `end`, for an object result whose JSON text is at hand.
-    pub fn end_with_text(self, ending: Ending, value: Value, text: Value) {
-        let Some(id) = self.id().filter(|_| self.ending().is_none()) else { return };
-        let ending = ending.to_js();
-        self.set_ending(Some(ending)).set_value(value);
-        if let Some(began) = self.began().number() {
-            self.set_took(js::global("performance").call("now", &[]).number().map(|now| now - began).to_js());
+    /// As [`Self::end`], for an object result whose JSON text may be at hand.
+    pub fn end_with_text(&self, ending: CallEnding, value: &JsValue, text: Option<&JsString>) {
+        if self.has_ended.replace(true) {
+            return;
         }
-        if let Some(watch) = self.cancel_watch() {
-            watch.set("onabort", js::null());
+        self.cancellation.take();
+        if let Some((outcome, began)) = &self.outcome {
+            outcome.end(ending, value);
+            outcome.set_duration_ms(tasks::now_ms() - began);
+            outcome.set_call(Some(self.number));
         }
-        // The fifth argument selects the import that needs no array.
-        observers::notify("ended", &[id, ending, value, text, js::undefined()]);
+        observers::ended(self.number, ending, value, text);
     }
 
-    /// Ends the call with `value`, and gives the text that an agent receives for it.
-    pub fn end_as_text(self, value: Value) -> Fallible {
-        if !value.is_object() {
-            self.end(Ending::Returned, value);
-            return js::display(value);
+    /// Ends the call with what its tool returned. Gives an object's JSON text, which is made only this once.
+    pub fn end_with_result(&self, value: &JsValue) -> Fallible<Option<JsString>> {
+        let text = if js::is_object(value) { js::to_json(value) } else { Ok(None) };
+        match &text {
+            Ok(text) => self.end_with_text(CallEnding::Returned, value, text.as_ref()),
+            Err(error) => self.end(CallEnding::Unserialisable, error),
         }
-        let text = value.to_json().inspect_err(|&error| self.end(Ending::Unserialisable, error))?;
-        self.end_with_text(Ending::Returned, value, text);
-        Ok(text.or("undefined".to_js()))
+        text
     }
-}
 
-/// A call has come out of a registry that is not ours: finds who made it.
-pub fn claim(invocation: &Invocation) -> Fallible {
-    let [tool, params, agent, _] = invocation.args;
-    let (page, tool) = (page(), Tool(tool));
-    page.set_activating(tool.name());
-    let is_expected = page.expected().count("size") > 0;
-    let text = if is_expected { params.to_json().unwrap_or(js::undefined()) } else { js::undefined() };
-    let call = Call::expected(tool, text).unwrap_or_else(Call::from_agent);
-    Ok(call.set_text(text).set_tool(Some(tool)).set_params(params).set_agent(agent).0)
-}
-
-pub fn begin(invocation: &Invocation) -> Fallible {
-    let call = Call(invocation.args[0]);
-    if let Some(tool) = call.tool() {
-        if call.direct() || tool.receiver().is_some() {
-            call.set_agent(full_agent(call.agent(), invocation.context.get("0")));
+    /// As [`Self::end_with_result`], and gives the text that an agent receives.
+    pub fn end_as_text(&self, value: &JsValue) -> Fallible<JsString> {
+        match self.end_with_result(value)? {
+            Some(text) => Ok(text),
+            None if js::is_object(value) => Ok("undefined".into()),
+            None => js::to_text(value),
         }
-        call.start(tool);
-    }
-    Ok(js::undefined())
-}
-
-/// What a tool of `navigator.modelContext` is promised, from what the registry gave, if anything.
-fn full_agent(given: Value, request_user_interaction: Value) -> Value {
-    let agent = given.or(js::object());
-    if agent.get("signal").is_undefined() {
-        agent.set("signal", js::new("AbortController", &[]).get("signal"));
-    }
-    agent.set("requestUserInteraction", request_user_interaction)
-}
-
-pub fn request_user_interaction(invocation: &Invocation) -> Fallible {
-    Ok(js::promised(invocation.args[0].try_apply(js::undefined(), &[])))
-}
-
-/// Gives what the caller's side is to get for the tool's result.
-pub fn returned(invocation: &Invocation) -> Fallible {
-    let (call, value) = (Call(invocation.args[0]), invocation.args[1]);
-    if call.direct() {
-        return Ok(match results::normalise(value) {
-            Ok((result, text)) => {
-                call.end_with_text(Ending::Returned, value, text);
-                result
-            }
-            Err(error) => {
-                call.end(Ending::Unserialisable, error);
-                results::failure(error)
-            }
-        });
-    }
-    // Another polyfill has its own rules for results.
-    if Registry::current() == Registry::Foreign {
-        call.end(Ending::Returned, value);
-        return Ok(value);
-    }
-    call.end_as_text(value)
-}
-
-pub fn threw(invocation: &Invocation) -> Fallible {
-    let (call, error) = (Call(invocation.args[0]), invocation.args[1]);
-    call.end(Ending::Threw, error);
-    if call.direct() { Ok(results::failure(error)) } else { Err(error) }
-}
-
-/// The browser has run a tool. If it was none of ours, its name is all that there is to see.
-pub fn on_activated(page: Page, event: Value) {
-    if !event.get("isTrusted").truthy() {
-        return;
-    }
-    let name = event.get("toolName");
-    let was_wrapped = page.activating().is(name);
-    page.set_activating(js::undefined());
-    if !was_wrapped && !crate::forms::on_activated(name) {
-        observers::notify("seen", args![name]);
     }
 }

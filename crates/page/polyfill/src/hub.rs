@@ -1,90 +1,106 @@
 //! The `Hub` of `js/contracts/hub.ts`: what the recorder, the panels and the replayer use.
 
-use crate::call::{Call, Ending};
-use crate::js::{self, Fallible, Invocation, ToJs, Value, args};
-use crate::{execution, listing, navigator, observers, results};
+use js_sys::{Object, Promise};
+use machvive_model::Caller;
+use machvive_model::hub::{CallEnding, HubStatus};
+use wasm_bindgen::prelude::*;
+use web_sys::AbortSignal;
 
-pub fn create() -> Value {
-    let hub = js::object().set("status", "insecure").set("expectsTools", false);
-    js::define_method(hub, "unreachableFrames", 0, |_| Ok(js::promised(Ok(js::array(&[])))));
-    js::define_method(hub, "observe", 1, observers::observe);
-    js::define_method(hub, "onToolsChanged", 1, listing::on_tools_changed);
-    js::define_method(hub, "listTools", 0, |_| Ok(listing::list()));
-    js::define_method(hub, "invoke", 3, |invocation| {
-        let [tool, params, caller, signal] = invocation.args;
-        Ok(invoke(execution::new_call(caller).set_signal(signal.present()).set_timed(true), tool, params))
+use crate::call::{Outcome, Request};
+use crate::guard::{self, HUB, Invocation};
+use crate::js::events::check_signal;
+use crate::js::{self, Fallible, define};
+use crate::listing::{self, ListedTool, Reach};
+use crate::{idl, navigator, observed, observers, page, registry};
+
+#[wasm_bindgen]
+extern "C" {
+    type Hub;
+    #[wasm_bindgen(method, setter)]
+    fn set_status(this: &Hub, status: JsValue);
+    #[wasm_bindgen(method, setter = expectsTools)]
+    fn set_expects_tools(this: &Hub, expects: bool);
+}
+
+fn hub() -> Hub {
+    HUB.with(Object::clone).unchecked_into()
+}
+
+pub fn start() {
+    let hub = hub();
+    define::method(&hub, "observe", 1, observers::observe);
+    define::method(&hub, "onToolsChanged", 1, listing::on_tools_changed);
+    define::method(&hub, "listTools", 0, |_| Ok(listing::list(Reach::Exposed)));
+    define::method(&hub, "unreachableFrames", 0, listing::unreachable_frames);
+    define::method(&hub, "invoke", 3, |invocation| {
+        let signal = js::present(invocation.argument(3)).map(JsCast::unchecked_into);
+        Ok(invoke(invocation.argument(0).unchecked_ref(), &params_of(invocation), caller_of(invocation), signal))
     });
-    js::define_method(hub, "callTool", 3, |invocation| {
-        let [name, params, caller, _] = invocation.args;
-        Ok(navigator::call_tool(name, params, caller))
-    });
-    hub
+    define::method(&hub, "callTool", 3, |invocation| Ok(navigator::call_tool(invocation, caller_of(invocation))));
 }
 
-/// Runs a listed tool through the registry, and promises its `Outcome`.
-fn invoke(call: Call, descriptor: Value, params: Value) -> Value {
-    let params = if params.is_undefined() { js::object() } else { params };
-    let answer = js::promised(execution::send(call, descriptor, params, js::undefined()));
-    answer.call("then", &[js::method("answered", 1, call.0, answered), js::method("failed", 1, call.0, failed)])
+pub fn show_status(status: HubStatus) {
+    hub().set_status(js::to_js(&status));
 }
 
-fn outcome(call: Call, ending: Value, value: Value, text: Value) -> Value {
-    let outcome = js::object().set("ending", ending).set("value", value).set("text", text);
-    let is_here = call.target().is_none_or(|target| target.0.is(crate::page::page()));
-    outcome.set_present("durationMs", call.took()).set_present("call", call.id().filter(|_| is_here).to_js())
+pub fn show_expects_tools(expects: bool) {
+    hub().set_expects_tools(expects);
 }
 
-fn answered(invocation: &Invocation) -> Fallible {
-    let (call, answer) = (Call(invocation.context), invocation.args[0]);
-    // Another polyfill may answer with the result itself.
-    let text = if answer.is_object() { answer.to_json().ok().to_js() } else { answer.or(js::null()) };
-    Ok(match call.ending().filter(|ending| ending.is(Ending::Returned)) {
-        Some(ending) => outcome(call, ending, call.value(), text),
-        None if answer.is_nullish() => outcome(call, Ending::Submitted.to_js(), js::undefined(), text),
-        None => outcome(call, Ending::Returned.to_js(), answer, text),
+/// The second argument of `invoke` and `callTool`.
+pub fn params_of(invocation: &Invocation) -> JsValue {
+    Some(invocation.argument(1)).filter(|params| !params.is_undefined()).unwrap_or_else(|| Object::new().into())
+}
+
+fn caller_of(invocation: &Invocation) -> Caller {
+    invocation.argument(2).as_string().and_then(|name| Caller::from_name(&name)).unwrap_or(Caller::Script)
+}
+
+/// Runs a listed tool through the registry, and promises its [`Outcome`].
+pub fn invoke(tool: &ListedTool, params: &JsValue, caller: Caller, signal: Option<AbortSignal>) -> JsValue {
+    let (request, outcome) = (Request::new(&tool.name(), caller, signal.as_ref()), Outcome::new());
+    request.set_outcome(&outcome);
+    let answer = send(tool, params, &request).unwrap_or_else(|error| Promise::reject(&error).into());
+    let is_in_this_frame = page::is_this_window(&tool.window());
+    guard::then(&answer, move |answer| {
+        match answer {
+            Ok(answer) => note_answer(&outcome, answer),
+            Err(error) => note_failure(&outcome, error, signal.as_ref()),
+        }
+        if !is_in_this_frame {
+            outcome.set_call(None);
+        }
+        Ok(outcome.into())
     })
 }
 
-/// The registry hides why a tool failed; the wrapper knows.
-fn failed(invocation: &Invocation) -> Fallible {
-    let (call, error) = (Call(invocation.context), invocation.args[0]);
-    let cause = call.ending().filter(|ending| ending.is(Ending::Threw) || ending.is(Ending::Unserialisable));
-    let (ending, value) = match (js::check_signal(call.signal()), cause) {
-        (Err(reason), _) => (Ending::Cancelled.to_js(), reason),
-        (_, Some(ending)) => (ending, call.value()),
-        _ => (Ending::Threw.to_js(), error),
-    };
-    Ok(outcome(call, ending, value, js::undefined()))
+fn send(tool: &ListedTool, params: &JsValue, request: &Request) -> Fallible {
+    request.set_input(Some(&idl::EXECUTE_TOOL.serialise("input object", params)?));
+    if page::has_own_registry() {
+        registry::send(request, &tool.window(), &tool.origin())
+    } else {
+        observed::execute(tool, request)
+    }
 }
 
-/// `callTool` for a tool whose handler we do not hold: a form, a frame's tool, or an earlier one.
-pub fn call_listed(name: Value, params: Value, caller: Value) -> Value {
-    let call = execution::new_call(caller).set_name(name).set_params(params);
-    listing::list().call1("then", js::method("failed", 1, call.0, call_found))
-}
-
-fn call_found(invocation: &Invocation) -> Fallible {
-    let call = Call(invocation.context);
-    let mut found = None;
-    for descriptor in invocation.args[0].items().filter(|descriptor| descriptor.get("name").is(call.name())) {
-        if found.is_none() || descriptor.get("window").is(js::window()) {
-            found = Some(descriptor);
+fn note_answer(outcome: &Outcome, answer: JsValue) {
+    // Another polyfill, or a later browser, may answer with the result itself.
+    let text = if answer.is_object() { js::to_json(&answer).ok().flatten().into() } else { answer.clone() };
+    outcome.set_text(&js::present(text).unwrap_or(JsValue::NULL));
+    if !outcome.ended_as(CallEnding::Returned) {
+        match js::present(answer) {
+            Some(answer) => outcome.end(CallEnding::Returned, &answer),
+            None => outcome.end(CallEnding::Submitted, &JsValue::UNDEFINED),
         }
     }
-    let Some(descriptor) = found else {
-        return Ok(results::failure(js::concat(args!["Unknown tool: ", js::display(call.name()).ok()])));
-    };
-    Ok(invoke(call, descriptor, call.params()).call1("then", js::method("failed", 1, call.0, to_result)))
 }
 
-fn to_result(invocation: &Invocation) -> Fallible {
-    let (call, outcome) = (Call(invocation.context), invocation.args[0]);
-    let value = outcome.get("value");
-    if outcome.get("text").is_undefined() {
-        return Ok(results::failure(value));
+/// A registry hides why a tool failed. If we wrapped the tool, the outcome has the cause already.
+fn note_failure(outcome: &Outcome, error: JsValue, signal: Option<&AbortSignal>) {
+    outcome.set_text(&JsValue::UNDEFINED);
+    if let Err(reason) = check_signal(signal) {
+        outcome.end(CallEnding::Cancelled, &reason);
+    } else if !outcome.ended_as(CallEnding::Threw) && !outcome.ended_as(CallEnding::Unserialisable) {
+        outcome.end(CallEnding::Threw, &error);
     }
-    // Of a tool that we could not wrap there is only text, which may spell a result with `content`.
-    let spelled = value.parse_json();
-    let value = if call.ending().is_none() && results::has_content(spelled) { spelled } else { value };
-    Ok(results::normalise(value).map_or_else(results::failure, |(result, _)| result))
 }

@@ -1,104 +1,78 @@
 //! `document.modelContext`, `navigator.modelContext`, and the only wrapper around a tool's `execute`.
 //!
-//! Where the browser or another polyfill has a registry, this crate observes it; elsewhere it is the registry.
-//! It keeps no state in wasm memory: see [`page`], and [`js`] for how it reaches JavaScript.
-
-// The standard library's panic machinery is a tenth of the size limit. Development builds keep it: there, cargo may
-// build this crate together with others that link it.
-#![cfg_attr(all(target_arch = "wasm32", not(debug_assertions)), no_std)]
-
-extern crate alloc;
+//! Where the page has no WebMCP, [`registry`] is it. Where the browser or another polyfill has one, [`observed`]
+//! watches that. Either way the tools end up in [`tools`], and [`hub`] offers them to our other modules.
+//!
+//! The page's code may run inside almost any call into JavaScript, and may call us back. So no `RefCell` stays borrowed
+//! across one. An exception that passes through wasm counts as a trap, so each binding that can throw has `catch`.
 
 mod call;
-mod execution;
+mod definition;
 mod forms;
+mod frames;
+mod guard;
 mod hub;
 mod idl;
 mod js;
 mod listing;
 mod navigator;
+mod observed;
 mod observers;
 mod origin;
 mod page;
-mod registration;
+mod readiness;
 mod registry;
 mod results;
-mod tool;
+mod tools;
 
-use js::{Fallible, Invocation, ToJs, Value};
-use page::{Page, Registry, page};
+use std::cell::Cell;
+
+use js_sys::{Function, Object};
+use machvive_model::hub::HubStatus;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// Only the two lists of handles allocate, and they only ever double. The standard allocator would add 3 KB.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: lol_alloc::LeakingPageAllocator = lol_alloc::LeakingPageAllocator;
-
-/// The guard takes over after a trap.
-#[cfg(all(target_arch = "wasm32", not(debug_assertions)))]
-#[panic_handler]
-fn trap(_: &core::panic::PanicInfo) -> ! {
-    core::arch::wasm32::unreachable()
-}
+use js::Js;
 
 const INSECURE_WARNING: &str = "machvive-webmcp: WebMCP needs a secure context (HTTPS or localhost), so the \
     polyfill was not installed. To install it anyway, add <machvive-webmcp-polyfill allow-insecure> to the page.";
 
-/// Adds the members of `Core` (`js/polyfill/guard.ts`) to `guard.core`. It does not touch the page.
+/// Starts the hub, and returns the other members of `Polyfill` (`js/polyfill/hub.ts`). It does not touch the page.
 #[wasm_bindgen]
-pub fn start(guard: JsValue) {
-    js::connect(guard);
-    js::scope(|| {
-        let core = js::guard().get("core").set("hub", page().initialise().set_hub(hub::create()).hub());
-        let interact = js::method("requestUserInteraction", 1, js::undefined(), call::request_user_interaction);
-        core.set("begin", js::method("begin", 1, js::array(&[interact]), call::begin));
-        js::define_method(core, "claim", 3, call::claim);
-        js::define_method(core, "returned", 2, call::returned);
-        js::define_method(core, "threw", 2, call::threw);
-        js::define_method(core, "install", 1, install);
-    });
+pub fn start() -> JsValue {
+    #[derive(Serialize)]
+    struct Polyfill {
+        install: Js<Function>,
+        layer: Js<Object>,
+    }
+    hub::start();
+    let (layer, warned) = (navigator::create_layer(), Cell::new(false));
+    let polyfill = Polyfill {
+        layer: Js(layer.clone()),
+        install: Js(guard::method("install", 1, move |invocation| {
+            let is_installed = page::context().is_some() || install(&layer, invocation.argument(0).is_truthy());
+            if !is_installed && !warned.replace(true) {
+                web_sys::console::warn_1(&INSECURE_WARNING.into());
+            }
+            Ok(is_installed.into())
+        })),
+    };
+    js::to_js(&polyfill)
 }
 
-/// Installs both faces, unless that is done. Returns whether they are in place.
-fn install(invocation: &Invocation) -> Fallible {
-    let page = page();
-    if page.context().truthy() {
-        return Ok(true.to_js());
-    }
-    if let Some(context) = page.document().get("modelContext").present() {
-        adopt(page, context);
-    } else if js::global("isSecureContext").truthy() || invocation.args[0].truthy() {
-        page.set_registry(Registry::Own);
-        registry::install(page);
+/// Installs both `modelContext`s, and says whether it could.
+fn install(layer: &Object, allow_insecure: bool) -> bool {
+    if let Some(context) = page::find_context() {
+        observed::install(context);
+    } else if allow_insecure || page::window().is_secure_context() {
+        registry::install();
     } else {
-        if !page.warned() {
-            js::global("console").call1("warn", INSECURE_WARNING);
-        }
-        page.set_warned(true);
-        return Ok(false.to_js());
+        page::set_status(HubStatus::Insecure);
+        return false;
     }
-    page.publish();
-    navigator::install(page);
-    forms::install(page);
-    listing::follow(page);
-    Ok(true.to_js())
-}
-
-/// Observes a registry that was there before us.
-fn adopt(page: Page, context: Value) {
-    let source = js::display(context.get("getTools")).ok().to_js();
-    let is_native = source.matches(r"^function getTools\(\) \{\s+\[native code\]");
-    page.set_context(context).set_registry(if is_native { Registry::Native } else { Registry::Foreign });
-    let originals = js::object();
-    for &name in &["registerTool", "getTools", "executeTool"] {
-        originals.set(name, context.get(name));
-    }
-    page.set_originals(originals);
-    let holder = if is_native { js::global("Object").call1("getPrototypeOf", context) } else { context };
-    js::patch(holder, "registerTool", registration::register_tool);
-    js::patch(holder, "executeTool", execution::execute_tool);
-    if is_native {
-        js::listen(context, "toolactivated", js::reaction(page, call::on_activated));
-        js::listen(context, "toolcancel", js::reaction(page, forms::on_cancelled));
-    }
+    frames::publish();
+    navigator::install(layer);
+    forms::install();
+    listing::follow_changes();
+    true
 }

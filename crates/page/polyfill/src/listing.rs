@@ -1,126 +1,257 @@
-//! Every tool that an agent sees, and word of each change, frames and unwrapped tools included.
+//! Every tool that the page can call, in one form on every registry, and word of each change.
 
-use crate::js::{self, Fallible, Invocation, ToJs, Value, args, record};
-use crate::page::{Page, Registry, page};
-use crate::tool::{self, Tool};
-use crate::{forms, navigator, registry};
+use std::cell::{Cell, RefCell};
+
+use js_sys::{Array, Function, JsString};
+use machvive_model::hub::{UnreachableFrame, UnreachableReason};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, Window};
+
+use crate::definition::Described;
+use crate::frames::{self, Frame};
+use crate::guard::{self, Callback, Invocation};
+use crate::js::{self, Fallible, Js, events, tasks};
+use crate::tools::{self, Registration};
+use crate::{forms, navigator, observed, origin, page, registry};
 
 /// A listing takes time for each tool, so a long list is refreshed less often.
-const TOOLS_PER_MS_OF_DELAY: u32 = 10;
+const TOOLS_PER_MS_OF_DELAY: usize = 10;
 
-record! {
-    /// A callback of `hub.onToolsChanged`.
-    ChangeListener {}
+#[wasm_bindgen]
+extern "C" {
+    /// A `ListedTool` of `js/contracts/hub.ts`.
+    pub type ListedTool;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &ListedTool) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn descriptor(this: &ListedTool) -> JsString;
+    #[wasm_bindgen(method, getter)]
+    pub fn origin(this: &ListedTool) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn window(this: &ListedTool) -> Window;
+    /// The very object that the registry listed, which is all that its `executeTool` is sure to take.
+    #[wasm_bindgen(method, getter)]
+    pub fn handle(this: &ListedTool) -> JsValue;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    SameOrigin,
+    /// Also the tools that frames of other origins expose to ours.
+    Exposed,
+}
+
+/// A tool whose handler we do not hold: a form, a frame's tool, or one that is older than our script.
+#[derive(Clone, PartialEq)]
+pub struct OtherTool {
+    pub name: String,
+    pub descriptor: JsString,
+    pub is_in_this_frame: bool,
+}
+
+thread_local! {
+    static LISTENERS: RefCell<Vec<Function>> = RefCell::default();
+    static OTHER_TOOLS: RefCell<Vec<OtherTool>> = RefCell::default();
+    /// The windows of other origins whose tools were last listed. No event says when one is removed.
+    static EXPOSING_WINDOWS: RefCell<Vec<Window>> = RefCell::default();
+    static IS_REFRESH_DUE: Cell<bool> = const { Cell::new(false) };
+    static ON_CHANGE: Function = events::listener(|_| changed());
+    static ON_LOAD: Function = events::listener(on_load);
 }
 
 /// Follows the registry's changes from now on.
-pub fn follow(page: Page) {
-    page.set_on_change(js::reaction(page, changed));
-    js::listen(page.context(), "toolchange", page.on_change());
-    changed(page, js::undefined());
+pub fn follow_changes() {
+    ON_CHANGE.with(|listener| events::listen(&page::context().into(), "toolchange", listener));
+    changed();
 }
 
 /// `hub.onToolsChanged`.
 pub fn on_tools_changed(invocation: &Invocation) -> Fallible {
-    page().change_listeners().call1("add", invocation.args[0]);
-    Ok(js::reaction(ChangeListener(invocation.args[0]), |listener, _| {
-        page().change_listeners().call1("delete", listener);
-    }))
+    let listener: Function = invocation.argument(0).unchecked_into();
+    LISTENERS.with_borrow_mut(|listeners| listeners.push(listener.clone()));
+    ON_LOAD.with(|on_load| events::listen(&page::document(), "load", on_load));
+    let undo = move |_, _| LISTENERS.with_borrow_mut(|listeners| listeners.retain(|other| *other != listener));
+    Ok(Callback::new(undo).into_function().into())
 }
 
-fn tell_listeners(page: Page) {
-    for listener in page.change_listeners().values() {
-        listener.apply(js::undefined(), &[]);
-    }
-}
-
-fn changed(page: Page, _: Value) {
-    tell_listeners(page);
-    if !page.refresh_due() {
-        let delay = page.set_refresh_due(true).tools().count("size") / TOOLS_PER_MS_OF_DELAY;
-        js::window().call("setTimeout", args![js::reaction(page, refresh), delay]);
+pub fn tell_listeners() {
+    for listener in LISTENERS.with_borrow(Vec::clone) {
+        _ = listener.call0(&JsValue::UNDEFINED);
     }
 }
 
-fn refresh(page: Page, _: Value) {
-    page.set_refresh_due(false);
-    // Alone in our own registry, only forms can be missing from the list.
-    if Registry::current() == Registry::Own && js::global("top").length() == 0 && !forms::any() {
-        return keep_others(page, js::array(&[]));
-    }
-    list().call1("then", js::reaction(page, keep_others));
-}
-
-/// Notes the listed tools that `navigator.modelContext` cannot know of by itself.
-fn keep_others(page: Page, listed: Value) {
-    let others = js::array(&[]);
-    for descriptor in listed.items() {
-        let is_local = descriptor.get("window").is(js::window());
-        let is_script = is_local && page.tool(descriptor.get("name")).is_some_and(|tool| tool.form().is_none());
-        if is_script || (is_local && Registry::current() != Registry::Own && was_wrapped(descriptor)) {
-            continue;
-        }
-        if !is_local {
-            // A frame's tools leave with it, and no event says so.
-            js::listen(descriptor.get("window"), "pagehide", page.on_change());
-        }
-        others.push(navigator::plain_descriptor(descriptor, descriptor.get("title")).set("local", is_local));
-    }
-    let text = |list: Value| list.to_json().unwrap_or(js::undefined());
-    if !text(others).is(text(page.others())) {
-        page.set_others(others);
-        tell_listeners(page);
-        navigator::announce();
+/// A frame that has loaded another document has other tools, and may be out of reach.
+fn on_load(event: Event) {
+    if forms::matches(&event.target().into(), "iframe") {
+        tell_listeners();
     }
 }
 
-/// Whether the tool was ours when the listing was asked for. If it has left since, it is no stranger's.
-fn was_wrapped(descriptor: Value) -> bool {
-    descriptor.get("wrapped").truthy()
+/// Notices the frames of other origins that have been removed. The document has changed.
+pub fn check_frames() {
+    registry::forget_closed_peers();
+    if EXPOSING_WINDOWS.with_borrow(|windows| windows.iter().any(frames::is_closed)) {
+        EXPOSING_WINDOWS.take();
+        tell_listeners();
+    }
 }
 
-/// `hub.listTools`: a promise that never rejects.
-pub fn list() -> Value {
-    let page = page();
-    if page.context().is_undefined() {
-        return js::promised(Ok(js::array(&[])));
+fn changed() {
+    tell_listeners();
+    if !IS_REFRESH_DUE.replace(true) {
+        tasks::after_ms((tools::count() / TOOLS_PER_MS_OF_DELAY) as i32, refresh_other_tools);
     }
-    let scripts = js::new("Set", &[]);
-    for tool in page.tools().values().map(Tool).filter(|tool| tool.form().is_none()) {
-        scripts.call1("add", tool.name());
+}
+
+/// As last listed.
+pub fn other_tools() -> Vec<OtherTool> {
+    OTHER_TOOLS.with_borrow(Vec::clone)
+}
+
+fn refresh_other_tools() {
+    IS_REFRESH_DUE.set(false);
+    // Alone in our own registry, a page has no other tools but its forms.
+    if page::has_own_registry() && frames::all_windows().len() == 1 && !forms::any() {
+        return set_other_tools(Vec::new());
     }
-    let listed = match Registry::current() {
-        Registry::Own => Ok(registry::snapshot()),
-        _ => page.originals().get("getTools").try_apply(page.context(), &[]),
+    // A tool of ours that leaves before the answer comes is no stranger's.
+    let names = tools::all().into_iter().filter(|tool| tool.handler().is_some()).map(|tool| tool.name.clone());
+    let held: js_sys::Set = js_sys::Set::new(&names.map(JsValue::from).collect::<Array>());
+    let is_other = move |tool: &Described| {
+        let is_held = held.has(&tool.name()) || tools::find_script(&name_of(tool)).is_some();
+        !is_held || !page::is_this_window(&holder_of(tool))
     };
-    let complete =
-        js::method("accepted", 1, scripts, |invocation| Ok(complete(invocation.args[0], invocation.context)));
-    // A registry that cannot list has at least the tools that we gave it.
-    let ours = js::method("unlisted", 0, js::undefined(), |_| Ok(registry::snapshot()));
-    js::promised(listed).call1("catch", ours).call1("then", complete)
+    guard::when_settled(&list_where(Reach::SameOrigin, Box::new(is_other)), |listed| {
+        set_other_tools(read_list(listed).map(to_other_tool).collect());
+    });
 }
 
-/// Gives descriptors from any registry the same members.
-fn complete(listed: Value, scripts: Value) -> Value {
-    forms::settle();
-    let (page, completed) = (page(), js::array(&[]));
-    for given in listed.items() {
-        let (name, schema, window) =
-            (given.get("name"), given.get("inputSchema"), given.get("window").or(js::window()));
-        let descriptor = tool::copy(given)
-            .set("title", given.get("title").or("".to_js()))
-            .set("origin", given.get("origin").or(page.origin()))
-            .set("window", window)
-            .set_present("inputSchema", schema.parse_json());
-        let tool = Page::of(window).and_then(|owner| owner.tool(name));
-        descriptor.set_present("registration", tool.map(Tool::registration).to_js());
-        let plain = || navigator::plain_descriptor(descriptor, descriptor.get("title")).to_json().ok().to_js();
-        descriptor.set("descriptor", tool.map_or_else(plain, |tool| tool.registration().get("descriptor")));
-        if !window.is(js::window()) {
-            descriptor.set("frame", window.get("location").get("pathname").or(descriptor.get("origin")));
-        }
-        js::define(descriptor, "wrapped".to_js(), js::object().set("value", scripts.has(name)));
-        completed.push(descriptor);
+fn to_other_tool(tool: ListedTool) -> OtherTool {
+    let is_in_this_frame = page::is_this_window(&tool.window());
+    if !is_in_this_frame {
+        // A frame's tools leave with it, and no `toolchange` says so.
+        ON_CHANGE.with(|listener| events::listen(&tool.window(), "pagehide", listener));
     }
-    completed
+    OtherTool { name: tool.name(), descriptor: tool.descriptor(), is_in_this_frame }
+}
+
+fn set_other_tools(others: Vec<OtherTool>) {
+    if OTHER_TOOLS.replace(others.clone()) != others {
+        tell_listeners();
+        navigator::announce_change();
+    }
+}
+
+/// A promise of the [`ListedTool`]s, which never rejects.
+pub fn list(reach: Reach) -> JsValue {
+    list_where(reach, Box::new(|_| true))
+}
+
+/// The tools in what [`list`] resolved to.
+pub fn read_list(listed: Fallible) -> impl Iterator<Item = ListedTool> {
+    listed.ok().and_then(|listed| listed.dyn_into::<Array>().ok()).into_iter().flatten().map(JsCast::unchecked_into)
+}
+
+fn list_where(reach: Reach, is_wanted: Box<dyn Fn(&Described) -> bool>) -> JsValue {
+    let listed = match (page::context(), page::has_own_registry(), reach) {
+        (None, ..) => Array::new().into(),
+        (_, true, Reach::SameOrigin) => registry::same_origin_tools().into(),
+        (_, true, Reach::Exposed) => registry::reachable_tools(),
+        (_, false, Reach::SameOrigin) => observed::get_tools(Vec::new()),
+        (_, false, Reach::Exposed) => observed::get_tools(origins_around()),
+    };
+    guard::then(&listed, move |listed| {
+        forms::settle();
+        // A registry that cannot list has at least the tools that we gave it.
+        let listed =
+            listed.ok().filter(Array::is_array).map_or_else(registry::same_origin_tools, JsCast::unchecked_into);
+        let listed = listed.into_iter().filter(JsValue::is_object).map(Described::unchecked_from_js);
+        Ok(listed.filter(is_wanted).map(to_listed).collect::<Array>().into())
+    })
+}
+
+/// The origins of the frames inside and around this one, which a browser wants named before it lists their tools.
+fn origins_around() -> Vec<String> {
+    let ancestors = js::member(&page::window().location(), &"ancestorOrigins".into());
+    let ancestors = js::present(ancestors).map(|list| Array::from(&list)).into_iter().flatten();
+    let embedded = frames::embedded().into_iter().filter(|frame| frame.obstacle.is_none()).map(|frame| frame.origin);
+    let origins = embedded.chain(ancestors.filter_map(|origin| origin.as_string()));
+    origins.filter(|origin| origin::is_trustworthy(origin)).collect()
+}
+
+fn name_of(tool: &Described) -> String {
+    tool.name().as_string().unwrap_or_default()
+}
+
+fn holder_of(tool: &Described) -> Window {
+    tool.holder().unwrap_or_else(page::window)
+}
+
+fn to_listed(tool: Described) -> JsValue {
+    #[derive(Serialize)]
+    struct Members {
+        name: String,
+        title: Js<JsString>,
+        description: Js<JsString>,
+        descriptor: Js<JsString>,
+        origin: String,
+        window: Js<Window>,
+        frame: Option<String>,
+        registration: Option<Js<Registration>>,
+        handle: Js<Described>,
+        /// For the readers that do not use `descriptor` yet.
+        #[serde(rename = "inputSchema")]
+        input_schema: Js,
+        annotations: Js,
+    }
+    let (name, window) = (name_of(&tool), holder_of(&tool));
+    let origin = tool.origin().as_string().unwrap_or_else(page::origin);
+    let record = Frame::of(&window).and_then(|frame| frame.tool(&name));
+    let descriptor = match &record {
+        Some(record) if record.handler().is_some() => record.registration().descriptor(),
+        // Of a form, the registry's schema is the one that agents see.
+        _ => {
+            let ours = record.as_ref().and_then(|record| Described::parse(&record.registration().descriptor()));
+            tool.to_definition().with_form_of(ours).to_json()
+        }
+    };
+    let frame = (!page::is_this_window(&window)).then(|| path_of(&window).unwrap_or_else(|| origin.clone()));
+    let plain = js::parse_json(&descriptor);
+    js::to_js(&Members {
+        input_schema: Js(js::member(&plain, &"inputSchema".into())),
+        annotations: Js(js::member(&plain, &"annotations".into())),
+        name,
+        title: Js(tool.title_text()),
+        description: Js(tool.description_text()),
+        descriptor: Js(descriptor),
+        origin,
+        window: Js(window),
+        frame,
+        registration: record.map(|record| Js(record.registration())),
+        handle: Js(tool),
+    })
+}
+
+/// `None` for a window of another origin, which is then watched for its removal.
+fn path_of(window: &Window) -> Option<String> {
+    let path = frames::document_of(window).and_then(|_| window.location().pathname().ok());
+    if path.is_none() && !EXPOSING_WINDOWS.with_borrow(|windows| windows.contains(window)) {
+        EXPOSING_WINDOWS.with_borrow_mut(|windows| windows.push(window.clone()));
+    }
+    path
+}
+
+/// `hub.unreachableFrames`.
+pub fn unreachable_frames(_: &Invocation) -> Fallible {
+    let is_elsewhere = |tool: &Described| !page::is_this_window(&holder_of(tool));
+    Ok(guard::then(&list_where(Reach::Exposed, Box::new(is_elsewhere)), |listed| {
+        let reached: Vec<_> = read_list(listed).map(|tool| tool.window()).collect();
+        let unreached = frames::embedded().into_iter().filter(|frame| !reached.contains(&frame.window));
+        let describe = |frame: frames::Embedded| {
+            let reason = frame.obstacle.unwrap_or(UnreachableReason::NothingExposed);
+            js::to_js(&UnreachableFrame { origin: frame.origin, reason })
+        };
+        Ok(unreached.map(describe).collect::<Array>().into())
+    }))
 }

@@ -1,57 +1,113 @@
 //! Tells the recorder and the panels what happens. What they throw goes no further.
 
-use crate::js::{self, Fallible, Invocation, Value, args, record};
-use crate::page::page;
-use crate::tool::Tool;
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use js_sys::JsString;
+use machvive_model::Caller;
+use machvive_model::hub::CallEnding;
+use wasm_bindgen::prelude::*;
+
+use crate::guard::{Callback, Invocation};
+use crate::js::{self, Fallible};
+use crate::tools::{self, Registration};
 
 /// How many refusals an observer that comes late is told of.
-const KEPT_REFUSALS: u32 = 50;
+const KEPT_REFUSALS: usize = 50;
 
-record! {
-    /// An `Observer` of `js/contracts/hub.ts`.
-    Observer {}
+#[wasm_bindgen]
+extern "C" {
+    /// An `Observer` of `js/contracts/hub.ts`. It may lack any of its methods.
+    #[derive(Clone, PartialEq)]
+    type Observer;
+    #[wasm_bindgen(method, catch)]
+    fn registered(this: &Observer, tool: &Registration) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn unregistered(this: &Observer, tool: &Registration) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn refused(this: &Observer, name: &str, reason: &JsString) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn started(
+        this: &Observer,
+        call: u32,
+        tool: &Registration,
+        params: &JsValue,
+        caller: &str,
+        text: Option<&JsString>,
+    ) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn waiting(this: &Observer, call: u32, form: &JsValue) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn ended(
+        this: &Observer,
+        call: u32,
+        ending: &JsValue,
+        value: &JsValue,
+        text: Option<&JsString>,
+    ) -> Result<(), JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn seen(this: &Observer, name: &str) -> Result<(), JsValue>;
 }
 
-impl Observer {
-    fn tell(self, event: &'static str, details: &[Value]) {
-        let handler = self.0.get(event);
-        if handler.is_function() {
-            handler.apply(self.0, details);
-        }
-    }
+thread_local! {
+    static OBSERVERS: RefCell<Vec<Observer>> = RefCell::default();
+    static REFUSALS: RefCell<VecDeque<(String, JsString)>> = RefCell::default();
 }
 
-pub fn notify(event: &'static str, details: &[Value]) {
-    for observer in page().observers().items() {
-        Observer(observer).tell(event, details);
-    }
-}
-
-pub fn refuse(name: Value, error: Value) {
-    let refusal = args![if name.is_string() { name } else { js::concat(&[]) }, js::message_of(error)];
-    let kept = page().refusals();
-    kept.push(js::array(refusal));
-    if kept.length() > KEPT_REFUSALS {
-        kept.call("shift", &[]);
-    }
-    notify("refused", refusal);
-}
-
-/// `hub.observe`. The list is replaced rather than changed, so a round of notifications sees one list.
+/// `hub.observe`.
 pub fn observe(invocation: &Invocation) -> Fallible {
-    let (page, observer) = (page(), Observer(invocation.args[0]));
-    page.set_observers(page.observers().call1("concat", observer));
-    for tool in page.tools().values() {
-        observer.tell("registered", &[Tool(tool).registration()]);
+    let observer: Observer = invocation.argument(0).unchecked_into();
+    OBSERVERS.with_borrow_mut(|observers| observers.push(observer.clone()));
+    for tool in tools::all() {
+        _ = observer.registered(&tool.registration);
     }
-    for refusal in page.refusals().items() {
-        observer.tell("refused", &[refusal.get("0"), refusal.get("1")]);
+    for (name, reason) in REFUSALS.with_borrow(VecDeque::clone) {
+        _ = observer.refused(&name, &reason);
     }
-    Ok(js::reaction(observer, |observer, _| {
-        let rest = js::array(&[]);
-        for other in crate::page::page().observers().items().filter(|other| !other.is(observer)) {
-            rest.push(other);
+    let undo = move |_, _| OBSERVERS.with_borrow_mut(|observers| observers.retain(|other| *other != observer));
+    Ok(Callback::new(undo).into_function().into())
+}
+
+fn tell(method: &str, call: &dyn Fn(&Observer) -> Fallible<()>) {
+    for observer in OBSERVERS.with_borrow(Vec::clone) {
+        // Catching the error for a missing method would take far longer than this look.
+        if js::member(&observer, &method.into()).is_function() {
+            _ = call(&observer);
         }
-        crate::page::page().set_observers(rest);
-    }))
+    }
+}
+
+pub fn registered(tool: &Registration) {
+    tell("registered", &|observer| observer.registered(tool));
+}
+
+pub fn unregistered(tool: &Registration) {
+    tell("unregistered", &|observer| observer.unregistered(tool));
+}
+
+pub fn refused(name: &str, error: &JsValue) {
+    let reason = js::message_of(error);
+    REFUSALS.with_borrow_mut(|refusals| {
+        if refusals.len() == KEPT_REFUSALS {
+            refusals.pop_front();
+        }
+        refusals.push_back((name.to_owned(), reason.clone()));
+    });
+    tell("refused", &|observer| observer.refused(name, &reason));
+}
+
+pub fn started(call: u32, tool: &Registration, params: &JsValue, caller: Caller, text: Option<&JsString>) {
+    tell("started", &|observer| observer.started(call, tool, params, caller.as_str(), text));
+}
+
+pub fn waiting(call: u32, form: &JsValue) {
+    tell("waiting", &|observer| observer.waiting(call, form));
+}
+
+pub fn ended(call: u32, ending: CallEnding, value: &JsValue, text: Option<&JsString>) {
+    tell("ended", &|observer| observer.ended(call, &js::to_js(&ending), value, text));
+}
+
+pub fn seen(name: &str) {
+    tell("seen", &|observer| observer.seen(name));
 }

@@ -1,33 +1,41 @@
 //! The origins that `exposedTo`, `fromOrigins` and a descriptor may name.
 
-use crate::js::{self, Fallible, ToJs, Value, args};
-use crate::page::page;
+use js_sys::RegExp;
+use web_sys::Url;
+
+use crate::js::{self, Fallible};
+use crate::page;
+
+/// What a sandboxed document has for an origin.
+pub const OPAQUE: &str = "null";
 
 const TRUSTWORTHY: &str =
     r"^(https|wss|file|chrome-extension):|^\w+://((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])(:\d+)?$";
 
-fn origin_of(url: Value) -> Fallible {
-    let url = js::try_new("URL", &[url])?;
-    Ok(if url.get("protocol").is("file:") { "file://".to_js() } else { url.get("origin") })
+pub fn of(url: &str) -> Option<String> {
+    let url = Url::new(url).ok()?;
+    Some(if url.protocol() == "file:" { "file://".into() } else { url.origin() })
 }
 
-/// Checks the list called `name`, which may be absent.
-pub fn check_trustworthy(name: &'static str, list: Value) -> Fallible<()> {
-    if list.is_undefined() || list.items().all(|url| origin_of(url).is_ok_and(|origin| origin.matches(TRUSTWORTHY))) {
-        return Ok(());
-    }
-    Err(js::dom_error("SecurityError", js::concat(args!["Only secure origins are allowed in the ", name, " list."])))
+pub fn is_trustworthy(origin: &str) -> bool {
+    RegExp::new(TRUSTWORTHY, "").test(origin)
+}
+
+/// The origins of the addresses in the option called `name`, all of which must be trustworthy.
+pub fn parse_list(name: &str, urls: &[String]) -> Fallible<Vec<String>> {
+    let refusal = || js::dom_error("SecurityError", &format!("Only secure origins are allowed in the {name} list."));
+    urls.iter().map(|url| of(url).filter(|origin| is_trustworthy(origin)).ok_or_else(refusal)).collect()
 }
 
 /// The origin that a descriptor names.
-pub fn parse(text: Value) -> Fallible {
-    if text.is(page().origin()) {
+pub fn parse(text: String) -> Fallible<String> {
+    if text == page::origin() {
         return Ok(text);
     }
-    let problem = match origin_of(text) {
-        Ok(origin) if !origin.is("null") => return Ok(origin),
-        Ok(_) => "Cannot execute tools that live in a document with an opaque origin.",
-        Err(_) => "The provided origin is invalid.",
+    let problem = match of(&text) {
+        Some(origin) if origin != OPAQUE => return Ok(origin),
+        Some(_) => "Cannot execute tools that live in a document with an opaque origin.",
+        None => "The provided origin is invalid.",
     };
     Err(js::dom_error("NotSupportedError", problem))
 }

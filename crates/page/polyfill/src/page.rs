@@ -1,120 +1,117 @@
-//! The state of one document.
-//!
-//! All of it lives in JavaScript objects: other frames read it, and the guard still has it after a trap.
+//! What we know about this document.
 
-use core::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
-use crate::forms::Forms;
-use crate::js::{self, FromJs, ToJs, Value, args, record};
-use crate::registry::Interface;
-use crate::tool::Tool;
+use js_sys::{Array, Function, Reflect, Symbol};
+use machvive_model::hub::HubStatus;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{Document, EventTarget, Window};
 
-/// The number changes with the shape of the records, because frames may load different releases.
-const PAGE_KEY: &str = "machvive.page.1";
+use crate::{hub, js};
 
-/// Whose registry holds the tools.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Registry {
-    Own,
-    Native,
-    /// Another polyfill's.
-    Foreign,
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2, js_name = window)]
+    static WINDOW: Window;
+    #[wasm_bindgen(thread_local_v2, js_name = document)]
+    static DOCUMENT: Document;
+
+    type WithContext;
+    #[wasm_bindgen(method, getter, catch, js_name = modelContext)]
+    fn model_context(this: &WithContext) -> Result<Option<EventTarget>, JsValue>;
+
+    #[wasm_bindgen(js_namespace = ["EventTarget", "prototype", "dispatchEvent"], js_name = call, catch)]
+    pub fn dispatch(target: &JsValue, event: &JsValue) -> Result<(), JsValue>;
 }
 
-static REGISTRY: js::Local<Cell<Registry>> = js::Local(Cell::new(Registry::Own));
-
-impl Registry {
-    /// The registry of this document.
-    pub fn current() -> Self {
-        REGISTRY.0.get()
-    }
+thread_local! {
+    static STATUS: Cell<HubStatus> = const { Cell::new(HubStatus::Insecure) };
+    static CONTEXT: OnceCell<EventTarget> = const { OnceCell::new() };
+    static ORIGIN: String = read_origin();
+    /// The CLI or an exported test says so before any script runs.
+    static IS_REPLAYING: bool = js::member(&window(), &Symbol::for_("machvive.replaying")).is_truthy();
 }
 
-record! {
-    /// What we know about a document.
-    Page {
-        window / set_window: Value,
-        document / set_document: Value,
-        origin / set_origin: Value,
-        hub / set_hub: Value,
-        /// `document.modelContext`, once we are installed.
-        context / set_context: Value,
-        /// The methods of a registry that is not ours, as they were before we patched them.
-        originals / set_originals: Value,
-        /// The tools whose calls we can see, by name.
-        tools: Value,
-        /// The registry's other tools, as last listed.
-        others / set_others: Value,
-        refresh_due / set_refresh_due: bool,
-        /// The listener that asks for a new listing.
-        on_change / set_on_change: Value,
-        /// Calls that a script has sent through the browser's registry, and that have not come out of it yet.
-        expected / set_expected: Value,
-        /// The name of the tool whose `toolactivated` is still to come.
-        activating / set_activating: Value,
-        /// Runs a call that our registry accepted, in this document's own realm.
-        deliver / set_deliver: Value,
-        observers / set_observers: Value,
-        change_listeners / set_change_listeners: Value,
-        refusals / set_refusals: Value,
-        last_call / set_last_call: f64,
-        /// The CLI or an exported test drives this page, and has said so before any script ran.
-        replaying / set_replaying: bool,
-        warned / set_warned: bool,
-        interface / set_interface: Interface,
-        forms / set_forms: Option<Forms>,
-    }
+pub fn window() -> Window {
+    WINDOW.with(Window::clone)
 }
 
-pub fn page() -> Page {
-    Page(js::from_guard("page"))
+pub fn document() -> Document {
+    DOCUMENT.with(Document::clone)
 }
 
-impl Page {
-    pub fn initialise(self) -> Self {
-        let is_file = js::global("location").get("protocol").is("file:");
-        self.set_window(js::window())
-            .set_document(js::global("document"))
-            .set_origin(if is_file { "file://".to_js() } else { js::global("origin") })
-            .set_replaying(js::window().at(js::symbol("machvive.replaying")).is(true))
-            .set_others(js::array(&[]))
-            .set_expected(js::new("Set", &[]))
-            .set_observers(js::array(&[]))
-            .set_change_listeners(js::new("Set", &[]))
-            .set_refusals(js::array(&[]))
-    }
+pub fn is_this_window(window: &JsValue) -> bool {
+    WINDOW.with(|ours| ours.unchecked_ref::<JsValue>() == window)
+}
 
-    /// Lets the other frames of this origin find the page.
-    pub fn publish(self) {
-        js::define(self.document(), js::symbol(PAGE_KEY), js::object().set("value", self));
-    }
+/// As a tool's descriptor names it.
+pub fn origin() -> String {
+    ORIGIN.with(String::clone)
+}
 
-    /// The page in `window`, if it is of our origin and has loaded us.
-    pub fn of(window: Value) -> Option<Self> {
-        if window.is(js::window()) {
-            Some(page())
-        } else {
-            FromJs::from_js(window.get("document").at(js::symbol(PAGE_KEY)))
-        }
+fn read_origin() -> String {
+    let location = window().location();
+    if location.protocol().is_ok_and(|protocol| protocol == "file:") {
+        return "file://".into();
     }
+    // A page's own `var origin` hides the window's.
+    js::global("origin").as_string().or_else(|| location.origin().ok()).unwrap_or_default()
+}
 
-    pub fn set_registry(self, registry: Registry) {
-        REGISTRY.0.set(registry);
-        let status = match registry {
-            Registry::Own => "polyfill",
-            Registry::Native => "native",
-            Registry::Foreign => "foreign",
-        };
-        self.hub().set("status", status);
+/// Whether a replay from outside the page makes this page's calls.
+pub fn is_replaying() -> bool {
+    IS_REPLAYING.with(bool::clone)
+}
+
+pub fn status() -> HubStatus {
+    STATUS.get()
+}
+
+pub fn set_status(status: HubStatus) {
+    STATUS.set(status);
+    hub::show_status(status);
+}
+
+/// Whether the registry is ours, and not one that we observe.
+pub fn has_own_registry() -> bool {
+    status() == HubStatus::Polyfill
+}
+
+/// What `document.modelContext` is now.
+pub fn find_context() -> Option<EventTarget> {
+    document().unchecked_ref::<WithContext>().model_context().ok().flatten()
+}
+
+/// What `navigator.modelContext` is now.
+pub fn find_navigator_context() -> Option<EventTarget> {
+    window().navigator().unchecked_ref::<WithContext>().model_context().ok().flatten()
+}
+
+/// `document.modelContext`, once we are installed.
+pub fn context() -> Option<EventTarget> {
+    CONTEXT.with(|context| context.get().cloned())
+}
+
+pub fn is_context(value: &JsValue) -> bool {
+    context().is_some_and(|context| JsValue::from(context) == *value)
+}
+
+pub fn set_context(context: EventTarget, status: HubStatus) {
+    _ = CONTEXT.with(|cell| cell.set(context));
+    set_status(status);
+}
+
+/// Fires an event of the class called `interface` at `document.modelContext`.
+pub fn fire(interface: &str, event: &str, tool_name: Option<&str>) {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Init<'a> {
+        tool_name: Option<&'a str>,
     }
-
-    pub fn tool(self, name: Value) -> Option<Tool> {
-        FromJs::from_js(self.tools().call1("get", name))
-    }
-
-    /// Fires an event of `class` at `document.modelContext`.
-    pub fn fire(self, class: &'static str, event: &'static str, tool_name: Value) {
-        let event = self.window().get(class).construct(args![event, js::object().set("toolName", tool_name)]).ok();
-        js::prototype("EventTarget").get("dispatchEvent").apply(self.context(), args![event]);
+    let arguments = Array::of2(&event.into(), &js::to_js(&Init { tool_name }));
+    let event = Reflect::construct(js::global(interface).unchecked_ref::<Function>(), &arguments);
+    if let (Some(context), Ok(event)) = (context(), event) {
+        _ = dispatch(&context, &event);
     }
 }

@@ -1,170 +1,244 @@
 //! A call to a form, from its filling to whatever ends it.
 
-use super::{Form, Forms, dom, fill, forms, infer, submission};
-use crate::call::{Call, Ending};
-use crate::js::{self, Fallible, Invocation, ToJs, Value, args};
-use crate::page::Registry;
-use crate::registry;
-use crate::tool::Tool;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use js_sys::{Array, Function};
+use machvive_model::hub::CallEnding;
+use wasm_bindgen::prelude::*;
+use web_sys::Event;
+
+use super::dom::{self, Control};
+use super::submission::{self, Submission};
+use super::{Form, fill, infer, params};
+use crate::call::Call;
+use crate::guard::Invocation;
+use crate::js::events::{self, is_being_dispatched};
+use crate::js::{self, Fallible, define, tasks};
+use crate::registry::{Answer, Incoming};
+use crate::{observers, tools};
 
 const NO_BUTTON: &str =
     "No submit button was found, but for a form without `toolautosubmit`, there must be a submit button";
 
+pub struct FormCall {
+    pub call: Rc<Call>,
+    form: Weak<Form>,
+    /// Who is waiting for the answer, if the registry is ours.
+    incoming: Option<Rc<Incoming>>,
+    /// Its latest submit event.
+    submission: RefCell<Option<Rc<Submission>>>,
+    /// The latest reset event, which a later listener may still prevent.
+    reset: RefCell<Option<Event>>,
+    attempt: RefCell<Option<SubmitAttempt>>,
+}
+
+/// A try at submitting, whose failed validation fails the call.
+#[derive(Clone)]
+enum SubmitAttempt {
+    Click(Event),
+    RequestSubmit,
+}
+
+thread_local! {
+    /// The one listener for all the events of forms.
+    static LISTENER: Function = events::listener(on_event);
+    static ARE_SUBMIT_METHODS_PATCHED: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Fills and submits a form of our own registry.
-pub fn run(form: Form, tool: Tool, call: Call) {
-    call.start(tool);
-    let (element, input) = (form.element(), call.params());
-    let filled = if !input.is_object() || js::is_array(input) {
-        Err("JSON input arguments must be an object".to_js())
+pub fn run(form: &Rc<Form>, input: &JsValue, call: Rc<Call>, incoming: Rc<Incoming>) {
+    let (element, call) = (&form.element, FormCall::new(form, call, Some(incoming)));
+    let filled = if !input.is_object() || Array::is_array(input) {
+        Err("JSON input arguments must be an object".into())
     } else if !form.submits_itself() && dom::submit_button(element).is_none() {
-        Err(NO_BUTTON.to_js())
+        Err(NO_BUTTON.into())
     } else {
-        fill::fill(form, input)
+        fill::fill(element, input.unchecked_ref())
     };
     if let Err(message) = filled {
-        return fail(call, message);
+        return call.fail(message);
     }
-    attend(form, call);
-    let button = dom::submit_button(element).to_js();
+    call.take_form();
+    let button = dom::submit_button(element);
     if form.submits_itself() {
-        dom::form_method(element, "requestSubmit", &[button]);
+        _ = dom::request_submit(element, button.as_ref());
         super::sweep();
         if let Some(submission) = call.submission() {
-            submission.conclude(js::undefined());
+            submission.conclude(&call);
         }
-    } else {
-        button.call("focus", &[]);
+    } else if let Some(button) = button {
+        _ = button.focus();
     }
 }
 
-/// Makes `call` the one that the form serves. As in the browser, a call that was waiting is never answered.
-pub fn attend(form: Form, call: Call) {
-    if let Some(waiting) = form.call().filter(|earlier| earlier.submission().is_none()) {
-        waiting.end(Ending::Cancelled, js::dom_error("AbortError", "A later call took the form over."));
+/// The form called `name`, if there is one, stops serving `call`.
+pub fn release(name: &str, call: &Rc<Call>) {
+    let served = tools::find(name).and_then(|tool| tool.form()?.call());
+    if let Some(served) = served.filter(|served| Rc::ptr_eq(&served.call, call)) {
+        served.leave_form();
     }
-    form.set_call(Some(call));
-    if !form.submits_itself() {
-        crate::observers::notify("waiting", &[call.id().to_js(), form.element()]);
-    }
-}
-
-/// The form stops serving `call`.
-pub fn release(call: Call) {
-    if let Some(form) = call.tool().and_then(Tool::form).filter(|form| form.call().to_js().is(call)) {
-        form.set_call(None);
-    }
-}
-
-/// Gives the caller its answer, if the registry is ours.
-pub fn answer(call: Call, answer: Fallible) {
-    release(call);
-    if Registry::current() == Registry::Own {
-        registry::answer(call, answer);
-    }
-}
-
-pub fn fail(call: Call, message: Value) {
-    call.end(Ending::Threw, js::dom_error("UnknownError", message));
-    answer(call, Err(message));
-}
-
-pub fn submitted(call: Call) {
-    call.end(Ending::Submitted, js::undefined());
-    answer(call, Ok(js::null()));
-}
-
-/// Fails the call if its form has been reset, and says whether it has.
-pub fn fail_if_reset(call: Call) -> bool {
-    let was_reset = call.reset().is_some_and(|event| !event.get("defaultPrevented").truthy());
-    if was_reset {
-        fail(call, "Tool execution cancelled by a form reset".to_js());
-    }
-    was_reset
 }
 
 /// The form's tool is going. That fails its call, unless the submit handler itself removed the form.
-pub fn interrupt(form: Form) {
-    let Some(call) = form.call() else { return };
-    form.set_call(None);
-    if form.is_declared() || call.submission().is_none_or(|submission| submission.concluded()) {
-        fail(call, "Tool execution cancelled, since tool definition was updated".to_js());
+pub fn interrupt(form: &Form) {
+    let Some(call) = form.call.take() else { return };
+    if form.is_declared() || call.submission().is_none_or(|submission| submission.is_concluded()) {
+        call.fail("Tool execution cancelled, since tool definition was updated".into());
     }
 }
 
-pub fn listen(root: Value) {
-    for &event in &["submit", "reset", "click", "invalid", "change"] {
-        js::listen(root, event, forms().listener());
+impl FormCall {
+    pub fn new(form: &Rc<Form>, call: Rc<Call>, incoming: Option<Rc<Incoming>>) -> Rc<Self> {
+        let (submission, reset, attempt) = Default::default();
+        Rc::new(Self { call, form: Rc::downgrade(form), incoming, submission, reset, attempt })
     }
-}
 
-pub fn on_event(_: Forms, event: Value) {
-    let (kind, target) = (event.get("type"), event.get("target"));
-    if kind.is("submit") {
-        submission::of(event);
-    } else if kind.is("click") {
-        let button = dom::closest(target, "button,input");
-        if let Some(call) = button.present().and_then(call_of_control).filter(|_| dom::is_submit_button(button)) {
-            js::post(call.set_attempt(Some(event)), |call, _| _ = call.set_attempt(None));
+    pub fn submission(&self) -> Option<Rc<Submission>> {
+        self.submission.borrow().clone()
+    }
+
+    pub fn begin_submission(&self, submission: Rc<Submission>) {
+        self.submission.replace(Some(submission));
+        self.attempt.take();
+    }
+
+    /// Becomes the call that the form serves. As in the browser, a call that was waiting is never answered.
+    pub fn take_form(self: &Rc<Self>) {
+        let Some(form) = self.form.upgrade() else { return };
+        if let Some(earlier) = form.call.replace(Some(self.clone())).filter(|earlier| earlier.submission().is_none()) {
+            earlier.call.end(CallEnding::Cancelled, &js::dom_error("AbortError", "A later call took the form over."));
         }
-    } else if kind.is("change") {
-        infer::on_change(target);
-    } else if !event.get("isTrusted").truthy() {
-        // A script's own `reset` or `invalid` event resets and validates nothing.
-    } else if kind.is("invalid") {
-        on_invalid(target);
-    } else if let Some(call) = Form::of(target).and_then(Form::call).filter(|call| !fail_if_reset(*call)) {
-        // Whether the reset is prevented is known only after its listeners.
-        js::post(call.set_reset(Some(event)), |call, _| _ = fail_if_reset(call));
+        if !form.submits_itself() {
+            observers::waiting(self.call.number, &form.element);
+        }
+    }
+
+    pub fn leave_form(&self) {
+        let serves_this = |form: &Rc<Form>| form.call().is_some_and(|served| std::ptr::eq(&*served, self));
+        if let Some(form) = self.form.upgrade().filter(serves_this) {
+            form.call.take();
+        }
+    }
+
+    pub fn answer(&self, answer: Answer) {
+        self.leave_form();
+        if let Some(incoming) = &self.incoming {
+            incoming.answer(answer);
+        }
+    }
+
+    pub fn fail(&self, message: String) {
+        self.call.end(CallEnding::Threw, &js::dom_error("UnknownError", &message));
+        self.answer(Answer::Failed(message));
+    }
+
+    /// The form has been submitted the default way.
+    pub fn end_as_submitted(&self) {
+        self.call.end(CallEnding::Submitted, &JsValue::UNDEFINED);
+        self.answer(Answer::Null);
+    }
+
+    /// Fails the call if its form has been reset, and says whether it has.
+    pub fn fail_if_reset(&self) -> bool {
+        let was_reset = self.reset.borrow().as_ref().is_some_and(|event| !event.default_prevented());
+        if was_reset {
+            self.fail("Tool execution cancelled by a form reset".into());
+        }
+        was_reset
     }
 }
 
-fn call_of_control(control: Value) -> Option<Call> {
-    Form::of(control.get("form"))?.call()
+/// The call that the form `element` serves, unless a reset has ended it.
+pub fn live_call_of(element: &JsValue) -> Option<Rc<FormCall>> {
+    Form::of(element)?.call().filter(|call| !call.fail_if_reset())
+}
+
+fn call_of_control(control: &JsValue) -> Option<Rc<FormCall>> {
+    Form::of(&dom::form_of(control))?.call()
+}
+
+pub fn listen(root: &JsValue) {
+    for event in ["submit", "reset", "click", "invalid", "change"] {
+        LISTENER.with(|listener| events::listen(root, event, listener));
+    }
+}
+
+fn on_event(event: Event) {
+    let target = event.target().into();
+    match event.type_().as_str() {
+        "submit" => _ = submission::of(&event),
+        "click" => on_click(event, &target),
+        "change" => infer::on_change(&target),
+        // A script's own `reset` or `invalid` event resets and validates nothing.
+        "invalid" if event.is_trusted() => on_invalid(&target),
+        "reset" if event.is_trusted() => on_reset(event, &target),
+        _ => {}
+    }
+}
+
+fn on_click(click: Event, target: &JsValue) {
+    let button = dom::closest(target, "button,input").filter(dom::is_submit_button);
+    if let Some(call) = button.and_then(|button| call_of_control(&button)) {
+        call.attempt.replace(Some(SubmitAttempt::Click(click)));
+        tasks::post(move || _ = call.attempt.take());
+    }
+}
+
+/// Whether the reset is prevented is known only after its listeners.
+fn on_reset(reset: Event, form: &JsValue) {
+    if let Some(call) = live_call_of(form) {
+        call.reset.replace(Some(reset));
+        tasks::post(move || _ = call.fail_if_reset());
+    }
 }
 
 /// `checkValidity` fires `invalid` too; only a try at submitting fails the call.
-fn on_invalid(control: Value) {
+fn on_invalid(control: &JsValue) {
     let Some(call) = call_of_control(control) else { return };
-    let is_default_action = |click: Value| !click.get("eventPhase").truthy() && !click.get("defaultPrevented").truthy();
-    if !call.attempt().is_some_and(is_default_action) {
+    let attempt = call.attempt.borrow().clone();
+    let is_submitting = attempt.is_some_and(|attempt| match attempt {
+        SubmitAttempt::Click(click) => !is_being_dispatched(&click) && !click.default_prevented(),
+        SubmitAttempt::RequestSubmit => true,
+    });
+    if !is_submitting {
         return;
     }
-    let mut message = "Form validation failed: ".to_js();
-    for control in dom::form_member(control.get("form"), "elements").items() {
-        if control.get("willValidate").truthy() && control.get("validity").get("valid").is(false) {
-            let name = dom::trim(control.get("name")).or_if_empty("{unknown}".to_js());
-            message = js::concat(args![message, name, ": ", control.get("validationMessage"), ". "]);
-        }
-    }
-    fail(call, message);
+    let describe = |control: JsValue| {
+        let name = Some(params::name_of(&control)).filter(|name| !name.is_empty());
+        let problem = control.unchecked_ref::<Control>().validation_message().as_string().unwrap_or_default();
+        format!("{}: {problem}. ", name.as_deref().unwrap_or("{unknown}"))
+    };
+    let controls = dom::items(&dom::form_member(&dom::form_of(control), "elements")).into_iter();
+    let problems: String = controls.filter(|it| dom::matches(it, ":invalid:not(fieldset)")).map(describe).collect();
+    call.fail(format!("Form validation failed: {problems}"));
 }
 
 /// `submit()` fires no event, and nothing marks the validation of `requestSubmit()`. A page without tool forms
 /// keeps the browser's own methods.
 pub fn patch_submit_methods() {
-    if !forms().patched() {
-        forms().set_patched(true);
-        js::patch(js::prototype("HTMLFormElement"), "submit", submit);
-        js::patch(js::prototype("HTMLFormElement"), "requestSubmit", request_submit);
+    if !ARE_SUBMIT_METHODS_PATCHED.replace(true) {
+        define::patch(&js::prototype("HTMLFormElement"), "submit", submit);
+        define::patch(&js::prototype("HTMLFormElement"), "requestSubmit", request_submit);
     }
 }
 
 fn submit(invocation: &Invocation) -> Fallible {
     let result = invocation.forward()?;
-    if let Some(call) = Form::of(invocation.this).and_then(Form::call).filter(|call| !fail_if_reset(*call)) {
+    if let Some(call) = live_call_of(&invocation.this) {
         // Inside the submit handler, a response may still follow.
-        match call.submission().filter(|submission| !submission.concluded()) {
-            Some(submission) => _ = submission.set_went_ahead(true),
-            None => submitted(call),
+        match call.submission().filter(|submission| !submission.is_concluded()) {
+            Some(submission) => submission.went_ahead.set(true),
+            None => call.end_as_submitted(),
         }
     }
     Ok(result)
 }
 
 fn request_submit(invocation: &Invocation) -> Fallible {
-    let call = Form::of(invocation.this).and_then(Form::call);
-    call.map(|call| call.set_attempt(Some(js::object())));
+    let Some(call) = Form::of(&invocation.this).and_then(|form| form.call()) else { return invocation.forward() };
+    call.attempt.replace(Some(SubmitAttempt::RequestSubmit));
     let result = invocation.forward();
-    call.map(|call| call.set_attempt(None));
+    call.attempt.take();
     result
 }

@@ -1,81 +1,199 @@
 //! The DOM, reached through prototypes: a form's controls hide its members, and frameworks hide a control's.
 
-use crate::js::{self, Value, args};
+use js_sys::{Array, JsString, Object, Reflect};
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, EventInit};
+
+use crate::{js, page};
+
+#[wasm_bindgen]
+extern "C" {
+    /// A form control or an `<option>`. It may have been made in another frame, so it is never cast by its class.
+    #[derive(Clone, PartialEq)]
+    pub type Control;
+    #[wasm_bindgen(method, getter, js_name = "type")]
+    pub fn kind(this: &Control) -> JsValue;
+    #[wasm_bindgen(method, setter, js_name = "type")]
+    pub fn set_kind(this: &Control, kind: &str);
+    #[wasm_bindgen(method, getter)]
+    pub fn value(this: &Control) -> JsValue;
+    #[wasm_bindgen(method, setter)]
+    pub fn set_value(this: &Control, value: &JsValue);
+    #[wasm_bindgen(method, setter, js_name = defaultValue)]
+    pub fn set_default_value(this: &Control, value: &str);
+    #[wasm_bindgen(method, getter, js_name = valueAsNumber)]
+    pub fn value_as_number(this: &Control) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    pub fn checked(this: &Control) -> bool;
+    #[wasm_bindgen(method, getter)]
+    pub fn selected(this: &Control) -> bool;
+    #[wasm_bindgen(method, getter, js_name = selectedIndex)]
+    pub fn selected_index(this: &Control) -> i32;
+    #[wasm_bindgen(method, getter)]
+    pub fn options(this: &Control) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = textContent)]
+    pub fn text_content(this: &Control) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = validationMessage)]
+    pub fn validation_message(this: &Control) -> JsValue;
+    #[wasm_bindgen(method, js_name = cloneNode)]
+    pub fn clone_node(this: &Control) -> Control;
+    #[wasm_bindgen(method, catch)]
+    pub fn focus(this: &Control) -> Result<(), JsValue>;
+
+    /// Any node. A form's control or a custom element may hide these members with anything.
+    type Node;
+    #[wasm_bindgen(method, getter, catch)]
+    fn form(this: &Node) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter, catch)]
+    fn labels(this: &Node) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter, catch, js_name = shadowRoot)]
+    fn shadow_root(this: &Node) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, getter, js_name = localName)]
+    fn local_name(this: &Node) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = nodeName)]
+    fn node_name(this: &Node) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = childNodes)]
+    fn child_nodes(this: &Node) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = parentElement)]
+    fn parent_element(this: &Node) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn data(this: &Node) -> JsValue;
+    #[wasm_bindgen(method, catch, js_name = querySelectorAll)]
+    fn query_all(this: &Node, selector: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_namespace = ["Element", "prototype", "getAttribute"], js_name = call, catch)]
+    fn try_attribute(element: &JsValue, name: &str) -> Result<Option<JsString>, JsValue>;
+    #[wasm_bindgen(js_namespace = ["Element", "prototype", "matches"], js_name = call, catch)]
+    fn try_matches(element: &JsValue, selector: &str) -> Result<bool, JsValue>;
+    #[wasm_bindgen(js_namespace = ["Element", "prototype", "closest"], js_name = call, catch)]
+    fn try_closest(element: &JsValue, selector: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_namespace = ["Element", "prototype", "querySelectorAll"], js_name = call, catch)]
+    fn try_descendants(element: &JsValue, selector: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_namespace = ["Node", "prototype", "getRootNode"], js_name = call)]
+    pub fn root_of(node: &JsValue) -> JsValue;
+    #[wasm_bindgen(js_namespace = ["Node", "prototype", "contains"], js_name = call)]
+    pub fn contains(node: &JsValue, other: &JsValue) -> bool;
+    #[wasm_bindgen(js_namespace = ["HTMLFormElement", "prototype", "requestSubmit"], js_name = call, catch)]
+    pub fn request_submit(form: &JsValue, button: Option<&Control>) -> Result<(), JsValue>;
+}
+
+/// The items of a `NodeList` or a collection, as they are now.
+pub fn items(list: &JsValue) -> Vec<JsValue> {
+    if list.is_object() { Array::from(list).to_vec() } else { Vec::new() }
+}
 
 /// `form[name]`, even if a control is called `name`.
-pub fn form_member(form: Value, name: &'static str) -> Value {
-    form.try_get_as(js::prototype("HTMLFormElement"), name).unwrap_or(js::undefined())
+pub fn form_member(form: &JsValue, name: &str) -> JsValue {
+    js::get_as(&js::prototype("HTMLFormElement"), name, form).unwrap_or_default()
 }
 
-/// Calls a method of a form, or one that any element has.
-pub fn form_method(element: Value, name: &'static str, arguments: &[Value]) -> Value {
-    js::prototype("HTMLFormElement").get(name).apply(element, arguments)
+pub fn attribute(element: &JsValue, name: &str) -> Option<JsString> {
+    try_attribute(element, name).ok().flatten()
 }
 
-/// The attribute's text, or `null`.
-pub fn attribute(element: Value, name: &'static str) -> Value {
-    form_method(element, "getAttribute", args![name])
+/// An attribute that is not empty.
+pub fn filled_attribute(element: &JsValue, name: &str) -> Option<JsString> {
+    attribute(element, name).filter(|text| text.length() > 0)
 }
 
-pub fn is(element: Value, selector: &'static str) -> bool {
-    form_method(element, "matches", args![selector]).truthy()
+/// An attribute's text, or nothing.
+pub fn attribute_text(element: &JsValue, name: &str) -> String {
+    attribute(element, name).map(String::from).unwrap_or_default()
 }
 
-pub fn closest(element: Value, selector: &'static str) -> Value {
-    form_method(element, "closest", args![selector])
+pub fn is_element(node: &JsValue) -> bool {
+    // A form's control can hide this member, but is truthy too.
+    node.is_object() && node.unchecked_ref::<Node>().local_name().is_truthy()
 }
 
-pub fn is_shadow_root(node: Value) -> bool {
-    js::prototype("ShadowRoot").call1("isPrototypeOf", node).truthy()
+pub fn matches(node: &JsValue, selector: &str) -> bool {
+    is_element(node) && try_matches(node, selector).unwrap_or(false)
 }
 
-/// Sets a property past the setter that React puts on a control, so that React takes the change for a user's.
-pub fn assign(control: Value, name: &'static str, value: Value) {
-    let prototype = js::global("Object").call1("getPrototypeOf", control);
-    js::global("Reflect").call("set", args![prototype, name, value, control]);
+pub fn closest(node: &JsValue, selector: &str) -> Option<JsValue> {
+    js::present(is_element(node).then(|| try_closest(node, selector).ok())??)
 }
 
-pub fn fire(control: Value, event: &'static str) {
-    let init = js::object().set("bubbles", true).set("composed", event == "input");
-    control.call1("dispatchEvent", js::new("Event", args![event, init]));
+pub fn parent_of(control: &JsValue) -> JsValue {
+    control.unchecked_ref::<Node>().parent_element()
 }
 
-pub fn is_submit_button(control: Value) -> bool {
-    control.get("type").matches("^(submit|image)$") && is(control, "button:enabled,input:enabled")
+/// The elements inside an element that match `selector`.
+pub fn descendants(element: &JsValue, selector: &str) -> Vec<JsValue> {
+    items(&try_descendants(element, selector).unwrap_or_default())
+}
+
+/// The elements of a document or a shadow root that match `selector`.
+pub fn search(tree: &JsValue, selector: &str) -> Vec<JsValue> {
+    items(&tree.unchecked_ref::<Node>().query_all(selector).unwrap_or_default())
+}
+
+/// The form that owns a control.
+pub fn form_of(control: &JsValue) -> JsValue {
+    control.unchecked_ref::<Node>().form().unwrap_or_default()
+}
+
+pub fn is_shadow_root(node: &JsValue) -> bool {
+    node.is_instance_of::<web_sys::ShadowRoot>()
+}
+
+pub fn open_shadow_root(element: &JsValue) -> Option<JsValue> {
+    element.unchecked_ref::<Node>().shadow_root().ok().filter(is_shadow_root)
 }
 
 /// The form's controls that match `selector`. `form.elements` leaves image buttons out; this does not.
-pub fn controls(form: Value, selector: &'static str) -> impl Iterator<Item = Value> {
-    let found = form_method(form, "getRootNode", &[]).call1("querySelectorAll", selector);
-    found.items().filter(move |control| control.get("form").is(form))
+pub fn controls(form: &JsValue, selector: &str) -> Vec<JsValue> {
+    search(&root_of(form), selector).into_iter().filter(|control| form_of(control) == *form).collect()
+}
+
+pub fn is_submit_button(control: &JsValue) -> bool {
+    let kind = || control.unchecked_ref::<Control>().kind();
+    matches(control, "button:enabled,input:enabled") && (kind() == "submit" || kind() == "image")
 }
 
 /// The form's first submit button that is not disabled.
-pub fn submit_button(form: Value) -> Option<Value> {
-    controls(form, "button,[type=submit],[type=image]").find(|button| is_submit_button(*button))
+pub fn submit_button(form: &JsValue) -> Option<Control> {
+    controls(form, "button,[type=submit],[type=image]").into_iter().find(is_submit_button).map(JsCast::unchecked_into)
 }
 
-/// The text of a control's labels, without that of the controls inside them.
-pub fn label_text(control: Value) -> Value {
-    fn own_text(node: Value, pieces: Value) {
-        for child in node.get("childNodes").items() {
-            if child.get("nodeName").is("#text") {
-                pieces.push(child.get("data"));
-            } else if !child.get("labels").truthy() {
-                own_text(child, pieces);
-            }
+/// Strips ASCII white space; `str::trim` would take no-break spaces too.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|character| matches!(character, '\t'..='\r' | ' '))
+}
+
+impl Control {
+    /// Sets a property past the setter that React puts on a control, so that React takes the change for a user's.
+    pub fn assign(&self, property: &str, value: &JsValue) {
+        _ = Reflect::set_with_receiver(&Object::get_prototype_of(self), &property.into(), value, self);
+    }
+
+    pub fn fire(&self, event: &str) {
+        let init = EventInit::new();
+        init.set_bubbles(true);
+        init.set_composed(event == "input");
+        if let Ok(event) = Event::new_with_event_init_dict(event, &init) {
+            _ = page::dispatch(self, &event);
         }
     }
-    let texts = js::array(&[]);
-    for label in control.get("labels").items() {
-        let pieces = js::array(&[]);
-        own_text(label, pieces);
-        texts.push(trim(pieces.call1("join", "")));
+
+    /// The text of its labels, without that of the controls inside them.
+    pub fn label_text(&self) -> Option<JsString> {
+        let labels = items(&self.unchecked_ref::<Node>().labels().unwrap_or_default());
+        let texts: Vec<_> = labels.iter().map(|label| trim(&own_text(label.unchecked_ref())).to_owned()).collect();
+        Some(texts.join("; ")).filter(|text| !text.is_empty()).map(JsString::from)
     }
-    texts.call1("join", "; ")
 }
 
-/// Strips ASCII white space; `String.prototype.trim` would take no-break spaces too.
-pub fn trim(text: Value) -> Value {
-    text.call("replace", args![js::new("RegExp", args![r"^[\t-\r ]+|[\t-\r ]+$", "g"]), ""])
+fn own_text(node: &Node) -> String {
+    let text_of = |child: JsValue| {
+        let child: Node = child.unchecked_into();
+        if child.node_name() == "#text" {
+            child.data().as_string().unwrap_or_default()
+        } else if child.labels().is_ok_and(|labels| labels.is_truthy()) {
+            String::new()
+        } else {
+            own_text(&child)
+        }
+    };
+    items(&node.child_nodes()).into_iter().map(text_of).collect()
 }

@@ -1,159 +1,171 @@
 //! Puts a call's input into a form's controls, with the browser's coercions and events.
 
-use super::params::{self, Kind, Param};
-use super::{Form, dom};
-use crate::js::{self, Fallible, ToJs, Value, args};
+use js_sys::{Array, JsString, Number, Object, RegExp, Set};
+use wasm_bindgen::prelude::*;
+
+use super::dom::{self, Control};
+use super::params::{Groups, Kind, Param};
+use crate::js;
+
+/// What a param takes.
+enum Filling {
+    Text(JsString),
+    Checked(bool),
+    /// The values of the choices to turn on.
+    Chosen(Set),
+}
 
 /// Checks all the input, then fills. The error is a message, and means that nothing has changed.
-pub fn fill(form: Form, input: Value) -> Fallible<()> {
-    let (groups, names) = (params::groups(form), js::global("Object").call1("keys", input));
-    let values = js::new("Map", &[]);
-    for name in names.items() {
-        if !groups.has(name) {
-            let rest = "\" but there is no such parameter for the tool";
-            return Err(js::concat(args!["Input contains a parameter \"", name, rest]));
-        }
-        let given = input.at(name);
-        let Some(value) = Param::find(groups, name).and_then(|param| coerce(param, given)) else {
-            let shown = to_text(given).map_or("".to_js(), |text| js::concat(args!["\"", text, "\" "]));
-            return Err(js::concat(args!["Invalid value ", shown, "for parameter ", name]));
-        };
-        values.call("set", &[name, value]);
+pub fn fill(form: &JsValue, input: &Object) -> Result<(), String> {
+    let (groups, mut fillings) = (Groups::of(form), Vec::new());
+    for key in Object::keys(input) {
+        let (name, given) = (key.as_string().unwrap_or_default(), js::member(input, &key));
+        let unknown = || format!("Input contains a parameter \"{name}\" but there is no such parameter for the tool");
+        let param = groups.find(&name).ok_or_else(unknown)?.param();
+        fillings.push(param.and_then(|param| Some((coerce(&param, &given)?, param))).ok_or_else(|| {
+            let shown = to_text(&given).map(|text| format!("\"{}\" ", String::from(text))).unwrap_or_default();
+            format!("Invalid value {shown}for parameter {name}")
+        })?);
     }
-    for name in names.items() {
-        if let Some(param) = Param::find(groups, name) {
-            apply(param, values.call1("get", name));
-        }
-    }
+    fillings.into_iter().for_each(|(filling, param)| apply(&param, filling));
     Ok(())
 }
 
-/// The text, boolean or `Set` of texts that `param` takes for `given`.
-fn coerce(param: Param, given: Value) -> Option<Value> {
-    let offered = || {
-        let values = js::new("Set", &[]);
-        for choice in param.choices().items() {
-            values.call1("add", choice.get("value"));
-        }
-        values
+fn coerce(param: &Param, given: &JsValue) -> Option<Filling> {
+    let offered = || Set::new(&param.choices().iter().map(Control::value).collect::<Array>());
+    let is_usable = |text: &JsString| match param.kind {
+        Kind::Radios | Kind::Select => offered().has(text),
+        _ if text.length() == 0 => !matches!(param.kind, Kind::Number | Kind::Range),
+        kind => survives(param.first, text) && fits(kind, &String::from(text)),
     };
     match param.kind {
-        Kind::Checkbox => to_boolean(given).map(bool::to_js),
-        Kind::Radios | Kind::Select => to_text(given).filter(|text| offered().has(*text)),
+        Kind::Checkbox => to_boolean(given).map(Filling::Checked),
         Kind::Checkboxes | Kind::MultipleSelect => {
-            let (left, chosen) = (offered(), js::new("Set", &[]));
-            for item in js::is_array(given).then_some(given)?.items() {
-                chosen.call1("add", to_text(item).filter(|text| left.call1("delete", *text).truthy())?);
+            let (left, chosen) = (offered(), Set::new(&JsValue::UNDEFINED));
+            for item in given.dyn_ref::<Array>()?.iter() {
+                chosen.add(to_text(&item).filter(|text| left.delete(text))?.as_ref());
             }
-            Some(chosen)
+            Some(Filling::Chosen(chosen))
         }
-        Kind::Number | Kind::Range => to_text(given).filter(|text| text.truthy() && survives(param.first, *text)),
-        _ => to_text(given).filter(|text| !text.truthy() || (survives(param.first, *text) && fits(param.kind, *text))),
+        _ => to_text(given).filter(is_usable).map(Filling::Text),
     }
 }
 
 /// Whether anything is left of `text` once `control` has sanitised it.
-fn survives(control: Value, text: Value) -> bool {
-    control.call("cloneNode", &[]).set("value", text).get("value").truthy()
+fn survives(control: &Control, text: &JsString) -> bool {
+    let copy = control.clone_node();
+    copy.set_value(text);
+    copy.value().is_truthy()
 }
 
 /// Firefox and Safari take any text for a month or a week.
-fn fits(kind: Kind, text: Value) -> bool {
+fn fits(kind: Kind, text: &str) -> bool {
+    let matches = |pattern| RegExp::new(pattern, "").test(text);
     let last_weekday = |year: i32| (year + year / 4 - year / 100 + year / 400) % 7;
     let has_53_weeks = |year| last_weekday(year) == 4 || last_weekday(year - 1) == 3;
     match kind {
-        Kind::Month => text.matches(r"^\d{4,6}-(0[1-9]|1[0-2])$"),
-        Kind::Week if text.matches(r"^\d{4,6}-W53$") => {
-            as_integer(js::window().call1("parseInt", text)).is_some_and(has_53_weeks)
-        }
-        Kind::Week => text.matches(r"^\d{4,6}-W(0[1-9]|[1-4]\d|5[0-2])$"),
+        Kind::Month => matches(r"^\d{4,6}-(0[1-9]|1[0-2])$"),
+        Kind::Week if matches(r"^\d{4,6}-W53$") => has_53_weeks(js_sys::parse_float(text) as i32),
+        Kind::Week => matches(r"^\d{4,6}-W(0[1-9]|[1-4]\d|5[0-2])$"),
         _ => true,
     }
 }
 
-fn as_integer(value: Value) -> Option<i32> {
-    value.number().filter(|&number| f64::from(number as i32) == number).map(|number| number as i32)
+fn is_32_bit_integer(value: &JsValue) -> bool {
+    value.as_f64().is_some_and(|number| f64::from(number as i32) == number)
 }
 
-fn to_text(value: Value) -> Option<Value> {
-    if value.is_nullish() || value.is_object() {
+fn to_text(value: &JsValue) -> Option<JsString> {
+    if value.is_null_or_undefined() || value.is_object() {
         return None;
     }
-    if value.number().is_none() || as_integer(value).is_some() {
-        return js::display(value).ok();
-    }
+    let Some(number) = value.dyn_ref::<Number>().filter(|_| !is_32_bit_integer(value)) else {
+        return js::to_text(value).ok();
+    };
     // The browser keeps six digits of any other number.
-    let digits = value.call1("toPrecision", 6);
-    Some(if digits.matches("e") { digits } else { js::concat(&[js::window().call1("Number", digits)]) })
-}
-
-fn to_boolean(value: Value) -> Option<bool> {
-    if value.is_type("boolean") || as_integer(value).is_some() {
-        return Some(value.truthy());
+    let digits = number.to_precision(6).ok()?;
+    if digits.includes("e", 0) {
+        Some(digits)
+    } else {
+        js::to_text(&js_sys::parse_float(&String::from(digits)).into()).ok()
     }
-    let text = value.call("toLowerCase", &[]);
-    text.matches("^(true|false|1|0)$").then(|| text.matches("true|1"))
 }
 
-fn apply(param: Param, value: Value) {
+fn to_boolean(value: &JsValue) -> Option<bool> {
+    if value.as_bool().is_some() || is_32_bit_integer(value) {
+        return Some(value.is_truthy());
+    }
+    match value.as_string()?.to_ascii_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+fn apply(param: &Param, filling: Filling) {
     let control = param.first;
-    match param.kind {
-        Kind::Checkbox => check(control, value.truthy()),
-        Kind::Checkboxes => param.controls.items().for_each(|control| check(control, value.has(control.get("value")))),
-        Kind::Radios => {
-            param
-                .controls
-                .items()
-                .filter(|control| control.get("value").is(value))
-                .for_each(|radio| check(radio, true));
+    match (param.kind, filling) {
+        (_, Filling::Checked(checked)) => check(control, checked),
+        (Kind::Checkboxes, Filling::Chosen(chosen)) => {
+            param.controls.iter().for_each(|checkbox| check(checkbox, chosen.has(&checkbox.value())));
         }
-        Kind::MultipleSelect => {
-            let mut changed = false;
-            for option in param.choices().items() {
-                changed |= change(option, "selected", value.has(option.get("value")).to_js());
+        (_, Filling::Chosen(chosen)) => {
+            let mut has_changed = false;
+            for option in param.choices() {
+                let before = option.selected();
+                option.assign("selected", &chosen.has(&option.value()).into());
+                has_changed |= option.selected() != before;
             }
-            announce(control, changed);
+            announce(control, has_changed);
         }
-        Kind::Select => {
-            let before = control.get("selectedIndex");
-            dom::assign(control, "value", value);
-            announce(control, !control.get("selectedIndex").is(before));
+        (Kind::Radios, Filling::Text(text)) => {
+            param.controls.iter().filter(|radio| radio.value() == **text).for_each(|radio| check(radio, true));
         }
-        Kind::Hidden => dom::assign(control, "value", value),
+        (Kind::Select, Filling::Text(text)) => {
+            let before = control.selected_index();
+            control.assign("value", &text);
+            announce(control, control.selected_index() != before);
+        }
+        (Kind::Hidden, Filling::Text(text)) => control.assign("value", &text),
         // To the browser, no value at all differs from an empty one, but not enough for `change`.
-        kind if kind != Kind::DateTime && !value.truthy() && has_no_value(control) => {
-            dom::assign(control, "value", value);
-            dom::fire(control, "input");
+        (kind, Filling::Text(text)) if kind != Kind::DateTime && text.length() == 0 && has_no_value(control) => {
+            control.assign("value", &text);
+            control.fire("input");
         }
-        _ => announce(control, change(control, "value", value)),
+        (_, Filling::Text(text)) => {
+            let before = control.value();
+            control.assign("value", &text);
+            announce(control, control.value() != before);
+        }
     }
 }
 
 /// Whether neither the markup, a script nor the user has given `control` a value.
-fn has_no_value(control: Value) -> bool {
-    let follows_default =
-        || control.call("cloneNode", &[]).set("type", "text").set("defaultValue", "x").get("value").truthy();
-    !control.get("value").truthy() && !dom::is(control, "input[value]") && follows_default()
+fn has_no_value(control: &Control) -> bool {
+    let follows_its_default = || {
+        let copy = control.clone_node();
+        if dom::matches(&copy, "input") {
+            copy.set_kind("text");
+        }
+        copy.set_default_value("x");
+        copy.value().is_truthy()
+    };
+    control.value().is_falsy() && !dom::matches(control, "input[value]") && follows_its_default()
 }
 
-/// Assigns, and says whether that made a difference.
-fn change(control: Value, property: &'static str, value: Value) -> bool {
-    let before = control.get(property);
-    dom::assign(control, property, value);
-    !control.get(property).is(before)
-}
-
-fn announce(control: Value, changed: bool) {
-    if changed {
-        dom::fire(control, "input");
-        dom::fire(control, "change");
+fn announce(control: &Control, has_changed: bool) {
+    if has_changed {
+        control.fire("input");
+        control.fire("change");
     }
 }
 
 /// A checkbox or radio button gets `change` even when it stays as it was.
-fn check(control: Value, checked: bool) {
-    if change(control, "checked", checked.to_js()) {
-        dom::fire(control, "input");
+fn check(control: &Control, checked: bool) {
+    let before = control.checked();
+    control.assign("checked", &checked.into());
+    if control.checked() != before {
+        control.fire("input");
     }
-    dom::fire(control, "change");
+    control.fire("change");
 }

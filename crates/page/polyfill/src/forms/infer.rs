@@ -3,108 +3,115 @@
 //! An outside agent's input is never shown to the page. It is inferred from the controls that change in the call's
 //! task; the other controls may hold what the user typed, and stay out of it.
 
-use super::params::{self, Kind, Param};
-use super::{Form, calls, dom};
-use crate::call::{Call, Ending};
-use crate::js::{self, ToJs, Value};
-use crate::page::{Page, Registry, page};
-use crate::tool::Tool;
+use std::rc::Rc;
+
+use js_sys::{Array, Map, Object, Set};
+use machvive_model::Caller;
+use machvive_model::hub::CallEnding;
+use wasm_bindgen::prelude::*;
+use web_sys::Event;
+
+use super::Form;
+use super::calls::FormCall;
+use super::dom::{self, Control};
+use super::params::{Groups, Kind, Param};
+use crate::js::{self, tasks};
+use crate::tools::{self, Tool};
+use crate::{observed, page};
 
 const REFUSED: &str = "The form refused the input, or failed its validation. Only the agent was told which.";
 
+/// What we know of the values that agents send to one form.
+#[derive(Default)]
+pub struct Inference {
+    /// The controls that have changed in this task.
+    changed: Set,
+    /// The JSON text of each param that we last took as sent, by name.
+    earlier: Map,
+}
+
 /// The form of `element`, which the browser may have made a tool sooner than we have.
-fn form_of(element: Value) -> Option<Form> {
-    if Form::of(element).and_then(Form::tool).is_none() && dom::is(element, "[toolname]") {
+fn form_of(element: &JsValue) -> Option<Rc<Form>> {
+    if Form::of(element).and_then(|form| form.tool()).is_none() && dom::matches(element, "[toolname]") {
         super::settle();
     }
     Form::of(element)
 }
 
-pub fn on_change(control: Value) {
-    let element = control.get("form").present().filter(|_| Registry::current() != Registry::Own);
-    let Some(form) = element.and_then(form_of) else { return };
-    let changed = form.changed().unwrap_or_else(|| {
-        js::post(form, |form, _| _ = form.set_changed(None));
-        js::new("Set", &[])
-    });
-    form.set_changed(Some(changed.call1("add", control)));
+pub fn on_change(control: &JsValue) {
+    let Some(form) = (!page::has_own_registry()).then(|| form_of(&dom::form_of(control))).flatten() else { return };
+    if form.inference.changed.add(control).size() == 1 {
+        tasks::post(move || form.inference.changed.clear());
+    }
 }
 
 /// The call that a submit event with `agentInvoked` serves.
-pub fn on_submit(element: Value) -> Option<Call> {
+pub fn on_submit(element: &JsValue) -> Option<Rc<FormCall>> {
     let form = form_of(element)?;
     if let Some(waiting) = form.call().filter(|_| !form.submits_itself()) {
         return Some(waiting);
     }
     let tool = form.tool()?;
-    js::post(page().set_activating(tool.name()), |page, _| _ = page.set_activating(js::undefined()));
-    let call = start(form, tool);
-    calls::attend(form, call);
+    observed::expect_activation(Some(&tool.name));
+    tasks::post(|| observed::expect_activation(None));
+    let (call, _) = start(&form, &tool);
+    call.take_form();
     Some(call)
 }
 
 /// A tool has been activated and not submitted. Returns whether it is a form.
-pub fn on_activated(name: Value) -> bool {
-    if page().tool(name).is_none() {
+pub fn on_activated(name: &str) -> bool {
+    if tools::find(name).is_none() {
         super::settle();
     }
-    let Some((form, tool)) = page().tool(name).and_then(|tool| Some((tool.form()?, tool))) else { return false };
-    let call = start(form, tool);
-    if !form.submits_itself() && dom::is(form.element(), ":tool-form-active") {
-        calls::attend(form, call);
-    } else if call.caller().is("agent") {
-        calls::fail(call, REFUSED.to_js());
+    let Some((form, tool)) = tools::find(name).and_then(|tool| Some((tool.form()?, tool))) else { return false };
+    let (call, caller) = start(&form, &tool);
+    if !form.submits_itself() && dom::matches(&form.element, ":tool-form-active") {
+        call.take_form();
+    } else if caller == Caller::Agent {
+        call.fail(REFUSED.into());
     }
     true
 }
 
-pub fn on_cancelled(page: Page, event: Value) {
-    let call = page.tool(event.get("toolName")).and_then(Tool::form).and_then(Form::call);
-    if let Some(call) = call.filter(|_| event.get("isTrusted").truthy()) {
-        call.end(Ending::Cancelled, js::dom_error("AbortError", "The caller cancelled the call."));
-        calls::release(call);
+pub fn on_cancelled(event: Event) {
+    if let Some(served) = observed::tool_name_of(&event).and_then(|name| tools::find(&name)?.form()?.call()) {
+        served.call.end(CallEnding::Cancelled, &js::dom_error("AbortError", "The caller cancelled the call."));
+        served.leave_form();
     }
 }
 
-fn start(form: Form, tool: Tool) -> Call {
-    let call = Call::expected(tool, js::undefined()).unwrap_or_else(Call::from_agent);
-    let params = call.text().parse_json().present().unwrap_or_else(|| infer_params(form));
-    form.set_changed(None);
-    call.set_tool(Some(tool)).set_params(params).start(tool);
-    call
+fn start(form: &Rc<Form>, tool: &Tool) -> (Rc<FormCall>, Caller) {
+    let (call, caller) = observed::claim_form_call(tool, &|| form.inference.params(&Groups::of(&form.element)));
+    form.inference.changed.clear();
+    (FormCall::new(form, call, None), caller)
 }
 
-fn infer_params(form: Form) -> Value {
-    let (groups, changed) = (params::groups(form), form.changed().unwrap_or(js::new("Set", &[])));
-    let (earlier, entries) = (form.inferred().or(js::new("Map", &[])), js::array(&[]));
-    for name in params::names(groups).items() {
-        let Some(param) = Param::find(groups, name) else { continue };
-        let value = current_value(param);
-        let text = value.to_json().ok().to_js();
-        // A value that is sent again changes nothing. It is taken as sent if it has to be, or if nothing else was.
-        let is_repeated = earlier.call1("get", name).is(text) && (param.is_required() || changed.count("size") == 0);
-        if is_repeated || param.controls.items().any(|control| changed.has(control)) {
-            entries.push(js::array(&[name, value]));
-            earlier.call("set", &[name, text]);
+impl Inference {
+    fn params(&self, groups: &Groups) -> JsValue {
+        let entries = Array::new();
+        for (name, param) in groups.params() {
+            let (name, value) = (name.into(), current_value(&param));
+            let text = js::to_json(&value).ok().flatten().into();
+            // A value that is sent again changes nothing. It is taken as sent if it has to be, or if nothing else was.
+            let is_repeated = self.earlier.get(&name) == text && (param.is_required() || self.changed.size() == 0);
+            if is_repeated || param.controls.iter().any(|control| self.changed.has(control)) {
+                entries.push(&Array::of2(&name, &value));
+                self.earlier.set(&name, &text);
+            }
         }
+        Object::from_entries(&entries).map(JsValue::from).unwrap_or_default()
     }
-    form.set_inferred(earlier);
-    js::global("Object").call1("fromEntries", entries)
 }
 
-fn current_value(param: Param) -> Value {
-    let chosen = || {
-        let values = js::array(&[]);
-        for choice in param.choices().items().filter(|choice| choice.get(param.chosen_property()).truthy()) {
-            values.push(choice.get("value"));
-        }
-        values
-    };
+fn current_value(param: &Param) -> JsValue {
+    let is_chosen = if param.is_select() { Control::selected } else { Control::checked };
+    let chosen = || param.choices().into_iter().filter(is_chosen).map(|choice| choice.value());
     match param.kind {
-        Kind::Checkboxes | Kind::MultipleSelect => chosen(),
-        Kind::Radios => chosen().get("0"),
-        Kind::Checkbox => param.first.get("checked"),
-        Kind::Number | Kind::Range => param.first.get("valueAsNumber"),
-        _ => param.first.get("value"),
+        Kind::Checkboxes | Kind::MultipleSelect => chosen().collect::<Array>().into(),
+        Kind::Radios => chosen().next().unwrap_or_default(),
+        Kind::Checkbox => param.first.checked().into(),
+        Kind::Number | Kind::Range => param.first.value_as_number(),
+        _ => param.first.value(),
     }
 }

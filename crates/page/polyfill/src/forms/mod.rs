@@ -11,94 +11,83 @@ mod schema;
 mod submission;
 mod watch;
 
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use js_sys::{Object, WeakMap, WeakRef};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
 pub use calls::{release, run};
+pub use dom::matches;
 pub use infer::{on_activated, on_cancelled};
-pub use params::secret_params;
-pub use submission::Submission;
 pub use watch::catch_up;
 
-use crate::call::Call;
-use crate::js::{self, FromJs, ToJs, Value, record};
-use crate::page::{Page, Registry, page};
-use crate::tool::Tool;
-use crate::{observers, registration, registry};
+use crate::definition::Definition;
+use crate::js::{self, Js, tasks};
+use crate::tools::{self, Tool, ToolKind};
+use crate::{observers, page};
+use calls::FormCall;
+use params::Groups;
 
-record! {
-    /// What we know about a document's forms.
-    Forms {
-        /// An element's [`Form`], in a `WeakMap`.
-        known / set_known: Value,
-        /// A `WeakRef` to each element that is a tool, or may become one unseen, inside a shadow root.
-        followed / set_followed: Value,
-        update_due / set_update_due: bool,
-        watch / set_watch: watch::Watch,
-        /// A submit event's [`Submission`], in a `WeakMap`.
-        submissions / set_submissions: Value,
-        /// The one listener for all the events of forms.
-        listener / set_listener: Value,
-        patched / set_patched: bool,
-    }
+/// A `<form>` that is a tool, or is about to be one.
+pub struct Form {
+    id: u32,
+    element: JsValue,
+    tool: RefCell<Option<Rc<Tool>>>,
+    /// Its definition may have changed.
+    is_stale: Cell<bool>,
+    /// The call that it is serving.
+    call: RefCell<Option<Rc<FormCall>>>,
+    inference: infer::Inference,
 }
 
-record! {
-    /// A `<form>` that has had a `toolname`.
-    Form {
-        element / set_element: Value,
-        weak / set_weak: Value,
-        tool / set_tool: Option<Tool>,
-        /// Its definition may have changed.
-        stale / set_stale: bool,
-        /// The call that it is serving.
-        call / set_call: Option<Call>,
-        /// The controls that have changed in this task.
-        changed / set_changed: Option<Value>,
-        /// The params last inferred for an outside agent.
-        inferred / set_inferred: Value,
-    }
+#[derive(Default)]
+struct Forms {
+    last_id: u32,
+    /// By rising id.
+    followed: Vec<Rc<Form>>,
+    /// Tool forms in shadow roots outside the document. A root reports its changes, but not that its host has come.
+    disconnected: Vec<WeakRef>,
 }
 
-fn forms() -> Forms {
-    Forms(page().forms().to_js())
+thread_local! {
+    static FORMS: RefCell<Forms> = RefCell::default();
+    /// The id that each element was last followed under.
+    static IDS: WeakMap = WeakMap::new();
+    static IS_UPDATE_DUE: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn install(page: Page) {
-    let forms = Forms(js::object()).set_known(js::new("WeakMap", &[])).set_followed(js::new("Set", &[]));
-    page.set_forms(Some(forms.set_submissions(js::new("WeakMap", &[]))));
-    forms.set_listener(js::reaction(forms, calls::on_event));
-    calls::listen(js::window());
+pub fn install() {
+    calls::listen(&page::window());
     submission::install();
-    watch::install(forms);
+    watch::install();
 }
 
+/// Whether the page has a tool form, or one that may become a tool unseen.
 pub fn any() -> bool {
-    forms().followed().count("size") > 0
+    FORMS.with_borrow(|forms| !forms.followed.is_empty() || !forms.disconnected.is_empty())
 }
 
-fn each(action: fn(Form)) {
-    let followed = forms().followed();
-    for weak in followed.values() {
-        match Form::of(weak.call("deref", &[])) {
-            Some(form) => action(form),
-            None => _ = followed.call1("delete", weak),
-        }
-    }
+fn followed() -> Vec<Rc<Form>> {
+    FORMS.with_borrow(|forms| forms.followed.clone())
 }
 
 /// Takes out the forms that have left, which is immediate, and plans the update of those that have changed.
 fn review() {
-    each(|form| {
-        if form.is_declared() {
-            if form.stale() && !forms().update_due() {
-                js::post(forms().set_update_due(true), |_, _| settle());
-            }
-            return;
+    let disconnected = FORMS.with_borrow_mut(|forms| std::mem::take(&mut forms.disconnected));
+    for element in disconnected.iter().filter_map(WeakRef::deref) {
+        if Form::of(&element).is_none() {
+            Form::follow(&element);
         }
-        form.retire();
-        // A shadow root reports its own changes, but not that its host has been connected.
-        if !form.has_attributes() || !dom::is_shadow_root(form.root()) {
-            forms().followed().call1("delete", form.weak());
+    }
+    for form in followed() {
+        if !form.is_declared() {
+            form.forget();
+        } else if form.is_stale.get() && !IS_UPDATE_DUE.replace(true) {
+            tasks::post(settle);
         }
-    });
+    }
 }
 
 /// Takes out every form that has left by now.
@@ -110,91 +99,125 @@ pub fn sweep() {
 /// Brings every form's tool up to date now.
 pub fn settle() {
     catch_up();
-    forms().set_update_due(false);
-    each(|form| {
-        if form.stale() && form.is_declared() {
-            form.set_stale(false).update();
+    IS_UPDATE_DUE.set(false);
+    for form in followed() {
+        if form.is_stale.get() && form.is_declared() {
+            form.update();
         }
-    });
+    }
 }
 
 impl Form {
-    fn of(element: Value) -> Option<Self> {
-        FromJs::from_js(forms().known().call1("get", element))
+    fn of(element: &JsValue) -> Option<Rc<Self>> {
+        let id = IDS.with(|ids| ids.get(element.unchecked_ref())).as_f64()? as u32;
+        FORMS.with_borrow(|forms| {
+            Some(forms.followed[forms.followed.binary_search_by_key(&id, |form| form.id).ok()?].clone())
+        })
     }
 
     /// Follows `element`, whose definition is to be read again.
-    fn follow(element: Value) -> Self {
-        let form = Self::of(element).unwrap_or_else(|| {
-            let form = Self(js::object()).set_element(element).set_weak(js::new("WeakRef", &[element]));
-            forms().known().call("set", &[element, form.0]);
-            form
-        });
-        forms().followed().call1("add", form.weak());
+    fn follow(element: &JsValue) -> Rc<Self> {
+        let form = Self::of(element).unwrap_or_else(|| Self::add(element));
+        form.is_stale.set(true);
         watch::watch_all_attributes(element);
         calls::patch_submit_methods();
         // These events do not leave a shadow root.
-        if dom::is_shadow_root(form.root()) {
-            calls::listen(form.root());
+        if dom::is_shadow_root(&dom::root_of(element)) {
+            calls::listen(&dom::root_of(element));
         }
-        form.set_stale(true)
+        form
     }
 
-    fn attribute(self, name: &'static str) -> Value {
-        dom::attribute(self.element(), name)
+    fn add(element: &JsValue) -> Rc<Self> {
+        FORMS.with_borrow_mut(|forms| {
+            forms.last_id += 1;
+            IDS.with(|ids| ids.set(element.unchecked_ref(), &forms.last_id.into()));
+            let (tool, is_stale, call, inference) = Default::default();
+            let form = Rc::new(Self { id: forms.last_id, element: element.clone(), tool, is_stale, call, inference });
+            forms.followed.push(form.clone());
+            form
+        })
     }
 
-    fn root(self) -> Value {
-        dom::form_method(self.element(), "getRootNode", &[])
+    fn forget(self: &Rc<Self>) {
+        self.retire();
+        let may_return_unseen = self.has_attributes() && dom::is_shadow_root(&dom::root_of(&self.element));
+        FORMS.with_borrow_mut(|forms| {
+            if let Ok(index) = forms.followed.binary_search_by_key(&self.id, |form| form.id) {
+                forms.followed.remove(index);
+                forms
+                    .disconnected
+                    .extend(may_return_unseen.then(|| WeakRef::new(self.element.unchecked_ref::<Object>())));
+            }
+        });
     }
 
-    fn has_attributes(self) -> bool {
-        self.attribute("toolname").is_string() && self.attribute("tooldescription").is_string()
+    fn tool(&self) -> Option<Rc<Tool>> {
+        self.tool.borrow().clone()
+    }
+
+    fn call(&self) -> Option<Rc<FormCall>> {
+        self.call.borrow().clone()
+    }
+
+    fn has_attributes(&self) -> bool {
+        dom::matches(&self.element, "[toolname][tooldescription]")
     }
 
     /// Whether it is in our document, with the attributes of a tool.
-    pub fn is_declared(self) -> bool {
-        let member = |name| dom::form_member(self.element(), name);
-        member("isConnected").truthy() && member("ownerDocument").is(page().document()) && self.has_attributes()
+    pub fn is_declared(&self) -> bool {
+        let member = |name| dom::form_member(&self.element, name);
+        member("isConnected").is_truthy()
+            && member("ownerDocument") == JsValue::from(page::document())
+            && self.has_attributes()
     }
 
-    pub fn submits_itself(self) -> bool {
-        self.attribute("toolautosubmit").is_string()
+    fn submits_itself(&self) -> bool {
+        dom::matches(&self.element, "[toolautosubmit]")
     }
 
     /// Ends its registration, if it has one.
-    pub fn retire(self) {
-        let Some(tool) = self.tool() else { return };
-        self.set_tool(None).set_stale(true);
+    pub fn retire(&self) {
+        let Some(tool) = self.tool.take() else { return };
+        self.is_stale.set(true);
         calls::interrupt(self);
-        registration::remove(tool, js::undefined());
+        tools::remove(&tool, &JsValue::UNDEFINED);
     }
 
-    fn update(self) {
-        let tool = Tool::new()
-            .set_form(Some(self))
-            .set_name(self.attribute("toolname"))
-            .set_title(self.attribute("tooltitle"))
-            .set_description(self.attribute("tooldescription"))
-            .set_schema(schema::of(self).to_json().ok().to_js());
-        if let Some(current) = self.tool().filter(|current| registration::is_registered(*current)) {
-            let registration = current.registration();
-            if registration.get("descriptor").is(tool.descriptor_text()) {
-                // A text input that becomes a password input has the same schema.
-                let secrets = registration.get("secretParams").call1("concat", secret_params(self));
-                registration.set("secretParams", js::global("Array").call1("from", js::new("Set", &[secrets])));
-                return;
-            }
+    fn update(self: &Rc<Self>) {
+        let groups = Groups::of(&self.element);
+        let tool = Tool::new(&self.definition(&groups), ToolKind::Form(Rc::downgrade(self)));
+        let mut secrets = groups.secret_names();
+        let current = self.tool().filter(Tool::is_registered).map(|current| current.registration.clone());
+        if let Some(current) = current.filter(|current| current.descriptor() == tool.registration.descriptor()) {
+            // The schema stays as it is when a password input becomes a text input, and its value stays a secret.
+            let earlier = current.secret_params().unwrap_or_default();
+            secrets.retain(|name| !earlier.contains(name));
+            current.set_secret_params([earlier, secrets].concat());
+            return self.is_stale.set(false);
         }
         self.retire();
-        self.set_stale(false);
-        if let Err(error) = registration::check_name(tool.name()) {
-            return observers::refuse(tool.name(), error);
+        self.is_stale.set(false);
+        if let Err(error) = tools::check_name(&tool.name) {
+            return observers::refused(&tool.name, &error);
         }
-        self.set_tool(Some(tool));
-        if Registry::current() == Registry::Own {
-            registry::confirm(tool);
+        tool.registration.set_secret_params(secrets);
+        let tool = Rc::new(tool);
+        self.tool.replace(Some(tool.clone()));
+        tools::add(&tool);
+    }
+
+    fn definition(&self, groups: &Groups) -> Definition {
+        #[derive(Serialize)]
+        struct FormTraits {
+            autosubmit: bool,
         }
-        registration::admit(tool);
+        let attribute = |name| dom::attribute(&self.element, name);
+        let description = attribute("tooldescription").unwrap_or_else(|| "".into());
+        Definition {
+            input_schema: schema::of_form(groups),
+            form: Some(Js(js::to_js(&FormTraits { autosubmit: self.submits_itself() }))),
+            ..Definition::new(dom::attribute_text(&self.element, "toolname"), attribute("tooltitle"), description)
+        }
     }
 }

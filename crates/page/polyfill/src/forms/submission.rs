@@ -1,158 +1,184 @@
 //! A submit event that serves a call: `agentInvoked`, `respondWith`, and how the event turns out.
 
-use super::{Form, calls, forms, infer};
-use crate::call::{Call, Ending};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use js_sys::{Array, Promise, WeakSet};
+use machvive_model::hub::CallEnding;
+use wasm_bindgen::prelude::*;
+use web_sys::Event;
+
+use super::calls::{self, FormCall};
+use super::infer;
+use crate::guard::{self, Invocation};
 use crate::idl::ONE_ARGUMENT;
-use crate::js::{self, Fallible, FromJs, Invocation, ToJs, Value, args, record};
-use crate::page::Registry;
-use crate::registry;
+use crate::js::events::is_being_dispatched;
+use crate::js::{self, Fallible, define, tasks};
+use crate::page;
+use crate::registry::{self, Answer};
 
 const NO_RESPONSE: &str = "The site has a programming error: it called preventDefault() on the 'submit' event, \
     without also calling respondWith() with the tool result";
 const UNSERIALISABLE: &str = "respondWith promise resolved with an object that could not be serialized to JSON";
 const FAILED_TO_RESPOND: &str = "Failed to execute 'respondWith' on 'SubmitEvent': ";
 
-record! {
-    /// One submit event of a call.
-    Submission {
-        call / set_call: Call,
-        event / set_event: Value,
-        /// The last response given.
-        response / set_response: Option<Response>,
-        /// The handler called `form.submit()`.
-        went_ahead / set_went_ahead: bool,
-        /// Its dispatch is over, and we have acted on that.
-        concluded / set_concluded: bool,
-    }
+#[wasm_bindgen]
+extern "C" {
+    type SubmitEvent;
+    #[wasm_bindgen(method, getter, js_name = agentInvoked)]
+    fn agent_invoked(this: &SubmitEvent) -> JsValue;
+
+    #[wasm_bindgen(js_name = reportError)]
+    fn report_error(error: &JsValue);
 }
 
-record! {
-    /// One use of `respondWith`.
-    Response {
-        submission / set_submission: Submission,
-        settled / set_settled: bool,
-        rejected / set_rejected: bool,
-        value / set_value: Value,
-    }
+/// One submit event of a call.
+pub struct Submission {
+    event: Event,
+    /// How often `respondWith` has been called. The last response wins.
+    responses: Cell<u32>,
+    /// What the last response settled with, while the event was still being dispatched.
+    early_response: RefCell<Option<Fallible>>,
+    /// The handler called `form.submit()`.
+    pub went_ahead: Cell<bool>,
+    /// Its dispatch is over, and we have acted on that.
+    is_concluded: Cell<bool>,
+}
+
+type Served = (Rc<Submission>, Rc<FormCall>);
+
+thread_local! {
+    /// The submit events of this task that serve a call.
+    static CURRENT: RefCell<Vec<Served>> = RefCell::default();
+    /// Every submit event that has served one.
+    static AGENT_INVOKED: WeakSet = WeakSet::new();
 }
 
 pub fn install() {
     let prototype = js::prototype("SubmitEvent");
-    if Registry::current() == Registry::Own {
-        js::define_accessor(
-            prototype,
-            "agentInvoked",
-            |invocation| Ok(of_receiver(invocation)?.is_some().to_js()),
-            None,
-        );
-        js::define_method(prototype, "respondWith", 1, respond_with);
+    if page::has_own_registry() {
+        define::read_only_attribute(&prototype, "agentInvoked", |it| Ok(is_agent_invoked(&receiver(it)?).into()));
+        define::method(&prototype, "respondWith", 1, respond_with);
     } else {
-        js::patch(prototype, "respondWith", observe_response);
+        define::patch(&prototype, "respondWith", observe_response);
     }
 }
 
-/// The submission of a submit event that serves a call. Whoever asks first starts it: our listener, or a listener of
-/// the page's that runs ahead of ours.
-pub fn of(event: Value) -> Option<Submission> {
-    let submissions = forms().submissions();
-    if submissions.has(event) || !event.get("eventPhase").truthy() {
-        return FromJs::from_js(submissions.call1("get", event));
+/// The submission of a submit event that is being dispatched for a call. Whoever asks first starts it: our listener,
+/// or a listener of the page's that runs ahead of ours.
+pub fn of(event: &Event) -> Option<Served> {
+    if AGENT_INVOKED.with(|events| events.has(event)) || !is_being_dispatched(event) {
+        return CURRENT.with_borrow(|all| all.iter().find(|(submission, _)| submission.event == *event).cloned());
     }
-    let element = event.get("target");
-    let call = if Registry::current() == Registry::Own {
+    let element = event.target().into();
+    let call = if page::has_own_registry() {
         super::catch_up();
-        Form::of(element)?.call().filter(|call| event.get("isTrusted").truthy() && !calls::fail_if_reset(*call))?
+        event.is_trusted().then(|| calls::live_call_of(&element))??
     } else {
-        infer::on_submit(event.get("agentInvoked").truthy().then_some(element)?)?
+        event.unchecked_ref::<SubmitEvent>().agent_invoked().is_truthy().then(|| infer::on_submit(&element))??
     };
-    let submission = Submission(js::object()).set_call(call).set_event(event);
-    submissions.call("set", args![event, submission]);
-    call.set_submission(Some(submission)).set_attempt(None);
-    js::post(submission, Submission::conclude);
-    Some(submission)
+    let (responses, early_response, went_ahead, is_concluded) = Default::default();
+    let submission = Rc::new(Submission { event: event.clone(), responses, early_response, went_ahead, is_concluded });
+    call.begin_submission(submission.clone());
+    AGENT_INVOKED.with(|events| events.add(event));
+    CURRENT.with_borrow_mut(|all| all.push((submission.clone(), call.clone())));
+    tasks::post(|| {
+        let (submission, call) = CURRENT.with_borrow_mut(|all| all.remove(0));
+        submission.conclude(&call);
+    });
+    Some((submission, call))
 }
 
-fn of_receiver(invocation: &Invocation) -> Fallible<Option<Submission>> {
-    let is_submit_event = invocation.this.try_get_as(js::prototype("SubmitEvent"), "submitter").is_ok();
-    if is_submit_event { Ok(of(invocation.this)) } else { Err(registry::illegal_invocation()) }
+fn is_agent_invoked(event: &Event) -> bool {
+    of(event).is_some() || AGENT_INVOKED.with(|events| events.has(event))
+}
+
+fn receiver(invocation: &Invocation) -> Fallible<Event> {
+    let is_submit_event = js::get_as(&js::prototype("SubmitEvent"), "submitter", &invocation.this).is_ok();
+    if is_submit_event { Ok(invocation.this.clone().unchecked_into()) } else { Err(registry::illegal_invocation()) }
 }
 
 fn respond_with(invocation: &Invocation) -> Fallible {
-    let (event, submission) = (invocation.this, of_receiver(invocation)?);
-    if invocation.count == 0 {
-        return Err(js::type_error(js::concat(args![FAILED_TO_RESPOND, ONE_ARGUMENT])));
+    let event = receiver(invocation)?;
+    if invocation.arguments.length() == 0 {
+        return Err(js::type_error(&format!("{FAILED_TO_RESPOND}{ONE_ARGUMENT}")));
     }
-    let problem = match submission {
-        None => "You can only call respondWith on an submit event that has agentInvoked == true.",
-        _ if !event.get("defaultPrevented").truthy() => "To call respondWith, you must first call preventDefault.",
-        _ if !event.get("eventPhase").truthy() => "To call respondWith, the event must be currently being dispatched.",
-        Some(submission) => {
-            submission.respond(js::promised(Ok(invocation.args[0])));
-            return Ok(js::undefined());
+    let problem = match of(&event).filter(|_| is_being_dispatched(&event)) {
+        _ if !is_agent_invoked(&event) => {
+            "You can only call respondWith on an submit event that has agentInvoked == true."
+        }
+        _ if !event.default_prevented() => "To call respondWith, you must first call preventDefault.",
+        None => "To call respondWith, the event must be currently being dispatched.",
+        Some((submission, call)) => {
+            submission.respond(call, &invocation.argument(0));
+            return Ok(JsValue::UNDEFINED);
         }
     };
-    Err(js::dom_error("InvalidStateError", js::concat(args![FAILED_TO_RESPOND, problem])))
+    Err(js::dom_error("InvalidStateError", &format!("{FAILED_TO_RESPOND}{problem}")))
 }
 
 /// The patch over another registry's `respondWith`.
 fn observe_response(invocation: &Invocation) -> Fallible {
-    let Some(submission) = of(invocation.this).filter(|_| invocation.count > 0) else { return invocation.forward() };
+    let served = receiver(invocation).ok().and_then(|event| of(&event)).filter(|_| invocation.arguments.length() > 0);
+    let Some((submission, call)) = served else { return invocation.forward() };
     // One promise for both of us, so that a thenable is asked only once.
-    let promise = js::promised(Ok(invocation.args[0]));
-    let result = invocation.context.try_apply(invocation.this, &[promise])?;
-    submission.respond(promise);
+    let (arguments, promise) = (Array::from(&invocation.arguments), Promise::resolve(&invocation.argument(0)));
+    arguments.set(0, promise.clone().into());
+    let result = invocation.forward_with(&arguments)?;
+    submission.respond(call, &promise);
     Ok(result)
 }
 
 impl Submission {
-    fn respond(self, promise: Value) {
-        let response = Response(js::object()).set_submission(self);
-        self.set_response(Some(response));
-        let rejected = js::reaction(response, |response, error| response.set_rejected(true).settle(error));
-        promise.call("then", &[js::reaction(response, Response::settle), rejected]);
+    pub fn is_concluded(&self) -> bool {
+        self.is_concluded.get()
+    }
+
+    fn respond(self: Rc<Self>, call: Rc<FormCall>, response: &JsValue) {
+        let turn = self.responses.get() + 1;
+        self.responses.set(turn);
+        self.early_response.take();
+        guard::when_settled(response, move |response| {
+            if self.responses.get() != turn {
+                return;
+            }
+            // A later listener may still respond instead.
+            if is_being_dispatched(&self.event) {
+                self.early_response.replace(Some(response));
+                return;
+            }
+            super::catch_up();
+            self.is_concluded.set(true);
+            if !call.fail_if_reset() {
+                deliver(&call, response);
+            }
+        });
     }
 
     /// Acts on the event once all its listeners have run.
-    pub fn conclude(self, _: Value) {
-        if self.concluded() {
+    pub fn conclude(&self, call: &FormCall) {
+        if self.is_concluded.replace(true) || call.fail_if_reset() {
             return;
         }
-        let call = self.set_concluded(true).call();
-        match self.response() {
-            _ if calls::fail_if_reset(call) => {}
-            Some(response) if response.settled() => response.deliver(),
-            Some(_) => {}
-            None if self.event().get("defaultPrevented").truthy() && !self.went_ahead() => {
-                calls::fail(call, NO_RESPONSE.to_js());
-            }
-            None => calls::submitted(call),
+        match self.early_response.take() {
+            Some(response) => deliver(call, response),
+            None if self.responses.get() > 0 => {}
+            None if self.event.default_prevented() && !self.went_ahead.get() => call.fail(NO_RESPONSE.into()),
+            None => call.end_as_submitted(),
         }
     }
 }
 
-impl Response {
-    fn settle(self, value: Value) {
-        let submission = self.set_settled(true).set_value(value).submission();
-        // While the event is dispatched, a later listener may still respond instead.
-        if submission.response().to_js().is(self) && !submission.event().get("eventPhase").truthy() {
-            super::catch_up();
-            if !calls::fail_if_reset(submission.set_concluded(true).call()) {
-                self.deliver();
+fn deliver(call: &FormCall, response: Fallible) {
+    let answer = match response {
+        Ok(value) => call.call.end_as_text(&value).map_or_else(|_| Answer::Failed(UNSERIALISABLE.into()), Answer::Text),
+        Err(error) => {
+            call.call.end(CallEnding::Threw, &error);
+            if page::has_own_registry() {
+                report_error(&error);
             }
+            Answer::Failed("respondWith promise was rejected".into())
         }
-    }
-
-    fn deliver(self) {
-        let (call, value) = (self.submission().call(), self.value());
-        let answer = if self.rejected() {
-            call.end(Ending::Threw, value);
-            if Registry::current() == Registry::Own {
-                js::window().call1("reportError", value);
-            }
-            Err("respondWith promise was rejected".to_js())
-        } else {
-            call.end_as_text(value).map_err(|_| UNSERIALISABLE.to_js())
-        };
-        calls::answer(call, answer);
-    }
+    };
+    call.answer(answer);
 }

@@ -3,9 +3,16 @@
 //! A `MutationObserver` costs the page a record for each mutation. So a busy tree without tool forms is left alone
 //! for a moment at a time, and searched once afterwards.
 
-use super::{Form, Forms, dom, forms};
-use crate::js::{self, Fallible, Invocation, ToJs, Value, args, record};
-use crate::page::page;
+use std::cell::Cell;
+
+use js_sys::{Array, Function, WeakMap};
+use wasm_bindgen::prelude::*;
+use web_sys::{MutationObserver, MutationObserverInit, MutationRecord};
+
+use super::{Form, dom};
+use crate::guard::{Callback, Invocation};
+use crate::js::{self, Fallible, define, events, tasks};
+use crate::{listing, page};
 
 const TOOL_FORM: &str = "form[toolname]";
 const CONTROL: &str = "input,select,textarea,button,fieldset,output";
@@ -14,187 +21,208 @@ const ATTRIBUTES: &str = "toolname tooldescription tooltitle toolautosubmit tool
 
 /// Past this many records, one search of the tree is cheaper than a look at each.
 const MANY_RECORDS: u32 = 100;
-/// A tree is busy when it makes this many records within `REST_MS`, and then rests for as long.
-const BUSY_RECORDS: f64 = 500.0;
-const REST_MS: f64 = 100.0;
+/// The page is busy when it makes this many records within `REST_MS`. A tree then rests for as long.
+const BUSY_RECORDS: u32 = 500;
+const REST_MS: i32 = 100;
 
-record! {
-    /// The observer of one tree.
-    Watch {
-        root / set_root: Value,
-        observer / set_observer: Value,
-        options / set_options: Value,
-        resting / set_resting: bool,
-        /// How many records have come since `since`.
-        records / set_records: f64,
-        since / set_since: f64,
-    }
+/// The observer of one tree. Only JavaScript holds that of a shadow root, so that the two are collected together.
+#[derive(Clone)]
+struct Watch {
+    root: JsValue,
+    observer: MutationObserver,
 }
 
-pub fn install(forms: Forms) {
-    let filter = ATTRIBUTES.to_js().call1("split", " ");
-    let options = js::object().set("subtree", true).set("childList", true).set("attributeFilter", filter);
-    let watch = Watch::new(page().document(), options);
-    forms.set_watch(watch);
-    watch.resume();
-    js::patch(js::prototype("Element"), "attachShadow", attach_shadow);
+thread_local! {
+    static DOCUMENT_WATCH: Watch = Watch::new(page::document().into());
+    static IS_DOCUMENT_RESTING: Cell<bool> = const { Cell::new(false) };
+    /// The root of each observer, and the observer of each root.
+    static PARTNERS: WeakMap = WeakMap::new();
+    static ON_RECORDS: Function = Callback::new(on_records).into_function();
+    static OPTIONS: MutationObserverInit = tree_options();
+    /// Since when we have counted records, and how many.
+    static RECENT_RECORDS: Cell<(f64, u32)> = const { Cell::new((0.0, 0)) };
+}
+
+pub fn install() {
+    document_watch().resume();
+    define::patch(&js::prototype("Element"), "attachShadow", attach_shadow);
     // Roots that are there already, and those that the parser makes from templates, pass no patch.
-    find_open_roots(watch, js::undefined());
-    js::listen(watch.root(), "DOMContentLoaded", js::reaction(watch, find_open_roots));
+    find_open_roots();
+    events::listen(&page::document(), "DOMContentLoaded", &events::listener(|_| find_open_roots()));
+}
+
+fn document_watch() -> Watch {
+    DOCUMENT_WATCH.with(Watch::clone)
+}
+
+fn tree_options() -> MutationObserverInit {
+    let options = MutationObserverInit::new();
+    options.set_subtree(true);
+    options.set_child_list(true);
+    options.set_attribute_filter(&ATTRIBUTES.split_ascii_whitespace().map(JsValue::from).collect::<Array>());
+    options
 }
 
 /// Inside a tool form, any attribute of a control makes the browser read the definition again.
-pub fn watch_all_attributes(form: Value) {
-    let options = js::object().set("subtree", true).set("attributes", true);
-    forms().watch().observer().call("observe", &[form, options]);
+pub fn watch_all_attributes(form: &JsValue) {
+    let options = MutationObserverInit::new();
+    options.set_subtree(true);
+    options.set_attributes(true);
+    _ = document_watch().observer.observe_with_options(form.unchecked_ref(), &options);
 }
 
 fn attach_shadow(invocation: &Invocation) -> Fallible {
-    let root = invocation.forward()?;
-    watch_shadow_root(root);
-    Ok(root)
+    invocation.forward().inspect(watch_shadow_root)
 }
 
-fn watch_shadow_root(root: Value) {
-    // The map of forms doubles as the mark of a root that is watched.
-    let known = forms().known();
-    if !known.has(root) {
-        known.call("set", args![root, js::null()]);
-        Watch::new(root, forms().watch().options()).resume();
+fn watch_shadow_root(root: &JsValue) {
+    if root.is_object() && !PARTNERS.with(|partners| partners.has(root.unchecked_ref())) {
+        Watch::new(root.clone()).resume();
     }
 }
 
-fn find_open_roots(watch: Watch, _: Value) {
-    fn search(tree: Value) {
-        for element in tree.call1("querySelectorAll", "*").items() {
-            if let Some(root) = element.get("shadowRoot").present().filter(|root| dom::is_shadow_root(*root)) {
-                watch_shadow_root(root);
-                search(root);
-            }
+fn find_open_roots() {
+    fn search(tree: &JsValue) {
+        for root in dom::search(tree, "*").iter().filter_map(dom::open_shadow_root) {
+            watch_shadow_root(&root);
+            search(&root);
         }
     }
-    search(watch.root());
+    search(&page::document());
     catch_up();
 }
 
 /// Deals now with the document's mutations that its observer has not reported yet.
 pub fn catch_up() {
-    let Some(watch) = page().forms().map(Forms::watch) else { return };
-    if watch.resting() {
+    if page::context().is_none() {
+        return;
+    }
+    let watch = document_watch();
+    if IS_DOCUMENT_RESTING.get() {
         watch.resume();
         return super::settle();
     }
-    let records = watch.observer().call("takeRecords", &[]);
+    let records = watch.observer.take_records();
     if records.length() > 0 {
-        watch.read(records);
+        watch.read(&records);
     }
 }
 
+fn on_records(records: JsValue, observer: JsValue) {
+    let root = PARTNERS.with(|partners| partners.get(observer.unchecked_ref()));
+    let (watch, records) = (Watch { root, observer: observer.unchecked_into() }, records.unchecked_into());
+    watch.read(&records);
+    if is_busy(records.length()) && !super::any() {
+        watch.rest();
+    }
+}
+
+fn is_busy(new_records: u32) -> bool {
+    let (now, (since, count)) = (tasks::now_ms(), RECENT_RECORDS.get());
+    let recent = if now - since > f64::from(REST_MS) { (now, new_records) } else { (since, count + new_records) };
+    RECENT_RECORDS.set(recent);
+    recent.1 >= BUSY_RECORDS
+}
+
 impl Watch {
-    fn new(root: Value, options: Value) -> Self {
-        let watch = Self(js::object()).set_root(root).set_options(options);
-        let on_records = js::reaction(watch, |watch, records| {
-            watch.read(records);
-            watch.rest_if_busy(records.length());
-        });
-        watch.set_observer(js::new("MutationObserver", &[on_records]))
+    fn new(root: JsValue) -> Self {
+        let observer = ON_RECORDS.with(MutationObserver::new).unwrap_throw();
+        PARTNERS.with(|partners| partners.set(&observer, &root).set(root.unchecked_ref(), &observer));
+        Self { root, observer }
     }
 
-    fn resume(self) {
-        self.set_resting(false).observer().call("observe", &[self.root(), self.options()]);
+    fn is_document(&self) -> bool {
+        self.root == JsValue::from(page::document())
+    }
+
+    fn resume(&self) {
+        if self.is_document() {
+            IS_DOCUMENT_RESTING.set(false);
+        }
+        _ = OPTIONS.with(|options| self.observer.observe_with_options(self.root.unchecked_ref(), options));
         if self.search() {
             super::review();
         }
     }
 
-    /// Follows every tool form in the tree, and says whether there is one.
-    fn search(self) -> bool {
-        let found = self.root().call1("querySelectorAll", TOOL_FORM);
-        found.items().map(Form::follow).count() > 0
+    fn rest(self) {
+        self.observer.disconnect();
+        if self.is_document() {
+            IS_DOCUMENT_RESTING.set(true);
+        }
+        tasks::after_ms(REST_MS, move || {
+            if IS_DOCUMENT_RESTING.get() || !self.is_document() {
+                self.resume();
+                listing::check_frames();
+            }
+        });
     }
 
-    fn read(self, records: Value) {
+    /// Follows every tool form in the tree, and says whether there is one.
+    fn search(&self) -> bool {
+        let found = dom::search(&self.root, TOOL_FORM);
+        found.iter().for_each(|element| _ = Form::follow(element));
+        !found.is_empty()
+    }
+
+    fn read(&self, records: &Array) {
         if records.length() > MANY_RECORDS {
             self.search();
         } else {
-            records.items().for_each(read_record);
+            records.iter().for_each(|record| read_record(record.unchecked_ref()));
         }
         super::review();
-    }
-
-    fn rest_if_busy(self, records: u32) {
-        let now = js::global("performance").call("now", &[]).number().unwrap_or(0.0);
-        if now - self.since() > REST_MS {
-            self.set_since(now).set_records(0.0);
-        }
-        self.set_records(self.records() + f64::from(records));
-        if self.records() < BUSY_RECORDS || super::any() {
-            return;
-        }
-        self.set_resting(true).observer().call("disconnect", &[]);
-        let wake = js::reaction(self, |watch, _| {
-            if watch.resting() {
-                watch.resume();
-            }
-        });
-        js::window().call("setTimeout", args![wake, REST_MS]);
+        listing::check_frames();
     }
 }
 
-fn contains(node: Value, selector: &'static str) -> bool {
-    dom::is(node, selector) || dom::form_method(node, "querySelector", args![selector]).truthy()
-}
-
-fn is_element(node: Value) -> bool {
-    // A form's control can hide any member, but is truthy too.
-    node.get("localName").truthy()
-}
-
-fn mark_stale(element: Value) {
+fn mark_stale(element: &JsValue) {
     if let Some(form) = Form::of(element) {
-        form.set_stale(true);
+        form.is_stale.set(true);
     }
 }
 
 fn mark_all_stale() {
-    super::each(|form| _ = form.set_stale(true));
+    super::followed().iter().for_each(|form| form.is_stale.set(true));
 }
 
-fn read_record(record: Value) {
-    let target = record.get("target");
-    if let Some(attribute) = record.get("attributeName").present() {
-        if dom::is(target, TOOL_FORM) && attribute.matches("^tool") {
-            Form::follow(target);
-        } else if attribute.is("form") {
-            mark_all_stale();
-        } else if dom::is(target, CONTROL) {
-            mark_stale(target.get("form"));
-        }
-        return;
+fn read_record(record: &MutationRecord) {
+    let target = record.target().into();
+    match record.attribute_name() {
+        Some(name) if name.starts_with("tool") && dom::matches(&target, TOOL_FORM) => _ = Form::follow(&target),
+        Some(name) if name == "form" => mark_all_stale(),
+        Some(_) if dom::matches(&target, CONTROL) => mark_stale(&dom::form_of(&target)),
+        Some(_) => {}
+        None => read_child_changes(record, &target),
     }
-    let had_forms = super::any();
-    for node in record.get("addedNodes").items().filter(|node| is_element(*node)) {
-        // A form that is a tool already has been moved, which registers it anew.
-        if dom::is(node, TOOL_FORM) {
-            Form::follow(node).retire();
-        }
-        for element in dom::form_method(node, "querySelectorAll", args![TOOL_FORM]).items() {
-            Form::follow(element).retire();
-        }
+}
+
+/// `node` and the elements inside it, as far as they match `selector`.
+fn matching(node: &JsValue, selector: &str) -> Vec<JsValue> {
+    if !dom::is_element(node) {
+        return Vec::new();
     }
+    let itself = dom::matches(node, selector).then(|| node.clone());
+    itself.into_iter().chain(dom::descendants(node, selector)).collect()
+}
+
+fn read_child_changes(record: &MutationRecord, parent: &JsValue) {
+    let (had_forms, added) = (super::any(), dom::items(&record.added_nodes()));
+    // A form that is a tool already has been moved, which registers it anew.
+    added.iter().flat_map(|node| matching(node, TOOL_FORM)).for_each(|element| Form::follow(&element).retire());
     if !had_forms {
         return;
     }
     // The browser misses a script's changes to options, but has all of those in the markup.
-    if page().document().get("readyState").is("loading") {
-        mark_stale(dom::closest(target, "select").or(js::object()).get("form"));
+    if let Some(select) = dom::closest(parent, "select").filter(|_| page::document().ready_state() == "loading") {
+        mark_stale(&dom::form_of(&select));
     }
-    for &list in &["addedNodes", "removedNodes"] {
-        for node in record.get(list).items().filter(|node| is_element(*node) && contains(*node, CONTROL)) {
-            if contains(node, "[form]") {
+    for node in added.iter().chain(&dom::items(&record.removed_nodes())) {
+        if !matching(node, CONTROL).is_empty() {
+            if !matching(node, "[form]").is_empty() {
                 mark_all_stale();
             }
-            mark_stale(dom::closest(target, "form"));
+            mark_stale(&dom::closest(parent, "form").unwrap_or_default());
         }
     }
 }

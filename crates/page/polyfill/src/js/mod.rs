@@ -1,196 +1,107 @@
-//! The bridge to JavaScript: a handful of imports through which the rest of the crate reaches any object.
-//!
-//! Typed bindings cost an import and its glue for each browser API, and this module has to stay small.
+//! JavaScript values that come from the page, and so may be anything and may throw; and the values that we give it.
 
-mod callback;
-mod catching;
-mod convert;
-mod handles;
-mod value;
+pub mod define;
+pub mod events;
+pub mod tasks;
 
-use core::cell::Cell;
-
-pub use callback::{Invocation, Method, after_microtasks, commit, commit_post, method, post, reaction};
-pub use convert::{FromJs, Record, ToJs};
-pub(crate) use convert::{args, record};
-pub use handles::{Local, Value, scope};
+use js_sys::{JsString, Object, Promise, Reflect};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+use web_sys::DomException;
 
 /// A value, or what JavaScript threw or is to throw.
-pub type Fallible<T = Value> = Result<T, Value>;
+pub type Fallible<T = JsValue> = Result<T, JsValue>;
 
 #[wasm_bindgen]
 extern "C" {
-    type Object;
-    #[wasm_bindgen(constructor)]
-    fn new() -> Object;
+    /// `String(value)`.
+    #[wasm_bindgen(js_name = String, catch)]
+    pub fn to_text(value: &JsValue) -> Result<JsString, JsValue>;
 
-    type Array;
-    #[wasm_bindgen(constructor)]
-    fn new() -> Array;
-    #[wasm_bindgen(method)]
-    fn push(this: &Array, item: &JsValue);
+    /// `None` for a value that JSON leaves out, such as a function.
+    #[wasm_bindgen(js_namespace = JSON, js_name = stringify, catch)]
+    pub fn to_json(value: &JsValue) -> Result<Option<JsString>, JsValue>;
 
-    type Symbol;
-    #[wasm_bindgen(static_method_of = Symbol, js_name = "for")]
-    fn shared(key: &str) -> JsValue;
-    #[wasm_bindgen(static_method_of = Symbol, js_name = keyFor)]
-    fn key_for(symbol: &JsValue) -> JsValue;
+    #[wasm_bindgen(js_namespace = JSON, js_name = parse, catch)]
+    fn try_parse_json(text: &JsValue) -> Result<JsValue, JsValue>;
+
+    /// Runs the getter that `holder` has for `key` on `receiver`, whose own members may hide it.
+    #[wasm_bindgen(js_namespace = Reflect, js_name = get, catch)]
+    pub fn get_as(holder: &JsValue, key: &str, receiver: &JsValue) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_namespace = Object, js_name = getOwnPropertyDescriptor, catch)]
+    fn own_member(object: &JsValue, key: &JsValue) -> Result<Option<Member>, JsValue>;
+
+    type Member;
+    #[wasm_bindgen(method, getter)]
+    fn value(this: &Member) -> JsValue;
+
+    type Thrown;
+    #[wasm_bindgen(method, getter, catch)]
+    fn message(this: &Thrown) -> Result<JsValue, JsValue>;
 }
 
-static GUARD: Local<Cell<Option<Value>>> = Local(Cell::new(None));
+/// A JavaScript value inside a struct that [`to_js`] converts. It is passed as it is, and never copied into wasm.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(transparent, bound = "T: JsCast")]
+pub struct Js<T = JsValue>(#[serde(with = "serde_wasm_bindgen::preserve")] pub T);
 
-/// Takes the object that `js/polyfill/guard.ts` provides.
-pub fn connect(guard: JsValue) {
-    GUARD.0.set(Some(Value::permanent(guard)));
+/// A plain JavaScript value, whose members are in the order of the struct's fields.
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_or_default()
 }
 
-pub fn guard() -> Value {
-    GUARD.0.get().to_js()
+/// The value of JSON text, or `undefined` for anything else.
+pub fn parse_json(text: &JsValue) -> JsValue {
+    if text.is_string() { try_parse_json(text).unwrap_or_default() } else { JsValue::UNDEFINED }
 }
 
-/// A member of the guard.
-pub fn from_guard(name: &'static str) -> Value {
-    Value::constant(name, guard)
+/// Whether `value` can have members of its own, as a function can too.
+pub fn is_object(value: &JsValue) -> bool {
+    value.is_object() || value.is_function()
 }
 
-/// The engine's one copy of `text`, which it looks properties up by faster than by a string it has not seen.
-fn property_key(text: &str) -> JsValue {
-    Symbol::key_for(&Symbol::shared(text))
+/// `None` for `null` and `undefined`.
+pub fn present(value: JsValue) -> Option<JsValue> {
+    (!value.is_null_or_undefined()).then_some(value)
 }
 
-pub fn undefined() -> Value {
-    Value::permanent(JsValue::UNDEFINED)
+/// `object[key]`, or `undefined` where that throws.
+pub fn member(object: &JsValue, key: &JsValue) -> JsValue {
+    if is_object(object) { Reflect::get(object, key).unwrap_or_default() } else { JsValue::UNDEFINED }
 }
 
-pub fn null() -> Value {
-    Value::permanent(JsValue::NULL)
+/// The value of an own member that is no getter. The page cannot tell that we have read it.
+pub fn peek(object: &JsValue, key: &str) -> JsValue {
+    let member = is_object(object).then(|| own_member(object, &key.into()).ok().flatten()).flatten();
+    member.map(|member| member.value()).unwrap_or_default()
 }
 
-pub fn window() -> Value {
-    from_guard("window")
+/// A global, by a name that we know the browser to have.
+pub fn global(name: &str) -> JsValue {
+    member(&js_sys::global(), &name.into())
 }
 
-/// A global as it was when first needed.
-pub fn global(name: &'static str) -> Value {
-    Value::constant(name, window)
+/// The prototype of one of the browser's interfaces.
+pub fn prototype(interface: &str) -> Object {
+    member(&global(interface), &"prototype".into()).unchecked_into()
 }
 
-pub fn prototype(class: &'static str) -> Value {
-    global(class).get("prototype")
+pub fn type_error(message: &str) -> JsValue {
+    js_sys::TypeError::new(message).into()
 }
 
-/// `Symbol.for(key)`.
-pub fn symbol(key: &'static str) -> Value {
-    global("Symbol").call1("for", key)
-}
-
-pub fn object() -> Value {
-    Value::scoped(Object::new().into())
-}
-
-pub fn array(items: &[Value]) -> Value {
-    let array = Array::new();
-    for item in items {
-        array.push(&item.raw());
-    }
-    Value::scoped(array.into())
-}
-
-pub fn is_array(value: Value) -> bool {
-    global("Array").call1("isArray", value).truthy()
-}
-
-/// `new class(...args)`.
-pub fn try_new(class: &'static str, args: &[Value]) -> Fallible {
-    global(class).construct(args)
-}
-
-pub fn new(class: &'static str, args: &[Value]) -> Value {
-    try_new(class, args).unwrap_or(undefined())
-}
-
-/// Joins strings.
-pub fn concat(parts: &[Value]) -> Value {
-    parts.iter().fold("".to_js(), |text, part| text.call1("concat", *part))
-}
-
-/// `String(value)`.
-pub fn display(value: Value) -> Fallible {
-    global("String").try_apply(undefined(), &[value])
-}
-
-pub fn type_error(message: Value) -> Value {
-    new("TypeError", &[message])
-}
-
-pub fn dom_error(name: &'static str, message: impl ToJs) -> Value {
-    new("DOMException", args![message, name])
+pub fn dom_error(name: &str, message: &str) -> JsValue {
+    DomException::new_with_message_and_name(message, name).map_or_else(|error| error, JsValue::from)
 }
 
 /// The message of whatever was thrown.
-pub fn message_of(error: Value) -> Value {
-    let message = error.get("message");
-    if message.is_string() && message.truthy() { message } else { display(error).unwrap_or("Unknown error".to_js()) }
+pub fn message_of(error: &JsValue) -> JsString {
+    let message = error.unchecked_ref::<Thrown>().message().ok().filter(|text| text.is_string() && text.is_truthy());
+    message.map_or_else(|| to_text(error).unwrap_or_else(|_| "Unknown error".into()), JsCast::unchecked_into)
 }
 
-/// The promise that a method gives when it rejects instead of throwing.
-pub fn promised(result: Fallible) -> Value {
-    match result {
-        Ok(value) => global("Promise").call1("resolve", value),
-        Err(error) => global("Promise").call1("reject", error),
-    }
-}
-
-/// `{promise, resolve, reject}`.
-pub fn deferred() -> Value {
-    global("Promise").call("withResolvers", &[])
-}
-
-/// Listens in the capture phase, ahead of the page's own listeners.
-pub fn listen(target: Value, event: &'static str, listener: Value) {
-    target.call("addEventListener", args![event, listener, true]);
-}
-
-/// Calls `listener` when `signal` aborts, until `onabort` of the returned signal is cleared.
-///
-/// It listens on a dependent signal, where the page can neither stop the event nor fake one.
-pub fn on_abort(signal: Value, listener: Value) -> Value {
-    global("AbortSignal").call1("any", array(&[signal])).set("onabort", listener)
-}
-
-/// Fails with the reason of a signal that has aborted.
-pub fn check_signal(signal: Option<Value>) -> Fallible<()> {
-    match signal {
-        Some(signal) if signal.get("aborted").truthy() => Err(signal.get("reason")),
-        _ => Ok(()),
-    }
-}
-
-pub fn define(target: Value, key: Value, descriptor: Value) {
-    global("Reflect").call("defineProperty", &[target, key, descriptor.set("configurable", true)]);
-}
-
-/// Adds a method, as Web IDL would.
-pub fn define_method(target: Value, name: &'static str, length: u32, handler: Method) {
-    target.set(name, method(name, length, undefined(), handler));
-}
-
-/// Adds an attribute, as Web IDL would. Its accessors get `name` as their context.
-pub fn define_accessor(target: Value, name: &'static str, get: Method, set: Option<Method>) {
-    let accessor = |kind: &'static str, length, handler| {
-        let function = method(name, length, name.to_js(), handler);
-        define(function, "name".to_js(), object().set("value", concat(args![kind, name])));
-        function
-    };
-    let descriptor = object().set("get", accessor("get ", 0, get)).set("set", set.map(|set| accessor("set ", 1, set)));
-    define(target, name.to_js(), descriptor.set("enumerable", true));
-}
-
-/// Replaces a method, if there is one. [`Invocation::forward`] reaches the original.
-pub fn patch(target: Value, name: &'static str, handler: Method) {
-    let original = target.get(name);
-    if original.is_function() {
-        target.set(name, method(name, original.length(), original, handler));
-    }
+/// What a method gives that rejects instead of throwing.
+pub fn rejecting(result: Fallible) -> Fallible {
+    Ok(result.unwrap_or_else(|error| Promise::reject(&error).into()))
 }

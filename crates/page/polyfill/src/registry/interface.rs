@@ -1,121 +1,106 @@
 //! The `ModelContext` interface, and the `modelContext` attribute of documents.
 
+use js_sys::{Array, Function, Map, Object, Reflect, Symbol, WeakMap};
+use machvive_model::hub::HubStatus;
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, EventTarget};
+
+use crate::guard::{self, Invocation, MODEL_CONTEXTS};
 use crate::idl::Operation;
-use crate::js::{self, Fallible, Invocation, ToJs, Value, args, record};
-use crate::page::{Page, Registry, page};
-use crate::{execution, registration, tool};
+use crate::js::define::{self, Visibility};
+use crate::js::{self, Fallible};
+use crate::page;
 
-record! {
-    /// Private state of the interface, in two `WeakMap`s.
-    Interface {
-        /// A document's context.
-        contexts / set_contexts: Value,
-        /// A context's [`Handler`]s, by attribute name. Only real contexts are keys.
-        handlers / set_handlers: Value,
-    }
+thread_local! {
+    /// A `Map` for each context, from an event's type to the value of its `on…` attribute. Only real contexts are keys.
+    static EVENT_HANDLERS: WeakMap = WeakMap::new();
+    /// The listener that stands for every `on…` attribute.
+    static RUN_EVENT_HANDLER: Function = guard::method("handleEvent", 1, run_event_handler);
 }
 
-record! {
-    /// An `on…` attribute that is set.
-    Handler {
-        callback / set_callback: Value,
-        listener / set_listener: Value,
-    }
-}
-
-pub fn install(page: Page) {
-    let state = Interface(js::object()).set_contexts(js::new("WeakMap", &[])).set_handlers(js::new("WeakMap", &[]));
-    page.set_interface(state);
-    for class in js::guard().call("declareInterfaces", &[]).items() {
-        let (name, prototype) = (class.get("name"), class.get("prototype"));
-        js::define(js::window(), name, js::object().set("value", class).set("writable", true));
-        js::define(prototype, js::global("Symbol").get("toStringTag"), js::object().set("value", name));
+pub fn install() {
+    for class in guard::declare_interfaces() {
+        let name = String::from(class.unchecked_ref::<Function>().name());
+        define::value(&page::window(), &name.as_str().into(), &class, Visibility::Writable);
+        define::value(&js::prototype(&name), &Symbol::to_string_tag(), &name.into(), Visibility::Hidden);
     }
     let prototype = js::prototype("ModelContext");
-    for &name in &["ontoolchange", "ontoolactivated", "ontoolcancel"] {
-        js::define_accessor(prototype, name, get_handler, Some(set_handler));
+    for event in ["toolchange", "toolactivated", "toolcancel"] {
+        let get = guard::method(&format!("get on{event}"), 0, move |it| event_handler(&it.this, event));
+        let set = guard::method(&format!("set on{event}"), 1, move |it| set_event_handler(it, event));
+        define::attribute(&prototype, &format!("on{event}"), &get, Some(&set));
     }
-    js::define_method(prototype, "executeTool", 1, execution::execute_tool);
-    js::define_method(prototype, "getTools", 0, super::get_tools);
-    js::define_method(prototype, "registerTool", 1, registration::register_tool);
-    js::define_accessor(js::prototype("Document"), "modelContext", context_of, None);
-    // A removed frame's window no longer has it, and must still be able to reject.
+    define::method(&prototype, "executeTool", 1, super::outgoing::execute_tool);
+    define::method(&prototype, "getTools", 0, super::get_tools);
+    define::method(&prototype, "registerTool", 1, super::register_tool);
+    define::method(&prototype, "waitForToolsUntil", 1, super::wait_for_tools_until);
+    define::read_only_attribute(&js::prototype("Document"), "modelContext", |it| context_of(&it.this));
+    // A removed frame's window can no longer make this interface, and must still be able to reject.
     js::global("DOMException");
-    page.set_context(page.document().get("modelContext"));
-    page.set_deliver(js::reaction(page, super::delivery::deliver));
+    page::set_context(context_of(&page::document()).unwrap_throw().unchecked_into(), HubStatus::Polyfill);
 }
 
-pub fn illegal_invocation() -> Value {
-    js::type_error("Illegal invocation".to_js())
+pub fn illegal_invocation() -> JsValue {
+    js::type_error("Illegal invocation")
 }
 
-fn context_of(invocation: &Invocation) -> Fallible {
-    let (state, document) = (page().interface(), invocation.this);
-    if let Some(context) = state.contexts().call1("get", document).present() {
+fn context_of(document: &JsValue) -> Fallible {
+    if let Some(context) = js::present(MODEL_CONTEXTS.with(|contexts| contexts.get(document.unchecked_ref()))) {
         return Ok(context);
     }
-    document.try_get_as(js::prototype("Document"), "URL")?;
-    let construction = args![js::global("EventTarget"), js::array(&[]), js::global("ModelContext")];
-    let context = js::global("Reflect").call("construct", construction);
-    state.contexts().call("set", &[document, context]);
-    state.handlers().call("set", &[context, js::object()]);
+    // Throws for anything but a document.
+    js::get_as(&js::prototype("Document"), "URL", document)?;
+    let [base, class] = ["EventTarget", "ModelContext"].map(|name| js::global(name).unchecked_into::<Function>());
+    let context = Reflect::construct_with_new_target(&base, &Array::new(), &class)?;
+    MODEL_CONTEXTS.with(|contexts| contexts.set(document.unchecked_ref(), &context));
+    EVENT_HANDLERS.with(|handlers| handlers.set(context.unchecked_ref(), &Map::new()));
     Ok(context)
 }
 
-/// Fails unless our own method was called on a `ModelContext`.
+/// Fails unless the method was called on a `ModelContext`.
 pub fn check_receiver(operation: Operation, invocation: &Invocation) -> Fallible<()> {
-    if Registry::current() != Registry::Own || page().interface().handlers().has(invocation.this) {
-        return Ok(());
-    }
-    Err(operation.error("Illegal invocation"))
+    event_handlers_of(&invocation.this).map(drop).ok_or_else(|| operation.error("Illegal invocation"))
 }
 
-/// Fails if our own method was called for a document that no window shows.
+/// Fails if the method was called for a document that no window shows.
 pub fn check_active(invocation: &Invocation) -> Fallible<()> {
-    let page = page();
-    let is_shown = || invocation.this.is(page.context()) && page.document().get("defaultView").truthy();
-    if Registry::current() != Registry::Own || is_shown() {
+    if page::is_context(&invocation.this) && page::document().default_view().is_some() {
         return Ok(());
     }
-    Err(tool::invalid_state("The document is not active."))
+    Err(js::dom_error("InvalidStateError", "The document is not active."))
 }
 
-fn handlers_of(context: Value) -> Fallible {
-    page().interface().handlers().call1("get", context).present().ok_or_else(illegal_invocation)
+fn event_handlers_of(context: &JsValue) -> Option<Map> {
+    let handlers = EVENT_HANDLERS.with(|handlers| handlers.get(context.unchecked_ref::<Object>()));
+    js::present(handlers).map(JsCast::unchecked_into)
 }
 
-fn get_handler(invocation: &Invocation) -> Fallible {
-    let handler = handlers_of(invocation.this)?.at(invocation.context).present();
-    Ok(handler.map_or(js::null(), |handler| Handler(handler).callback()))
+fn event_handler(context: &JsValue, event: &str) -> Fallible {
+    let handlers = event_handlers_of(context).ok_or_else(illegal_invocation)?;
+    Ok(js::present(handlers.get(&event.into())).unwrap_or(JsValue::NULL))
 }
 
 /// A handler keeps its place among the listeners until it is cleared.
-fn set_handler(invocation: &Invocation) -> Fallible {
-    let (context, name, callback) = (invocation.this, invocation.context, invocation.args[0]);
-    let (handlers, event) = (handlers_of(context)?, name.call1("slice", 2));
-    match (handlers.at(name).present().map(Handler), callback.is_object()) {
-        (Some(handler), true) => {
-            handler.set_callback(callback);
-        }
-        (Some(handler), false) => {
-            context.call("removeEventListener", &[event, handler.listener()]);
-            handlers.set_at(name, js::undefined());
-        }
-        (None, true) => {
-            let handler = Handler(js::object()).set_callback(callback);
-            handler.set_listener(js::method("handleEvent", 1, handler.0, run_handler));
-            context.call("addEventListener", &[event, handler.listener()]);
-            handlers.set_at(name, handler.0);
-        }
-        (None, false) => {}
+fn set_event_handler(invocation: &Invocation, event: &str) -> Fallible {
+    let handlers = event_handlers_of(&invocation.this).ok_or_else(illegal_invocation)?;
+    let (context, handler) = (invocation.this.unchecked_ref::<EventTarget>(), invocation.argument(0));
+    let listener = RUN_EVENT_HANDLER.with(Function::clone);
+    if js::is_object(&handler) {
+        handlers.set(&event.into(), &handler);
+        context.add_event_listener_with_callback(event, &listener)?;
+    } else {
+        handlers.delete(&event.into());
+        context.remove_event_listener_with_callback(event, &listener)?;
     }
-    Ok(js::undefined())
+    Ok(JsValue::UNDEFINED)
 }
 
-fn run_handler(invocation: &Invocation) -> Fallible {
-    let (callback, event) = (Handler(invocation.context).callback(), invocation.args[0]);
-    if callback.is_function() && callback.try_apply(invocation.this, &[event])?.is(false) {
-        event.call("preventDefault", &[]);
+fn run_event_handler(invocation: &Invocation) -> Fallible {
+    let event: Event = invocation.argument(0).unchecked_into();
+    if let Ok(handler) = event_handler(&invocation.this, &event.type_())?.dyn_into::<Function>()
+        && handler.call1(&invocation.this, &event)? == JsValue::FALSE
+    {
+        event.prevent_default();
     }
-    Ok(js::undefined())
+    Ok(JsValue::UNDEFINED)
 }

@@ -1,0 +1,46 @@
+// The tools of this document, and the only code that calls one. They are kept in JavaScript so that other frames can
+// list them, and so that they still run after our wasm has trapped.
+
+import type { Registration } from '../contracts/hub.js';
+import type { ToolAgent } from './types.js';
+
+export interface Handler {
+  execute(...args: unknown[]): unknown;
+  /** For a tool of `navigator.modelContext`: the page's object, which is `this` in `execute`. */
+  definition?: object;
+}
+
+export interface ToolRecord {
+  registration: Registration;
+  /** A form has none. */
+  handler?: Handler;
+  /** The page's, whose abort unregisters the tool. */
+  signal?: AbortSignal;
+  /** Takes the tool out of a registry that is not ours. */
+  lifetime?: AbortController;
+}
+
+/** By name, in the order of registration. */
+export const tools = new Map<string, ToolRecord>();
+
+/** What `navigator.modelContext` promises a tool, from what the registry gave, if anything. */
+export const agentFor = (given?: unknown): ToolAgent => ({
+  signal: new AbortController().signal,
+  ...(given as object),
+  requestUserInteraction: async (callback) => callback() as never,
+});
+
+/** Logged and shown stacks end above this frame. As a method, it keeps its name under a minifier. */
+const { machviveCallsTool } = {
+  machviveCallsTool({ execute, definition }: Handler, receiver: unknown, args: unknown[]) {
+    return definition ? execute.call(definition, args[0], agentFor(args[1])) : execute.apply(receiver, args);
+  },
+};
+
+export function callHandler(handler: Handler, receiver: unknown, args: unknown[]): Promise<unknown> {
+  try {
+    return Promise.resolve(machviveCallsTool(handler, receiver, args));
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}
