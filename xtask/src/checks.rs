@@ -8,9 +8,6 @@ use crate::{
 use anyhow::Result;
 use std::{process::Command, time::Instant};
 
-/// It has no standard library, so it is built alone and only for wasm.
-const POLYFILL: &str = "machvive-polyfill";
-
 pub fn run_all(workspace: &Workspace) -> Result<()> {
     let cargo = |arguments: &str| {
         let mut cargo = workspace.command("cargo");
@@ -32,13 +29,12 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
         workspace.command("biome").args(["ci", "--error-on-warnings"]).run()
     })?;
     step("clippy", || {
-        clippy(&format!("--workspace --exclude {POLYFILL} --all-targets"))?;
-        clippy(&format!("--target {WASM_TARGET} --package {POLYFILL}"))?;
-        let modules: String = GROUPS[1].iter().map(|name| format!(" --package machvive-{name}")).collect();
+        clippy("--workspace --all-targets")?;
+        let modules: String = GROUPS.concat().iter().map(|name| format!(" --package machvive-{name}")).collect();
         clippy(&format!("--target {WASM_TARGET} --all-targets --package machvive-sdk{modules}"))
     })?;
     step("Rust tests", || {
-        cargo(&format!("test --locked --workspace --exclude {POLYFILL}")).run()?;
+        cargo("test --locked").run()?;
         cargo("build --locked --package machvive-cli").run()
     })?;
     step("Rust tests in a browser", || {

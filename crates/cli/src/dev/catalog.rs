@@ -5,25 +5,12 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use machvive_audit::{Finding, Rule};
+use machvive_audit::Finding;
+use machvive_openapi::dashboard::{Detail, Edit, InputPlace, Overview, ToolRow};
 use machvive_openapi::{Api, Override, Plan, Risk, SETTINGS_FILE, Settings, Tool, emit};
-use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::forward;
 use crate::audit::report::Tally;
-
-/// A change to one tool. What is absent stays as it is.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Edit {
-    /// An empty one brings back the document's.
-    description: Option<String>,
-    enabled: Option<bool>,
-    #[serde(default)]
-    acknowledged: bool,
-    rules_off: Option<Vec<Rule>>,
-}
 
 /// Findings by their tool's name. Those about all the tools have the empty name.
 struct ByTool(HashMap<String, Vec<Finding>>);
@@ -58,36 +45,35 @@ impl Catalog {
         Ok(candidates.into_iter().flatten().next().and_then(|url| forward::base_url(url).ok()))
     }
 
-    /// A line for each tool, and what concerns them all.
-    pub fn overview(&mut self) -> Result<Value> {
+    pub fn overview(&mut self) -> Result<Overview> {
         let base_url = self.base_url()?;
         let (title, document, skipped) = (self.api.title.clone(), self.shown.clone(), self.api.skipped.clone());
         self.audited(|plan, findings| {
-            let line = |tool: &Tool| {
-                let (operation, tally) = (tool.operation, Tally::of(findings.of(&tool.name)));
-                let text = [tool.name.as_str(), &operation.label, &operation.tags.join(" "), &tool.description()].join(" ");
-                json!({
-                    "key": tool.stable_key, "name": tool.name, "method": operation.route.method, "path": operation.route.path,
-                    "risk": operation.risk, "enabled": tool.is_enabled(), "errors": tally.errors, "warnings": tally.warnings,
-                    "text": text.to_lowercase(),
-                })
-            };
-            Ok(json!({
-                "title": title, "document": document, "baseUrl": base_url, "skipped": skipped, "notes": plan.notes,
-                "excluded": plan.excluded, "findings": findings.of(""), "tools": plan.tools.iter().map(line).collect::<Value>(),
-            }))
+            Ok(Overview {
+                title,
+                document,
+                base_url,
+                skipped,
+                notes: plan.notes.clone(),
+                excluded: plan.excluded.iter().map(ToString::to_string).collect(),
+                findings: findings.of("").to_vec(),
+                tools: plan.tools.iter().map(|tool| row(tool, Tally::of(findings.of(&tool.name)))).collect(),
+            })
         })
     }
 
-    pub fn detail(&mut self, key: &str) -> Result<Value> {
+    pub fn detail(&mut self, key: &str) -> Result<Detail> {
         self.audited(|plan, findings| {
             let tool = find(plan, key)?;
-            let findings = if tool.is_enabled() { findings.of(&tool.name).to_vec() } else { plan.audit([tool]) };
-            Ok(json!({
-                "descriptor": tool.descriptor(), "route": emit::route(tool, plan), "findings": findings,
-                "documented": tool.operation.description_or_route(), "guarded": tool.operation.is_guarded,
-                "rulesOff": tool.overridden.rules_off,
-            }))
+            Ok(Detail {
+                descriptor: serde_json::from_value(tool.descriptor())?,
+                route: emit::route(tool, plan),
+                inputs: InputPlace::all_of(tool.operation),
+                findings: if tool.is_enabled() { findings.of(&tool.name).to_vec() } else { plan.audit([tool]) },
+                documented: tool.operation.description_or_route(),
+                guarded: tool.operation.is_guarded,
+                rules_off: tool.overridden.rules_off.clone(),
+            })
         })
     }
 
@@ -125,7 +111,7 @@ impl Catalog {
     }
 
     /// Calls `view` with today's plan, and its findings.
-    fn audited(&mut self, view: impl FnOnce(&Plan, &ByTool) -> Result<Value>) -> Result<Value> {
+    fn audited<T>(&mut self, view: impl FnOnce(&Plan, &ByTool) -> Result<T>) -> Result<T> {
         let mut settings = self.refresh()?;
         let plan = Plan::new(&self.api, &mut settings);
         self.audit.take_if(|(audited, _)| *audited != settings);
@@ -137,6 +123,22 @@ impl Catalog {
             (settings, ByTool(by_tool))
         });
         view(&plan, by_tool)
+    }
+}
+
+fn row(tool: &Tool, tally: Tally) -> ToolRow {
+    let operation = tool.operation;
+    let text = [tool.name.as_str(), &operation.label, &operation.tags.join(" "), &tool.description()].join(" ");
+    ToolRow {
+        key: tool.stable_key.clone(),
+        name: tool.name.clone(),
+        method: operation.route.method.clone(),
+        path: operation.route.path.clone(),
+        risk: operation.risk,
+        enabled: tool.is_enabled(),
+        errors: tally.errors,
+        warnings: tally.warnings,
+        text: text.to_lowercase(),
     }
 }
 

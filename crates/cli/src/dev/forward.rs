@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use machvive_openapi::dashboard::ForwardedRequest;
 use percent_encoding::percent_decode_str;
-use serde::Deserialize;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Request, Uri};
 use ureq::tls::TlsConfig;
 
@@ -13,14 +13,6 @@ pub const MAX_BODY_BYTES: u64 = 32 << 20;
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// These would change where a request goes, or where it ends.
 const FRAMING: [&str; 5] = ["host", "content-length", "transfer-encoding", "connection", "upgrade"];
-
-/// A request but for its body.
-#[derive(Deserialize)]
-pub struct Head {
-    method: String,
-    url: String,
-    headers: Vec<(String, String)>,
-}
 
 pub struct Answer {
     pub status: u16,
@@ -61,7 +53,7 @@ impl Forwarder {
         Ok(Self { agent: config.timeout_global(Some(TIMEOUT)).tls_config(tls.build()).build().into(), headers })
     }
 
-    pub fn send(&self, base_url: &str, head: &Head, body: Vec<u8>) -> Result<Answer> {
+    pub fn send(&self, base_url: &str, head: &ForwardedRequest, body: Vec<u8>) -> Result<Answer> {
         ensure!(is_under(base_url, &head.url), "{} is not under {base_url}, so it was not sent", head.url);
         let mut request = Request::builder().method(head.method.as_str()).uri(&head.url);
         for (name, value) in head.headers.iter().filter(|(name, _)| !FRAMING.contains(&&*name.to_lowercase())) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use machvive_openapi::dashboard::{FORWARD_REQUEST, FORWARD_STATUS, FORWARD_TYPE};
 use machvive_openapi::emit::{Language, request_module};
 use percent_encoding::percent_decode_str;
 use tiny_http::{Header, Method, Request, Server};
@@ -72,8 +73,8 @@ impl Dashboard {
                 content(SCRIPT, std::fs::read(self.parts.join(part)).with_context(|| format!("cannot read {part}"))?)
             }
             (Method::Get, ["request.js"]) => content(SCRIPT, request_module("", Language::JavaScript)),
-            (Method::Get, ["api", "tools"]) => content(JSON, self.catalog().overview()?.to_string()),
-            (Method::Get, ["api", "tools", key]) => content(JSON, self.catalog().detail(key)?.to_string()),
+            (Method::Get, ["api", "tools"]) => content(JSON, serde_json::to_string(&self.catalog().overview()?)?),
+            (Method::Get, ["api", "tools", key]) => content(JSON, serde_json::to_string(&self.catalog().detail(key)?)?),
             (Method::Post, ["api", "tools", key]) => {
                 let edit = serde_json::from_slice(&body(request)?)?;
                 self.catalog().edit(key, edit)?;
@@ -88,12 +89,12 @@ impl Dashboard {
     fn forward(&self, request: &mut Request) -> Result<Response> {
         let base_url =
             self.catalog().base_url()?.context("no base URL is set; start `machvive dev` with --base-url")?;
-        let head = percent_decode_str(header(request, "Forward-Request").unwrap_or_default()).decode_utf8()?;
+        let head = percent_decode_str(header(request, FORWARD_REQUEST).unwrap_or_default()).decode_utf8()?;
         let head = serde_json::from_str(&head).context("the request to forward is malformed")?;
         let answer = self.forwarder.send(&base_url, &head, body(request)?)?;
         let status = answer.status.to_string();
         let headers =
-            [("Forward-Status", status.as_str()), ("Forward-Type", answer.content_type.as_deref().unwrap_or(TEXT))];
+            [(FORWARD_STATUS, status.as_str()), (FORWARD_TYPE, answer.content_type.as_deref().unwrap_or(TEXT))];
         Ok(headers.into_iter().fold(content("application/octet-stream", answer.body), with_header))
     }
 

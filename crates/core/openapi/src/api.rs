@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, members, text};
 use crate::operation::{Source, servers};
@@ -24,7 +24,7 @@ pub struct Api {
 }
 
 /// An operation that no tool can perform.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Skipped {
     pub route: String,
     pub reason: String,

@@ -5,6 +5,7 @@
 
 mod api;
 mod changes;
+pub mod dashboard;
 mod document;
 pub mod emit;
 mod exclude;

@@ -1,7 +1,7 @@
 //! How much harm an operation can do.
 
 use machvive_audit::{Action, among, words};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Some APIs change things with GET. These verbs give them away.
 const CHANGING: &str =
@@ -16,9 +16,10 @@ const GUARDED: &str = "auth authn authz authenticate authentication authorize au
     internal sudo impersonate";
 
 /// What a call does to the server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Risk {
+    #[default]
     Read,
     Write,
     /// It deletes, pays or cancels.

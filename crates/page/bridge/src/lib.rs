@@ -1,7 +1,6 @@
 //! The typed seams between our wasm modules, and between them and the page. Each interface is bound here once.
 
 pub mod call_log;
-pub mod cleared;
 pub mod data;
 pub mod describe;
 pub mod hub;

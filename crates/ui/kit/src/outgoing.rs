@@ -1,7 +1,6 @@
 //! The two ways in which text leaves a panel: the clipboard and a file. Both take only what may leave.
 
 use leptos::prelude::*;
-use machvive_bridge::cleared::ClearedText;
 use machvive_mask::Cleared;
 use wasm_bindgen::prelude::*;
 
@@ -11,12 +10,6 @@ pub struct Outgoing(JsValue);
 impl<Text: Into<JsValue>> From<Cleared<Text>> for Outgoing {
     fn from(text: Cleared<Text>) -> Self {
         Self(text.into_inner().into())
-    }
-}
-
-impl From<ClearedText> for Outgoing {
-    fn from(text: ClearedText) -> Self {
-        Self(text.into())
     }
 }
 
