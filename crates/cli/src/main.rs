@@ -9,6 +9,8 @@ mod export;
 mod files;
 mod generate;
 mod masking;
+mod mcp;
+mod open;
 mod options;
 mod output;
 mod recording;
@@ -48,6 +50,10 @@ enum Command {
     Export(export::Args),
     /// Check a page's tools, or a file of descriptors
     Audit(audit::Args),
+    /// Open a page in a window with the inspector and the call log, whatever the page's own code
+    Open(open::Args),
+    /// Serve a page's tools to a coding agent, over MCP on standard input and output
+    Mcp(mcp::Args),
     /// Write tool modules from an OpenAPI document
     Generate(generate::Args),
     /// Open a dashboard for the tools of an OpenAPI document
@@ -56,13 +62,15 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    let output = Output { json: cli.json };
+    let output = Output { json: cli.json && !matches!(cli.command, Command::Mcp(_)) };
     let verdict = match cli.command {
         Command::Tools(args) => tools::run(args, output),
         Command::Call(args) => call::run(args, output),
         Command::Replay(args) => replay::run(args, output),
         Command::Export(args) => export::run(args, output),
         Command::Audit(args) => audit::run(args, output),
+        Command::Open(args) => open::run(args, output),
+        Command::Mcp(args) => mcp::run(args),
         Command::Generate(args) => generate::run(args, output),
         Command::Dev(args) => dev::run(args, output),
     };

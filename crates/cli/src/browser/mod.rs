@@ -67,6 +67,11 @@ impl Browser {
         }
     }
 
+    /// Fails if it has closed.
+    pub fn check(&self) -> Result<()> {
+        connection::Connection::open(&self.endpoint).map(drop)
+    }
+
     /// Ends the browser that we started, even while another thread waits for it.
     pub fn end_started() {
         Process::end();

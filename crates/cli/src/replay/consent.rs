@@ -5,7 +5,7 @@ use std::io::{IsTerminal, stdin};
 
 use anyhow::{Result, bail, ensure};
 use machvive_model::Descriptor;
-use machvive_model::replay::Writes;
+use machvive_model::replay::{SecretRequest, Writes};
 use machvive_replay::Replay;
 
 use super::runner::{Choices, Runner};
@@ -14,14 +14,11 @@ use crate::audit::report::count;
 use crate::output::Plain;
 
 pub fn require_secrets(suite: &Suite, choices: &Choices) -> Result<()> {
-    let mut lacking = BTreeSet::new();
-    for flow in &suite.flows {
-        for secret in choices.plan(flow, false).lacking_secrets().filter(|it| it.stand_in.is_none()) {
-            let place = if secret.pointer.is_empty() { String::new() } else { format!("{} of ", secret.pointer) };
-            lacking.insert(format!("\n  {} for {place}{}", secret.variable(), secret.tool));
-        }
-    }
-    let lacking = String::from_iter(lacking);
+    let line = |secret: SecretRequest| {
+        let place = if secret.pointer.is_empty() { String::new() } else { format!("{} of ", secret.pointer) };
+        format!("\n  {} for {place}{}", secret.variable(), secret.tool)
+    };
+    let lacking = String::from_iter(choices.lacking_secrets(suite).into_iter().map(line).collect::<BTreeSet<_>>());
     ensure!(lacking.is_empty(), "the recording has masked secrets; set these in the environment:{lacking}");
     Ok(())
 }

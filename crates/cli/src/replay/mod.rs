@@ -24,7 +24,7 @@ use crate::masking::{MaskKey, PersonalOption, new_gate};
 use crate::options::BrowserOptions;
 use crate::output::{Output, Verdict, print_styled};
 pub use results::{FlowResult, Results};
-use runner::{Choices, Runner};
+use runner::{Choices, Runner, Secrets};
 use suite::Suite;
 
 #[derive(clap::Args)]
@@ -95,7 +95,7 @@ fn replay(args: &Args, output: Output) -> Result<Cleared<Results>> {
         url: with_scheme(&args.url),
         may_write: args.yes,
         ignore: args.ignore.clone(),
-        secrets: Box::new(|secret| std::env::var(secret.request.variable()).ok()),
+        secrets: Secrets::default(),
         mock: args.mock,
         live_clock: args.live_clock,
         screenshots: args.report.is_some(),

@@ -1,16 +1,16 @@
 //! Runs flows, each in a browser context of its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use machvive_mask::{Cleared, Gate, is_secret_name, placeholders};
-use machvive_model::replay::{Outcome, StepReport};
+use machvive_model::replay::{Outcome, SecretRequest, StepReport};
 use machvive_model::{Gesture, InputTraits};
 use machvive_replay::plan::Secret;
-use machvive_replay::{Ignore, MARK_PAGE, Replay, Settings};
+use machvive_replay::{Ignore, MARK_PAGE, Plan, Replay, Settings};
 
 use super::driver::Driver;
 use super::mock::Mock;
@@ -23,8 +23,29 @@ use crate::masking::{MaskKey, PersonalOption};
 
 /// Takes text for the terminal.
 pub type Print<'a> = &'a dyn Fn(Cleared<String>) -> Result<()>;
-/// Gives a secret's value, if it is known.
-pub type Secrets = Box<dyn Fn(&Secret) -> Option<String> + Sync>;
+
+/// Values for what recordings hide.
+#[derive(Default)]
+pub struct Secrets {
+    /// Such as `PASSWORD`.
+    pub by_name: HashMap<String, String>,
+    /// By the placeholder or the stand-in that a recording has.
+    pub by_text: HashMap<String, String>,
+}
+
+impl Secrets {
+    /// The values that a plan asks for, with their requests. The environment gives those that are not here.
+    fn given<'a>(&self, plan: &'a Plan) -> Vec<(&'a SecretRequest, String)> {
+        let known: HashMap<_, _> =
+            self.by_text.iter().filter_map(|(text, it)| Some((plan.secret_for(text)?, it))).collect();
+        let value = |(index, Secret { request, .. }): (usize, &'a Secret)| {
+            let own = self.by_name.get(&request.name).or(known.get(&index).copied()).cloned();
+            // CI systems set a secret that they do not have to the empty string.
+            Some((request, own.or_else(|| std::env::var(request.variable()).ok()).filter(|it| !it.is_empty())?))
+        };
+        plan.secrets.iter().enumerate().filter_map(value).collect()
+    }
+}
 
 /// How flows are replayed.
 pub struct Choices {
@@ -47,16 +68,19 @@ impl Choices {
         let settings = Settings { url: self.url.clone(), wait_ms, timeout_ms, for_update };
         let mut replay = Replay::new(&flow.recording, self.key.masker().into(), settings);
         self.ignore.iter().for_each(|rule| replay.ignore(rule.clone()));
-        for secret in replay.plan().secrets.clone() {
-            // CI systems set a secret that they do not have to the empty string.
-            if let Some(value) = (self.secrets)(&secret).filter(|value| !value.is_empty()) {
-                replay.provide(&secret.request.name, &value);
-            }
-        }
+        let given = self.secrets.given(replay.plan()).into_iter().map(|(request, value)| (request.name.clone(), value));
+        given.collect::<Vec<_>>().iter().for_each(|(name, value)| replay.provide(name, value));
         if self.may_write {
             replay.allow_writes();
         }
         replay
+    }
+
+    /// The secrets without which a suite cannot run.
+    pub fn lacking_secrets(&self, suite: &Suite) -> Vec<SecretRequest> {
+        let lacking =
+            |flow| Vec::from_iter(self.plan(flow, false).lacking_secrets().filter(|it| it.stand_in.is_none()).cloned());
+        suite.flows.iter().flat_map(lacking).collect()
     }
 }
 
@@ -113,8 +137,8 @@ impl Runner {
     /// A gate that knows the flow's secrets and personal data, wherever a report may echo them.
     pub fn gate_for(&self, flow: &Flow, replay: &Replay) -> Gate {
         let mut masker = self.choices.key.masker();
-        let secrets = replay.plan().secrets.iter().filter(|secret| secret.request.stand_in.is_none());
-        secrets.filter_map(&self.choices.secrets).for_each(|value| masker.learn(&value));
+        let given = self.choices.secrets.given(replay.plan());
+        given.iter().filter(|(request, _)| request.stand_in.is_none()).for_each(|(_, value)| masker.learn(value));
         let mut gate = self.choices.personal.gate(&masker);
         gate.recording(flow.recording.clone());
         gate
