@@ -1,6 +1,5 @@
-import { WebSocket, WebSocketServer } from 'ws';
-import * as paths from '../support/paths.js';
-import { expect } from '../support/fixtures.js';
+import { chrome150, expect } from '../support/fixtures.js';
+import { startProxy } from './proxy.js';
 import { file, machvive, plainPage, test } from './run.js';
 
 /** Lists, calls and replays in the browser that `args` name. */
@@ -25,36 +24,25 @@ async function expectMainJob(site, args) {
 }
 
 test('Chromium 150', async ({ site }) => {
-  test.skip(!paths.chrome150, 'Chromium 150 is not installed');
-  await expectMainJob(site, ['--chrome', paths.chrome150]);
+  test.skip(!chrome150, 'Chromium 150 is not installed');
+  await expectMainJob(site, ['--chrome', chrome150]);
 });
 
 test('a stand-in for the DevTools protocol of Chrome 160, which calls a tool by its id', async ({ site, running }) => {
   const { webSocketDebuggerUrl } = await (await fetch(`${running.address}/json/version`)).json();
-  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
-  await new Promise((listening) => server.on('listening', listening));
   const calls = [];
-  server.on('connection', (client) => {
-    const browser = new WebSocket(webSocketDebuggerUrl);
-    const opened = new Promise((open) => browser.on('open', open));
-    browser.on('message', (text) => {
-      const message = JSON.parse(text);
-      for (const tool of message.params?.tools ?? []) tool.toolId = `id of ${tool.name}`;
-      client.send(JSON.stringify(message));
-    });
-    client.on('message', async (text) => {
-      const command = JSON.parse(text);
-      if (command.method === 'WebMCP.invokeTool') {
-        const { toolId, toolName, ...rest } = command.params;
-        calls.push({ toolId, toolName });
-        command.params = { ...rest, toolName: toolId?.slice('id of '.length) };
-      }
-      await opened;
-      browser.send(JSON.stringify(command));
-    });
-    client.on('close', () => browser.close());
+  const proxy = await startProxy(webSocketDebuggerUrl, {
+    onEvent({ params }) {
+      for (const tool of params?.tools ?? []) tool.toolId = `id of ${tool.name}`;
+    },
+    onCommand(command) {
+      if (command.method !== 'WebMCP.invokeTool') return;
+      const { toolId, toolName, ...rest } = command.params;
+      calls.push({ toolId, toolName });
+      command.params = { ...rest, toolName: toolId?.slice('id of '.length) };
+    },
   });
-  await expectMainJob(site, ['--connect', `ws://127.0.0.1:${server.address().port}`]);
+  await expectMainJob(site, ['--connect', proxy.endpoint]);
   expect(calls).toEqual(['greet', 'fail', 'find'].map((name) => ({ toolId: `id of ${name}` })));
-  server.close();
+  proxy.close();
 });

@@ -33,9 +33,21 @@ const FLAGS: &[&str] = &[
     "--disable-default-apps",
     "--disable-domain-reliability",
     "--disable-extensions",
-    "--disable-features=AutofillServerCommunication,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
     "--disable-sync",
     "--no-pings",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // These ask things of the network.
+    "AutofillServerCommunication",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "Translate",
+    // These start renderers that nobody uses, for each new context. They are more than half of what a flow costs.
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 ];
 
 /// Where the signal handler finds the browser.
@@ -63,6 +75,7 @@ impl Process {
         let profile = TempDir::with_prefix("machvive-").context("cannot create a browser profile")?;
         let mut child = command(program, profile.path())
             .args(FLAGS)
+            .arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")))
             .args((!headed).then_some("--headless"))
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .stdin(Stdio::piped())
