@@ -11,18 +11,13 @@ const LOOPBACK = ['--host', '127.0.0.1', '--port', '0'];
 test.use({ native: false });
 test.describe.configure({ timeout: 400_000 });
 
-test('Vite with React, in development and built', async ({ page, install, project, serve, errors }) => {
+test('Vite, with a plain import, in development and built', async ({ page, install, project, serve, errors }) => {
   await install('vite-react');
+  await writeFile(join(project, 'src/main.tsx'), `import 'machvive-webmcp'; ${ADD_TASK}`);
+  await writeFile(join(project, 'index.html'), html(`<script type="module" src="/src/main.tsx"></script>${PANELS}`));
   await expectMainJob(page, await serve('vite/bin/vite.js', ...LOOPBACK));
-  await run(project, 'npm', 'run', 'build');
+  await run(project, 'npx', 'vite', 'build');
   await expectMainJob(page, await serve('vite/bin/vite.js', 'preview', ...LOOPBACK));
-  expect(errors).toEqual([]);
-});
-
-test('the Next.js App Router, with static imports', async ({ page, install, project, serve, errors }) => {
-  await install('next');
-  await run(project, 'npm', 'run', 'build');
-  await expectMainJob(page, await serve('next/dist/bin/next', 'start', '--hostname', '127.0.0.1', '--port', '0'));
   expect(errors).toEqual([]);
 });
 

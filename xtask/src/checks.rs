@@ -44,6 +44,9 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     step("the package, its types and the playground", || {
         crate::dist(workspace, Profile::Web, &[])?;
         modules::check_for_private_paths(workspace)?;
+        crate::release::add_cli(workspace, crate::release::Build::Debug)?;
+        workspace.command("tsc").args(["--project", "npm"]).run()?;
+        workspace.command("tsc").args(["--project", "crates/cli"]).run()?;
         modules::build(workspace, Profile::Web, &[PLAYGROUND])
     })?;
     step("browser tests", || {

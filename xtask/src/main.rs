@@ -5,11 +5,13 @@ mod bundle;
 mod checks;
 mod install;
 mod modules;
+mod release;
 mod serve;
 mod workspace;
 
 use anyhow::{Result, bail};
 use modules::Profile;
+use release::Build;
 use std::process::ExitCode;
 use workspace::{Run, Workspace};
 
@@ -22,6 +24,10 @@ cargo xtask dist [--quick] [MODULE...]  write the package to pkg/; --quick skips
                                         with names, only those wasm modules are rebuilt;
                                         the name `playground` writes that site to dist/
 cargo xtask bundle                      write pkg/'s scripts from the wasm modules as last built
+cargo xtask package                     write pkg/ with this machine's CLI in it; `npm pack` runs this
+cargo xtask package --quick             add the unoptimised CLI to pkg/ as last built
+cargo xtask release cli [--quick]       write the npm package of this platform's CLI to build/release/
+cargo xtask release main                write the main npm package there, from pkg/ as last built
 cargo xtask bench [NAME...]             print the benchmark table";
 
 fn main() -> ExitCode {
@@ -41,6 +47,11 @@ fn run() -> Result<()> {
         ["dist", "--quick", names @ ..] => dist(workspace, Profile::Quick, names),
         ["dist", names @ ..] => dist(workspace, Profile::Web, names),
         ["bundle"] => bundle::write_scripts(workspace),
+        ["package"] => dist(workspace, Profile::Web, &[]).and_then(|()| release::add_cli(workspace, Build::Release)),
+        ["package", "--quick"] => release::add_cli(workspace, Build::Debug),
+        ["release", "cli"] => release::pack_cli(workspace, Build::Release),
+        ["release", "cli", "--quick"] => release::pack_cli(workspace, Build::Debug),
+        ["release", "main"] => release::pack_main(workspace),
         ["bench", names @ ..] => bench(workspace, names),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

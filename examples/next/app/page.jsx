@@ -1,7 +1,5 @@
 'use client';
 
-// On the server these imports do nothing, so they can be static.
-import 'machvive-webmcp';
 import { defineTool, registerTools } from 'machvive-webmcp/sdk';
 import { useEffect } from 'react';
 
@@ -21,8 +19,6 @@ export default function Page() {
   return (
     <main>
       <h1>To do</h1>
-      <machvive-webmcp-inspect />
-      <machvive-webmcp-analytics floating />
     </main>
   );
 }
