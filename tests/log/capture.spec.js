@@ -183,3 +183,47 @@ test('calls of an outside agent are logged as DevTools sees them', async ({ page
       { tool: 'first', status: 'seen' },
     ]);
 });
+
+test("an error's cause, members and own fields are logged, masked", async ({ page }) => {
+  const entry = await page.evaluate(async () => {
+    await tool('saves', () => {
+      const cause = Object.assign(new TypeError('No disk'), { code: 'ENOSPC' });
+      const error = new AggregateError([new RangeError('Too big'), 'Too late'], 'Saving failed', { cause });
+      cause.cause = error;
+      throw Object.assign(error, { status: 507, apiKey: 'k3j9x-hunter2-77' });
+    });
+    await run('saves').catch(() => {});
+    return last();
+  });
+  expect(entry).toMatchObject({
+    error: 'Saving failed',
+    errorCause: { name: 'TypeError', message: 'No disk', fields: { code: 'ENOSPC' } },
+    errorMembers: [{ name: 'RangeError', message: 'Too big' }, { message: 'Too late' }],
+    errorFields: { status: 507, apiKey: expect.stringContaining('masked') },
+  });
+});
+
+test('NaN and undefined inside a result are spelled out, beside what the agent got', async ({ page }) => {
+  const [text, entry] = await page.evaluate(async () => {
+    await tool('sums', () => ({ rows: [{ total: 0 / 0, tax: undefined, none: null }, undefined], at: new Date(0) }));
+    return [await run('sums'), last()];
+  });
+  const at = '1970-01-01T00:00:00.000Z';
+  expect(entry.result).toEqual({ rows: [{ total: 'NaN', tax: '[undefined]', none: null }, '[undefined]'], at });
+  expect(entry.plainResult).toEqual(JSON.parse(text));
+});
+
+test('a result that reports a failure stays ok, and is marked', async ({ page }) => {
+  const marks = await page.evaluate(async () => {
+    const block = (text) => ({ content: [{ type: 'text', text }] });
+    const results = [
+      { status: 'error' },
+      { success: false },
+      block('{"ok":false}'),
+      { status: 'shipped', error: null },
+    ];
+    for (const value of results) await run('echo', { value });
+    return callLog.entries.map(({ status, reportsFailure = false }) => `${status} ${reportsFailure}`);
+  });
+  expect(marks).toEqual(['ok true', 'ok true', 'ok true', 'ok false']);
+});

@@ -114,7 +114,7 @@ impl Transaction<'_> {
 
     /// The key and the text of each journal for which localStorage had no room.
     pub async fn journals(&self) -> Result<Vec<(String, String)>, Refusal> {
-        let range = KeyRange::Bound(journals::LEFT.to_owned(), false, format!("{}~", journals::LEFT), false);
+        let range = KeyRange::Bound(journals::ANY.to_owned(), false, format!("{}~", journals::ANY), false);
         let store = self.store()?;
         let keys = store.get_all_keys::<String>().with_query::<String, _>(range).primitive()?.await?;
         let keys: Vec<String> = keys.filter_map(Result::ok).collect();
@@ -126,7 +126,7 @@ impl Transaction<'_> {
     }
 
     pub fn delete_journals(&self, keys: &[String]) -> Result<(), Refusal> {
-        Ok(keys.iter().filter(|key| key.starts_with(journals::LEFT)).try_for_each(|key| self.delete(key.into()))?)
+        Ok(keys.iter().try_for_each(|key| self.delete(key.into()))?)
     }
 
     pub async fn read_pages(&self, section: Section, ids: &[u64], pages: &mut Pages) -> Result<(), Refusal> {

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::task::{Context, Waker};
 
 use machvive_log::journal::{self, Journal, WriteAhead};
 use machvive_log::{Row, Write};
@@ -12,7 +13,9 @@ use super::{Storage, presence};
 use crate::local::Area;
 use crate::{capture, clock, masking, visit};
 
-/// How the key of a journal starts that a page wrote as it left.
+/// How the key of every journal starts.
+pub const ANY: &str = "machvive-webmcp-journal";
+/// The same for one that a page wrote as it left.
 pub const LEFT: &str = "machvive-webmcp-journal:";
 /// The same for one that a page wrote just before it ran a tool.
 pub const AHEAD: &str = "machvive-webmcp-journal-ahead:";
@@ -87,10 +90,12 @@ impl Storage {
         let earlier: Vec<_> = self.journals.in_hand().into_iter().filter(|key| is_own(key, AHEAD)).collect();
         // A key is never used again, so a tab that has read one may remove it.
         let key = [AHEAD, &visit::new_id()].concat();
-        if Area::Site.set(&key, &text) || Area::Tab.set(&key, &text) {
-            self.journals.in_hand.borrow_mut().push(key);
+        if Area::Site.set(&key, &text) {
             self.remove_now(&earlier);
+        } else if !self.put_in_database(&key, &text) {
+            Area::Tab.set(&key, &text);
         }
+        self.journals.in_hand.borrow_mut().push(key);
     }
 
     /// Writes all that is unsaved, in the place of the journals in hand.
@@ -125,10 +130,21 @@ impl Storage {
         };
         // The tab's own storage serves a navigation, and the others a tab that closes.
         squeeze_into(Area::Tab);
-        match self.database.borrow().clone() {
-            Some(database) => spawn_local(async move { _ = database.put_journal(&key, &text).await }),
-            None => _ = squeeze_into(Area::Site),
+        if !self.put_in_database(&key, &text) {
+            squeeze_into(Area::Site);
         }
+    }
+
+    /// Says whether the database is open. If so, the journal has left the tab when this returns.
+    fn put_in_database(&self, key: &str, text: &str) -> bool {
+        let Some(database) = self.database.borrow().clone() else { return false };
+        let (key, text) = (key.to_owned(), text.to_owned());
+        let mut put = Box::pin(async move { _ = database.put_journal(&key, &text).await });
+        // A spawned future would start only after the tool has run.
+        if put.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {
+            spawn_local(put);
+        }
+        true
     }
 }
 
