@@ -103,3 +103,13 @@ test('other params mark a call as edited, until the mark is taken away', async (
   expect(marks).toEqual([false, false, true, false]);
   expect(await page.evaluate(() => 'note' in callLog.get('a'))).toBe(false);
 });
+
+test('a call at the start of 1970 keeps its time, and one with no time gets one', async ({ page }) => {
+  const years = await page.evaluate(() => {
+    callLog.clear();
+    callLog.import([{ tool: 'undated' }, { tool: 'first', startedAt: 0 }]);
+    callLog.add({ tool: 'added', startedAt: new Date(0) });
+    return callLog.entries.map(({ startedAt }) => startedAt.startsWith('1970'));
+  });
+  expect(years).toEqual([true, true, false]);
+});

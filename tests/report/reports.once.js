@@ -33,7 +33,8 @@ test('the exported test gives the verdict of the CLI on every flow', async ({ co
   const env = { MACHVIVE_URL: apps.origin, MACHVIVE_SECRET_CARD: CARD };
   const playwright = await exportTest(path);
   const replay = () => machvive(['replay', path, '--url', apps.origin, '--yes', '--json'], env);
-  const failedFlows = ({ stdout }) => new Set(JSON.parse(stdout).steps.flatMap((it) => (it.outcome === 'same' ? [] : it.flow)));
+  const failedFlows = ({ stdout }) =>
+    new Set(JSON.parse(stdout).steps.flatMap((it) => (it.outcome === 'same' ? [] : it.flow)));
 
   expect(await playwright(env)).toMatchObject({ status: 0, stdout: expect.stringContaining('4 passed') });
   expect(await replay()).toMatchObject({ status: 0 });
@@ -44,13 +45,18 @@ test('the exported test gives the verdict of the CLI on every flow', async ({ co
   apps.edit('/flights/flights.js', 'count, ...rows', 'count');
   const { stdout } = await playwright(env);
   expect(stdout).toContain('4 failed');
-  for (const evidence of ['checkout', '"Lost"', 'undefinedName is not defined', 'Aurora to Oslo for $90" did not appear'])
+  for (const evidence of [
+    'checkout',
+    '"Lost"',
+    'undefinedName is not defined',
+    'Aurora to Oslo for $90" did not appear',
+  ])
     expect(stdout).toContain(evidence);
   expect(stdout).not.toContain(CARD);
   expect(failedFlows(await replay()).size).toBe(4);
 });
 
-test("the exported test fails a changed date, submits a waiting form, and prints no secret", async ({ site }) => {
+test('the exported test fails a changed date, submits a waiting form, and prints no secret', async ({ site }) => {
   const url = plainPage(
     site,
     `document.forms[0].onsubmit = (event) => { event.preventDefault(); event.respondWith('Sent'); };
@@ -75,7 +81,9 @@ test('a reader of the HTML report can name the request behind an error', async (
   const { stdout } = await machvive(['export', path, '--format', 'html', '--note', 'Checkout fails']);
   await page.goto(pathToFileURL(file('bug.html', stdout)).href);
   await expect(page.locator('ol > li').first()).toHaveText(/^Click the button "Add/);
-  await expect(page.locator('.fault')).toContainText(/POST \/api\/orders failed with status 500.*database is down.*checkout failed: TypeError/s);
+  await expect(page.locator('.fault')).toContainText(
+    /POST \/api\/orders failed with status 500.*database is down.*checkout failed: TypeError/s,
+  );
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width: 360, height: 700 });

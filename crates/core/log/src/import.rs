@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use crate::{Context, Contexts, Descriptors, Logs, Row, TextEntry, Write, content_key, mask_and_cut};
 
-/// How many calls one slice reads or masks at most, and how many bytes of their values.
+/// How many calls one slice reads or masks at most, and how many bytes.
 const SLICE_CALLS: usize = 1000;
 const SLICE_BYTES: usize = 512 << 10;
 /// The share of the work that is done once the file has been read.
@@ -21,7 +21,7 @@ pub struct Import<'a> {
     /// `None` once every entry has been read.
     reader: Option<Reader<'a>>,
     /// Schemas say what is secret, and may follow the entries. So these wait until the file has been read.
-    unmasked: VecDeque<TextEntry>,
+    unmasked: VecDeque<(TextEntry, &'a str)>,
     /// The file without its entries.
     rest: Recording,
     descriptors: Descriptors,
@@ -52,10 +52,10 @@ impl<'a> Import<'a> {
     pub fn step(&mut self, masker: &mut Masker) -> Result<Option<f64>, ReadError> {
         let Some(mut reader) = self.reader.take() else { return Ok(self.mask_slice(masker)) };
         let mut slice = Slice::default();
-        while let Some(mut entry) = reader.next_entry()? {
+        while let Some((mut entry, text)) = reader.next_entry()? {
             compact(&mut entry);
-            let is_full = slice.add(&entry);
-            self.unmasked.push_back(entry);
+            let is_full = slice.add(text);
+            self.unmasked.push_back((entry, text));
             if is_full {
                 return Ok(Some(self.reader.insert(reader).progress() * READ_SHARE));
             }
@@ -70,9 +70,9 @@ impl<'a> Import<'a> {
 
     fn mask_slice(&mut self, masker: &mut Masker) -> Option<f64> {
         let mut slice = Slice::default();
-        while let Some(entry) = self.unmasked.pop_front() {
-            let is_full = slice.add(&entry);
-            self.add_call(entry, masker);
+        while let Some((entry, text)) = self.unmasked.pop_front() {
+            let is_full = slice.add(text);
+            self.add_call(entry, text, masker);
             if is_full {
                 break;
             }
@@ -94,7 +94,7 @@ impl<'a> Import<'a> {
         None
     }
 
-    fn add_call(&mut self, mut entry: TextEntry, masker: &mut Masker) {
+    fn add_call(&mut self, mut entry: TextEntry, text: &str, masker: &mut Masker) {
         let mut scope = self.descriptors.scope(&entry);
         mask_and_cut(&mut entry, masker, &mut scope);
         let turn = self.calls.len() as u32;
@@ -102,7 +102,7 @@ impl<'a> Import<'a> {
             // The same each time that the file is read. It is made after masking, or it would be a hash of secrets.
             entry.id = format!("{}-{turn}", content_key(&serde_json::to_string(&entry).unwrap_or_default()));
         }
-        if entry.started_at == Time::default() {
+        if entry.is_undated_in(text) {
             entry.started_at = self.calls.last().map_or(self.now, |previous| previous.started_at());
         }
         let share = |context| self.contexts.share(Context { imported_at: Some(self.now), ..context });
@@ -169,9 +169,9 @@ struct Slice {
 
 impl Slice {
     /// Says whether the slice is now full.
-    fn add(&mut self, entry: &TextEntry) -> bool {
+    fn add(&mut self, entry: &str) -> bool {
         self.calls += 1;
-        self.bytes += entry.params.iter().chain(&entry.result).map(|value| value.get().len()).sum::<usize>();
+        self.bytes += entry.len();
         self.calls >= SLICE_CALLS || self.bytes >= SLICE_BYTES
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Entry, Status, UNDEFINED, json};
+use crate::{Entry, Status, Time, UNDEFINED, json};
 
 impl<Json: DeserializeOwned> Entry<Json> {
     /// Reads one entry's JSON text, whose depth has been checked. The error completes "entry 3 …".
@@ -20,6 +20,13 @@ impl<Json: DeserializeOwned> Entry<Json> {
             entry.status = Status::Error;
         }
         Ok(entry)
+    }
+
+    /// Whether `text`, from which this entry was read, gives no start.
+    pub fn is_undated_in(&self, text: &str) -> bool {
+        self.started_at == Time::default()
+            && json::member(text, "startedAt")
+                .is_none_or(|start| start == "null" || json::unquoted(start) == Some(UNDEFINED))
     }
 
     /// As [`Self::parse`], for an object that a script gave. A member that was `undefined` is absent.

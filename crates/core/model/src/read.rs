@@ -101,8 +101,8 @@ impl<'a> Reader<'a> {
         Err(self.syntax_error())
     }
 
-    /// The next entry, with the page's values in it as `Json`.
-    pub fn next_entry<Json: DeserializeOwned>(&mut self) -> Result<Option<Entry<Json>>, ReadError> {
+    /// The next entry, with the page's values in it as `Json`, and its text.
+    pub fn next_entry<Json: DeserializeOwned>(&mut self) -> Result<Option<(Entry<Json>, &'a str)>, ReadError> {
         let bytes = self.text.as_bytes();
         let mut start = skip_space(bytes, self.read.end);
         match bytes.get(start) {
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         if entry.status == Status::Pending {
             entry.status = Status::Interrupted;
         }
-        Ok(Some(entry))
+        Ok(Some((entry, text)))
     }
 
     /// How much has been read, from 0 to 1.

@@ -70,7 +70,7 @@ impl Recording {
     pub fn parse(file: &str) -> Result<Self, ReadError> {
         let mut reader = Reader::open(file)?;
         let mut entries = Vec::new();
-        while let Some(mut entry) = reader.next_entry::<Value>()? {
+        while let Some((mut entry, _)) = reader.next_entry::<Value>()? {
             if entry.id.is_empty() {
                 entry.id = (entries.len() + 1).to_string();
             }

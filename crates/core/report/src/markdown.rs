@@ -156,7 +156,9 @@ fn prose(text: &str) -> String {
     for (index, line) in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).enumerate() {
         out += if index == 0 { "" } else { "<br>" };
         for (at, character) in line.char_indices() {
-            let starts_list = "+-.)".contains(character) && line[..at].bytes().all(|byte| byte.is_ascii_digit());
+            let starts_list = "+-.)".contains(character)
+                && line[..at].bytes().all(|byte| byte.is_ascii_digit())
+                && !line[at + 1..].starts_with(|next: char| next.is_ascii_digit());
             if starts_list || "\\`*_[]<>#|~&$@".contains(character) {
                 out.push('\\');
             }

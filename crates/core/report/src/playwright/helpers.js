@@ -24,7 +24,7 @@ async function openApp(page, { recordedAt, clock, known = [] }) {
     const accepts = dialog.type() === 'beforeunload' || (answer ?? false) !== false;
     return accepts ? dialog.accept(answer === true ? undefined : answer) : dialog.dismiss();
   });
-  if (clock) await page.clock.setSystemTime(clock);
+  if (clock) await page.addInitScript(shiftClock, Date.parse(clock) - Date.now());
   await page.addInitScript(REPLAY.markPage);
   await page.addInitScript(noteCalls);
   await page.goto(start.href);
@@ -272,6 +272,17 @@ function noteCalls() {
     };
     return registerTool.call(this, Object.create(tool, { execute: { value: execute } }), options);
   };
+}
+
+/** Runs in the page. Playwright's own clock would also take over the timers, and swallow what they throw. */
+function shiftClock(shift) {
+  const Real = Date;
+  const now = () => Real.now() + shift;
+  globalThis.Date = new Proxy(Real, {
+    construct: (_, args, target) => Reflect.construct(Real, args.length > 0 ? args : [now()], target),
+    apply: () => new Real(now()).toString(),
+    get: (_, name) => (name === 'now' ? now : Real[name]),
+  });
 }
 
 /** Runs in the page. Text nodes that stand side by side are one text. */

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use js_sys::TypeError;
 use machvive_bridge::describe::to_json;
-use machvive_log::{Head, Position, Row, TextEntry, Write, mask_and_cut};
-use machvive_model::Time;
+use machvive_log::{Head, Row, TextEntry, Write, mask_and_cut};
 use machvive_model::query::ChangeReason;
 use wasm_bindgen::prelude::*;
 
@@ -19,14 +18,11 @@ fn refusal(problem: String) -> JsValue {
 
 #[wasm_bindgen]
 impl Recorder {
-    /// Masks an entry, and puts it in the place of any earlier version. `position` stands in for a missing start.
-    fn put(&self, mut entry: TextEntry, position: Position, earlier: Option<Rc<Row>>) -> Rc<Row> {
-        if entry.started_at == Time::default() {
-            entry.started_at = position.started_at;
-        }
+    /// Masks an entry, and puts it in the place of any earlier version.
+    fn put(&self, mut entry: TextEntry, turn: u32, earlier: Option<Rc<Row>>) -> Rc<Row> {
         let mut scope = self.log.logs_as_they_are().descriptors.scope(&entry);
         with_masker(|masker| mask_and_cut(&mut entry, masker, &mut scope));
-        let mut row = Row::from_entry(entry, position.turn, Rc::new);
+        let mut row = Row::from_entry(entry, turn, Rc::new);
         let calls = &mut self.log.logs_as_they_are().calls;
         if let Some(earlier) = earlier {
             Rc::make_mut(&mut row.head.context).imported_at = earlier.context().imported_at;
@@ -41,12 +37,16 @@ impl Recorder {
     }
 
     pub fn add(&self, entry: &JsValue) -> Fallible {
-        let mut entry = TextEntry::from_script(&to_json(entry)).map_err(refusal)?;
+        let (text, position) = (to_json(entry), visit::next_position());
+        let mut entry = TextEntry::from_script(&text).map_err(refusal)?;
+        if entry.is_undated_in(&text) {
+            entry.started_at = position.started_at;
+        }
         let earlier = if entry.id.is_empty() { None } else { self.row(&entry.id) };
         if entry.id.is_empty() {
             entry.id = visit::new_id();
         }
-        let row = self.put(entry, visit::next_position(), earlier);
+        let row = self.put(entry, position.turn, earlier);
         self.log.added(&row);
         Ok(parse(&row.to_json()))
     }
@@ -56,7 +56,7 @@ impl Recorder {
         let Some(earlier) = self.row(id) else { return Ok(JsValue::NULL) };
         let mut entry = TextEntry::patched(&earlier.to_json(), &patch).map_err(refusal)?;
         id.clone_into(&mut entry.id);
-        let row = self.put(entry, earlier.head.position, Some(earlier));
+        let row = self.put(entry, earlier.head.position.turn, Some(earlier));
         self.log.changed(ChangeReason::Update, Some(&row));
         Ok(parse(&row.to_json()))
     }
