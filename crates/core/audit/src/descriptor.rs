@@ -1,9 +1,9 @@
 //! The rules that need one descriptor and no other.
 
 use machvive_model::ToolName;
+use machvive_model::pointer;
 use serde_json::Value;
 
-use crate::finding::member;
 use crate::hidden::first_hidden;
 use crate::instructions::first_order;
 use crate::sites::{Site, sites};
@@ -39,10 +39,11 @@ impl<'a> Tool<'a> {
         findings.extend(self.check_name());
         findings.extend(self.check_description());
         findings.extend(self.check_read_only());
-        for key in ["title", "description", "inputSchema"] {
+        for key in ["title", "description", "inputSchema", "outputSchema"] {
             check_texts(key, &self.descriptor[key], &mut vec![key.to_owned()], &mut findings);
         }
         self.check_schema(&mut findings);
+        findings.extend(schema::invalid_output(&self.descriptor["outputSchema"]));
         findings
     }
 
@@ -134,7 +135,7 @@ fn check_texts(key: &str, value: &Value, path: &mut Vec<String>, findings: &mut 
         Value::Object(members) => members.iter().for_each(|(key, value)| descend(key, value)),
         Value::Array(items) => items.iter().enumerate().for_each(|(at, item)| descend(&at.to_string(), item)),
         Value::String(text) if matches!(key, "description" | "title" | "$comment") => {
-            let place = || path.iter().fold(String::new(), |place, key| member(&place, key));
+            let place = || path.iter().fold(String::new(), |place, key| pointer::join(&place, key));
             if let Some(order) = first_order(text) {
                 let fix = "Describe what the tool does. Enforce rules in its code, where an agent cannot skip them.";
                 let message = format!("The text gives the agent an order: {order:?}.");

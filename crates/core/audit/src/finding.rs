@@ -64,8 +64,3 @@ impl RulesOff {
         tools.filter_map(|tool| self.0.get(tool)).flatten().any(|id| id == finding.rule.id())
     }
 }
-
-/// The JSON Pointer of a member of the value at `place`.
-pub(crate) fn member(place: &str, key: &str) -> String {
-    format!("{place}/{}", key.replace('~', "~0").replace('/', "~1"))
-}

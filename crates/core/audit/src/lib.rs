@@ -15,6 +15,7 @@ mod descriptor;
 mod finding;
 mod hidden;
 mod instructions;
+mod output;
 mod page;
 mod results;
 mod rule;

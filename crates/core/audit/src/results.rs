@@ -3,15 +3,18 @@
 use std::collections::HashSet;
 
 use machvive_mask::{has_email, has_secret_shape, placeholders};
+use machvive_model::pointer;
 use serde_json::Value;
 
-use crate::finding::member;
+use crate::output::OutputSchemas;
 use crate::{Finding, Rule, RulesOff, Sensitive, budget};
 
 /// Audits the entries of a call log. A rule is reported once for each tool and place, whatever the array index.
+///
+/// An entry that carries its tool's `outputSchema` as a member has its result checked against that.
 pub fn audit_calls(entries: &[Value], off: &RulesOff) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut reported = HashSet::new();
+    let (mut reported, mut schemas) = (HashSet::new(), OutputSchemas::default());
     for entry in entries {
         let Some(result) = entry.get("result") else { continue };
         let tool = entry["tool"].as_str().unwrap_or_default();
@@ -22,6 +25,7 @@ pub fn audit_calls(entries: &[Value], off: &RulesOff) -> Vec<Finding> {
                 findings.push(finding);
             }
         };
+        schemas.check(entry).into_iter().for_each(&mut report);
         check_shape(result, &mut report);
         check_leaks("", result, "/result", &mut report);
     }
@@ -55,7 +59,7 @@ fn check_shape(result: &Value, report: &mut impl FnMut(Finding)) {
 fn check_leaks(name: &str, value: &Value, place: &str, report: &mut impl FnMut(Finding)) {
     match value {
         Value::Object(members) => {
-            members.iter().for_each(|(key, value)| check_leaks(key, value, &member(place, key), report))
+            members.iter().for_each(|(key, value)| check_leaks(key, value, &pointer::join(place, key), report))
         }
         Value::Array(items) => {
             items.iter().enumerate().for_each(|(at, item)| check_leaks(name, item, &format!("{place}/{at}"), report));

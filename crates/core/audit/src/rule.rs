@@ -48,6 +48,7 @@ rules! {
     AutoSubmitsSecret "auto-submits-secret" Error,
     UnacknowledgedDestructive "unacknowledged-destructive" Error,
     SecretInResponse "secret-in-response" Error,
+    ResultBreaksSchema "result-breaks-schema" Error,
     UnconfirmedAction "unconfirmed-action" Warning,
     UndescribedParam "undescribed-param" Warning,
     SecretParam "secret-param" Warning,

@@ -1,8 +1,8 @@
-//! The rules about a tool's input schema.
+//! The rules about a tool's schemas.
 
 use std::collections::HashSet;
 
-use machvive_schema::{CompiledSchema, SchemaError};
+use machvive_schema::{CompiledSchema, SchemaError, is_marked_secret};
 use serde_json::Value;
 
 use crate::sites::{ROOT, Site};
@@ -13,13 +13,24 @@ pub(crate) fn invalid(schema: &Value) -> Option<Finding> {
     if !schema.is_object() {
         return Some(Finding::new(Rule::InvalidSchema, ROOT, "The input schema is not a JSON object.", fix));
     }
-    if let Err(error) = CompiledSchema::new(&schema.to_string()) {
-        let pointer = if let SchemaError::Malformed(violation) = &error { violation.pointer.as_str() } else { "" };
-        return Some(Finding::new(Rule::InvalidSchema, format!("{ROOT}{pointer}"), error.to_string(), fix));
+    if let Some(finding) = malformed(schema, ROOT, fix) {
+        return Some(finding);
     }
     let kind = schema.get("type")?.as_str().filter(|&kind| kind != "object")?;
     let message = format!("The input schema describes a value of type {kind}, but agents pass an object.");
     Some(Finding::new(Rule::InvalidSchema, format!("{ROOT}/type"), message, fix))
+}
+
+/// A result may be of any type, so an output schema need only be a schema.
+pub(crate) fn invalid_output(schema: &Value) -> Option<Finding> {
+    (!schema.is_null())
+        .then(|| malformed(schema, "/outputSchema", "Give outputSchema a valid JSON Schema, or leave it out."))?
+}
+
+fn malformed(schema: &Value, place: &str, fix: &str) -> Option<Finding> {
+    let error = CompiledSchema::new(&schema.to_string()).err()?;
+    let pointer = if let SchemaError::Malformed(violation) = &error { violation.pointer.as_str() } else { "" };
+    Some(Finding::new(Rule::InvalidSchema, format!("{place}{pointer}"), error.to_string(), fix))
 }
 
 pub(crate) fn check_site(site: &Site, findings: &mut Vec<Finding>) {
@@ -47,16 +58,15 @@ pub(crate) fn check_site(site: &Site, findings: &mut Vec<Finding>) {
 /// Whether the param holds a password, a key or a card number.
 pub(crate) fn is_secret(site: &Site) -> bool {
     let name = site.name.unwrap_or_default();
-    let mut described = site.schemas.iter().filter(|(_, schema)| schema.get("$ref").is_none());
+    let mut described =
+        site.schemas.iter().filter(|(_, schema)| schema.get("$ref").is_none() || is_marked_secret(schema));
     described.any(|(_, schema)| Sensitive::of_field(name, schema) == Some(Sensitive::Secret))
 }
 
 fn unknown_required(site: &Site, findings: &mut Vec<Finding>) {
     let takes_other_names = site.keyword("patternProperties").next().is_some()
         || site.keyword("additionalProperties").any(|(_, others)| others != false);
-    let follows_all =
-        site.keyword("$ref").all(|(_, to)| to.as_str().is_some_and(|to| to == "#" || is_plain_pointer(to)));
-    if takes_other_names || !follows_all {
+    if takes_other_names || !site.is_complete {
         return;
     }
     let properties = site.keyword("properties").filter_map(|(_, properties)| properties.as_object());
@@ -73,8 +83,4 @@ fn unknown_required(site: &Site, findings: &mut Vec<Finding>) {
             }
         }
     }
-}
-
-fn is_plain_pointer(reference: &str) -> bool {
-    reference.starts_with("#/") && !reference.contains('%')
 }

@@ -1,14 +1,8 @@
 //! Fields that hold a secret or personal data. The names are the call log's, so both agree.
 
 use machvive_mask::{is_personal_name, is_secret_name};
+use machvive_schema::is_marked_secret;
 use serde_json::Value;
-
-use crate::{among, words};
-
-/// A `nextPageToken` is meant for the agent.
-const CURSORS: &str = "page paging pagination next continuation cursor sync";
-/// Beside the e-mail and phone fields that the log knows.
-const IDENTIFYING: &str = "birth birthdate birthday dob passport street";
 
 /// What should not reach an agent unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +27,7 @@ impl Sensitive {
         if schema["type"] == "boolean" || ["enum", "const", "properties"].iter().any(|key| schema.get(key).is_some()) {
             return None;
         }
-        if format == "password" || schema["writeOnly"] == true {
+        if is_marked_secret(schema) {
             return Some(Self::Secret);
         }
         let by_name = Self::of_name(name).filter(|&kind| kind == Self::Personal || !format.starts_with("date"));
@@ -41,14 +35,6 @@ impl Sensitive {
     }
 
     pub(crate) fn of_name(name: &str) -> Option<Self> {
-        let words = words(name);
-        let has_word = |list| words.iter().any(|word| among(word, list));
-        if is_secret_name(name) {
-            // A long name is about its last words: `secret_scanning_custom_help_link` is a link.
-            let head = words[words.len().saturating_sub(4)..].join("_");
-            (!has_word(CURSORS) && (words.len() <= 4 || is_secret_name(&head))).then_some(Self::Secret)
-        } else {
-            (is_personal_name(name) || has_word(IDENTIFYING)).then_some(Self::Personal)
-        }
+        if is_secret_name(name) { Some(Self::Secret) } else { is_personal_name(name).then_some(Self::Personal) }
     }
 }

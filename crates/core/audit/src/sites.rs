@@ -4,9 +4,9 @@ use std::collections::{HashSet, VecDeque};
 use std::ptr;
 
 use indexmap::IndexMap;
+use machvive_model::pointer;
+use machvive_schema::References;
 use serde_json::Value;
-
-use crate::finding::member;
 
 /// A subschema, and its JSON Pointer in the descriptor.
 pub(crate) type Placed<'a> = (String, &'a Value);
@@ -18,6 +18,8 @@ pub(crate) struct Site<'a> {
     pub depth: usize,
     /// Every subschema that applies here, through references, branches and conditions. Never empty.
     pub schemas: Vec<Placed<'a>>,
+    /// Whether every reference could be followed.
+    pub is_complete: bool,
 }
 
 impl<'a> Site<'a> {
@@ -35,11 +37,12 @@ pub(crate) const ROOT: &str = "/inputSchema";
 
 /// Lists the sites from the outside in. A shared or recursive definition's members are listed once.
 pub(crate) fn sites(root: &Value) -> Vec<Site<'_>> {
-    let mut sites = Vec::new();
+    let (mut sites, references) = (Vec::new(), References::new(root));
     let mut listed = HashSet::new();
     let mut queue = VecDeque::from([(None, 0, vec![(ROOT.to_owned(), root)])]);
     while let Some((name, depth, schemas)) = queue.pop_front() {
-        let site = Site { name, depth, schemas: in_place(root, schemas) };
+        let (schemas, is_complete) = in_place(&references, schemas);
+        let site = Site { name, depth, schemas, is_complete };
         for (name, schemas) in children(&site) {
             let unlisted = schemas.iter().filter(|(_, schema)| listed.insert(ptr::from_ref(*schema))).count();
             if unlisted > 0 {
@@ -51,7 +54,9 @@ pub(crate) fn sites(root: &Value) -> Vec<Site<'_>> {
     sites
 }
 
-fn in_place<'a>(root: &'a Value, mut schemas: Vec<Placed<'a>>) -> Vec<Placed<'a>> {
+/// The subschemas with all that they bring in, and whether every reference led somewhere.
+fn in_place<'a>(references: &References<'a>, mut schemas: Vec<Placed<'a>>) -> (Vec<Placed<'a>>, bool) {
+    let mut is_complete = true;
     let mut followed = HashSet::new();
     let mut next = 0;
     while let Some((place, schema)) = schemas.get(next).cloned() {
@@ -59,31 +64,32 @@ fn in_place<'a>(root: &'a Value, mut schemas: Vec<Placed<'a>>) -> Vec<Placed<'a>
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             match keyword.as_str() {
                 "allOf" | "anyOf" | "oneOf" | "dependentSchemas" => schemas.extend(listed(&place, keyword, value)),
-                "if" | "then" | "else" => schemas.push((member(&place, keyword), value)),
+                "if" | "then" | "else" => schemas.push((pointer::join(&place, keyword), value)),
                 "$ref" => {
-                    let pointer = value.as_str().and_then(|reference| reference.strip_prefix('#'));
-                    let unfollowed = pointer.filter(|&pointer| followed.insert(pointer));
-                    schemas.extend(unfollowed.and_then(|to| Some((format!("{ROOT}{to}"), root.pointer(to)?))));
+                    let target = value.as_str().and_then(|to| references.resolve(&place[ROOT.len()..], to));
+                    is_complete &= target.is_some();
+                    let unfollowed = target.filter(|(to, _)| followed.insert(to.clone()));
+                    schemas.extend(unfollowed.map(|(to, schema)| (format!("{ROOT}{to}"), schema)));
                 }
                 _ => {}
             }
         }
     }
-    schemas
+    (schemas, is_complete)
 }
 
 fn children<'a>(site: &Site<'a>) -> IndexMap<Option<&'a str>, Vec<Placed<'a>>> {
     let mut children = IndexMap::<_, Vec<_>>::new();
     for (place, properties) in site.keyword("properties") {
         for (name, schema) in properties.as_object().into_iter().flatten() {
-            let place = member(&member(place, "properties"), name);
+            let place = pointer::join(&pointer::join(place, "properties"), name);
             children.entry(Some(name.as_str())).or_default().push((place, schema));
         }
     }
     for keyword in ["items", "prefixItems", "additionalProperties"] {
         for (place, value) in site.keyword(keyword) {
             match value {
-                Value::Object(_) => children.entry(None).or_default().push((member(place, keyword), value)),
+                Value::Object(_) => children.entry(None).or_default().push((pointer::join(place, keyword), value)),
                 Value::Array(items) if !items.is_empty() => {
                     children.entry(None).or_default().extend(listed(place, keyword, value));
                 }
@@ -96,10 +102,10 @@ fn children<'a>(site: &Site<'a>) -> IndexMap<Option<&'a str>, Vec<Placed<'a>>> {
 
 /// The subschemas in a keyword's array or object.
 fn listed<'a>(place: &str, keyword: &str, value: &'a Value) -> Vec<Placed<'a>> {
-    let place = member(place, keyword);
+    let place = pointer::join(place, keyword);
     match value {
         Value::Array(items) => items.iter().enumerate().map(|(at, item)| (format!("{place}/{at}"), item)).collect(),
-        Value::Object(members) => members.iter().map(|(key, value)| (member(&place, key), value)).collect(),
+        Value::Object(members) => members.iter().map(|(key, value)| (pointer::join(&place, key), value)).collect(),
         _ => Vec::new(),
     }
 }

@@ -241,3 +241,43 @@ fn the_manual_lists_every_rule() {
         assert!(manual.contains(&format!("| `{rule}` |")), "{rule}");
     }
 }
+
+#[test]
+fn references_are_followed_by_anchor_and_id() {
+    let schema = json!({
+        "properties": { "word": { "$ref": "#hidden" }, "place": { "$ref": "place.json" } },
+        "$defs": {
+            "hidden": { "$anchor": "hidden", "description": "A word.", "writeOnly": true },
+            "place": { "$id": "place.json", "properties": {}, "required": ["town"] },
+        },
+    });
+    assert_eq!(
+        found(&[taking(schema)]),
+        ["unknown-required /inputSchema/$defs/place/required/0", "secret-param /inputSchema/properties/word"]
+    );
+}
+
+#[test]
+fn an_output_schema_is_checked_and_so_is_each_result() {
+    let giving = |schema| with(tool("search", "Finds products."), "outputSchema", schema);
+    assert_eq!(found(&[giving(json!({ "minItems": "2" }))]), ["invalid-schema /outputSchema/minItems"]);
+    assert_eq!(found(&[giving(json!({ "type": "array" }))]), [""; 0]);
+
+    let schema = json!({ "type": "object", "properties": { "total": { "type": "number" } }, "required": ["total"] });
+    let cases = [
+        (json!({ "total": 2 }), None),
+        (json!("{\"total\": 2}"), None),
+        (json!({ "total": "[masked:0123456789ab]" }), None),
+        (json!({ "isError": true, "content": [] }), None),
+        (json!({ "total": "2" }), Some("/result/total")),
+        (json!("[undefined]"), Some("/result")),
+        (json!({ "content": [], "structuredContent": {} }), Some("/result/structuredContent/total")),
+        (json!({ "content": [{ "type": "text", "text": "{\"total\": null}" }] }), Some("/result/content/0/text/total")),
+    ];
+    for (result, place) in cases {
+        let findings =
+            audit_calls(&[json!({ "tool": "sum", "result": result, "outputSchema": schema })], &RulesOff::default());
+        let broken = findings.iter().find(|finding| finding.rule == Rule::ResultBreaksSchema);
+        assert_eq!(broken.map(|finding| finding.place.as_str()), place, "{result}");
+    }
+}

@@ -1,14 +1,18 @@
 //! Knows the secrets of earlier visits and other tabs again, from their lengths and digests alone.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use machvive_model::json;
 use rustc_hash::FxHashSet;
+
+use crate::runs::run_end;
 
 /// A secret's length and digest: enough to know it again under the same key.
 pub type Fingerprint = (usize, u64);
 
 const MAX_FINGERPRINTS: usize = 128;
+const MAX_MESSAGE_BYTES: usize = 1024;
 
 #[derive(Clone, Default)]
 pub(crate) struct Fingerprints {
@@ -62,66 +66,123 @@ impl Fingerprints {
         self.lengths.dedup();
     }
 
+    /// Whether this whole text is an unmet secret.
+    pub fn is_unmet(&self, candidate: &str, digest: &dyn Fn(&str) -> u64) -> bool {
+        self.lengths.binary_search(&candidate.len()).is_ok()
+            && self.unmet.contains(&(candidate.len(), digest(candidate)))
+    }
+
     /// The unmet secrets in a text or in JSON: each whole string, and each part of a word from one boundary to another.
-    pub fn find(&self, text: &str, digest: &dyn Fn(&str) -> u64) -> Vec<String> {
-        let Some(&shortest) = self.lengths.first() else { return Vec::new() };
-        let mut found = Vec::new();
-        let mut check = |candidate: &str| {
-            if self.lengths.binary_search(&candidate.len()).is_ok()
-                && self.unmet.contains(&(candidate.len(), digest(candidate)))
-            {
-                found.push(candidate.to_owned());
-            }
-        };
-        let bytes = text.as_bytes();
-        let (mut at, mut quote) = (0, 0);
-        while at < bytes.len() {
-            let start = at;
-            let mut is_plain = true;
-            while let Some(byte) = bytes.get(at).filter(|byte| **byte > b' ' && **byte != b'"' && **byte != b'\\') {
-                is_plain &= byte.is_ascii_lowercase();
-                at += 1;
-            }
-            // A short plain word is never remembered.
-            if at - start >= shortest && (!is_plain || at - start >= 12) {
-                self.for_each_part(&text[start..at], &mut check);
-            }
-            match bytes.get(at) {
-                Some(b'\\') => at += usize::from(bytes.get(at + 1).is_some_and(u8::is_ascii)),
-                Some(b'"') => {
-                    if quote < start && at - quote >= shortest {
-                        check(&json::unescape(&text[quote..at]));
-                    }
-                    quote = at + 1;
-                }
-                _ => {}
-            }
-            at += 1;
+    pub fn find<'a>(&self, text: &'a str, digest: &dyn Fn(&str) -> u64) -> Vec<&'a str> {
+        let (bytes, mut found) = (text.as_bytes(), Vec::new());
+        let mut check = |range: Range<usize>| found.extend(text.get(range).filter(|part| self.is_unmet(part, digest)));
+        let short = self.lengths.iter().filter(|length| **length < LONG).fold(0, |bits, length| bits | bit(*length));
+        let is_message = text.len() <= MAX_MESSAGE_BYTES && !text.starts_with(['{', '[']);
+        // A message on its own is short enough to be searched for secrets with spaces too.
+        if is_message {
+            self.for_each_part(bytes, 0..text.len(), &mut check);
+            return found;
         }
-        if quote == 0 {
-            check(text);
+        let (mut scan, mut long_word_end) = (Scan { at: 0, in_word: bit(0), in_string: 0 }, 0);
+        while let Some((at, mut lengths, long)) = scan.next(bytes, short) {
+            while let Some(highest) = lengths.checked_ilog2() {
+                lengths ^= 1 << highest;
+                check(at + 1 - highest as usize..at);
+            }
+            if long.string {
+                check(at - LONG..json::string_end(bytes, at - LONG) - 1);
+            }
+            if long.word && at > long_word_end {
+                long_word_end = run_end(bytes, at, |byte| CLASSES[usize::from(byte)].continues != 0);
+                self.for_each_part(bytes, at - LONG..long_word_end, &mut check);
+            }
         }
         found
     }
 
-    fn for_each_part(&self, word: &str, check: &mut impl FnMut(&str)) {
-        let bytes = word.as_bytes();
-        let is_inside = |at: usize| {
-            at > 0 && bytes[at - 1].is_ascii_alphanumeric() && bytes.get(at).is_some_and(u8::is_ascii_alphanumeric)
-        };
-        let may_start = |at: &usize| *at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
-        for start in (0..=word.len() - self.lengths[0]).filter(may_start) {
-            let is_token = || bytes[start..start + 8].iter().all(|byte| crate::runs::is_word(*byte));
-            for length in self
-                .lengths
-                .iter()
-                .take_while(|length| start + **length <= word.len() && (**length <= 64 || is_token()))
+    fn for_each_part(&self, bytes: &[u8], within: Range<usize>, check: &mut impl FnMut(Range<usize>)) {
+        let is_alphanumeric = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let may_start =
+            |at: &usize| !is_alphanumeric(at.wrapping_sub(1)) || bytes.get(at.wrapping_sub(2)) == Some(&b'\\');
+        for start in within.clone().filter(may_start) {
+            // Only a word or a token is long, so a run of punctuation costs little.
+            let is_worth = |length: usize| length < LONG || (start..start + 3).all(is_alphanumeric);
+            for length in self.lengths.iter().take_while(|length| start + **length <= within.end && is_worth(**length))
             {
-                word.get(start..start + length)
-                    .filter(|_| !is_inside(start + length))
-                    .into_iter()
-                    .for_each(&mut *check);
+                if !is_alphanumeric(start + length) {
+                    check(start..start + length);
+                }
             }
         }
+    }
+}
+
+/// From this length on, a candidate does not fit a [`Scan`].
+const LONG: usize = 62;
+
+/// The bit for a candidate of this length. The lowest stands for one that starts after the next byte, as after `\n`.
+const fn bit(length: usize) -> u64 {
+    2 << length
+}
+
+/// What a byte does to the candidates before it. Each member is all ones or all zeros, but for `starts`.
+#[derive(Clone, Copy)]
+struct Class {
+    ends: u64,
+    continues: u64,
+    starts: u64,
+    is_quote: u64,
+}
+
+static CLASSES: [Class; 256] = {
+    const fn all(is_so: bool) -> u64 {
+        if is_so { u64::MAX } else { 0 }
+    }
+    let (mut classes, mut index) = ([Class { ends: 0, continues: 0, starts: 0, is_quote: 0 }; 256], 0);
+    while index < 256 {
+        let byte = index as u8;
+        let ends = all(!byte.is_ascii_alphanumeric());
+        let starts = if byte == b'\\' { 1 } else { ends & bit(0) };
+        classes[index] = Class {
+            ends,
+            continues: all(byte > b' ' && byte != b'"' && byte != b'\\'),
+            starts,
+            is_quote: all(byte == b'"'),
+        };
+        index += 1;
+    }
+    classes
+};
+
+/// Follows all candidates at once, with a bit for the length of each, so that most bytes cost no branch.
+struct Scan {
+    at: usize,
+    in_word: u64,
+    in_string: u64,
+}
+
+/// Which kinds of candidate have just become [`LONG`].
+struct Long {
+    word: bool,
+    string: bool,
+}
+
+impl Scan {
+    /// The next index at which candidates of the `wanted` lengths end or one becomes long, and the bits of those lengths.
+    fn next(&mut self, bytes: &[u8], wanted: u64) -> Option<(usize, u64, Long)> {
+        let Self { mut at, mut in_word, mut in_string } = *self;
+        while at <= bytes.len() {
+            let class = &CLASSES[usize::from(if at < bytes.len() { bytes[at] } else { b' ' })];
+            let (word, string) = (in_word, in_string);
+            in_word = word << 1 & class.continues | class.starts;
+            in_string = string << 1 & !class.is_quote | class.is_quote & bit(0);
+            at += 1;
+            let lengths = (word & class.ends | string & class.is_quote) & wanted;
+            if lengths | (word | string) & bit(LONG) != 0 {
+                *self = Self { at, in_word, in_string };
+                return Some((at - 1, lengths, Long { word: word & bit(LONG) != 0, string: string & bit(LONG) != 0 }));
+            }
+        }
+        None
     }
 }

@@ -164,10 +164,17 @@ impl Masker {
         if self.fingerprints.has_unmet() {
             for secret in self.fingerprints.find(text, &|candidate| self.digest(candidate)) {
                 // Version 0.1.0 remembered common words too.
-                if !is_common(&secret) {
-                    self.note(&secret, Grade::Sure, scope);
+                if !is_common(secret) {
+                    self.note(secret, Grade::Sure, scope);
                 }
             }
+        }
+    }
+
+    /// The same for a string with escapes, whose length the JSON text does not show.
+    pub(crate) fn recognise_whole(&mut self, value: &str, scope: &mut Scope) {
+        if self.fingerprints.is_unmet(value, &|candidate| self.digest(candidate)) {
+            self.note(value, Grade::Sure, scope);
         }
     }
 

@@ -233,8 +233,9 @@ impl Records<'_> {
             content_type.as_ref().is_some_and(|kind| kind.contains("urlencoded") || kind.contains("form-data"));
         let rewritten = if *cut && text.trim_start().starts_with(['{', '[']) {
             // A pass reads JSON that ends early, as long as its last string is closed.
-            let quote = if ends_inside_string(text) { " \"" } else { "" };
-            let rewritten = self.0.json(part, &[text.trim_start(), quote].concat());
+            let json = text.trim_start().trim_end_matches('\\');
+            let quote = if ends_inside_string(json) { "\"" } else { "" };
+            let rewritten = self.0.json(part, &[json, quote].concat());
             rewritten.map(|json| json.strip_suffix(quote).unwrap_or(&json).to_owned())
         } else if is_form {
             // As a URL's query, it is read with its values decoded.

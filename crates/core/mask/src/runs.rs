@@ -3,15 +3,31 @@
 use std::ops::Range;
 
 /// The first index from `at` whose byte fails the test.
-pub(crate) fn run_end(bytes: &[u8], at: usize, test: fn(u8) -> bool) -> usize {
-    at + bytes.get(at..).unwrap_or_default().iter().take_while(|byte| test(**byte)).count()
+#[inline(always)]
+pub(crate) fn run_end(bytes: &[u8], mut at: usize, test: impl Fn(u8) -> bool) -> usize {
+    while at < bytes.len() && test(bytes[at]) {
+        at += 1;
+    }
+    at
+}
+
+/// Quicker than `str::contains` on the short texts of the capture path.
+#[inline(always)]
+pub(crate) fn has_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
+    run_end(text.as_bytes(), 0, |byte| !test(byte)) < text.len()
 }
 
 /// The start of the run of at most 64 passing bytes that ends at `end`.
-pub(crate) fn run_start(bytes: &[u8], end: usize, test: fn(u8) -> bool) -> usize {
-    end - bytes[..end].iter().rev().take(64).take_while(|byte| test(**byte)).count()
+#[inline(always)]
+pub(crate) fn run_start(bytes: &[u8], end: usize, test: impl Fn(u8) -> bool) -> usize {
+    let mut start = end;
+    while start > 0 && end - start < 64 && test(bytes[start - 1]) {
+        start -= 1;
+    }
+    start
 }
 
+#[inline(always)]
 pub(crate) fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use machvive_model::json;
 use machvive_schema::SecretMarks;
 
-use crate::names::of_purpose;
+use crate::names::{is_about_signing_in, of_purpose};
 use crate::secrecy::Secrecy;
 
 const MAX_OWN_SECRETS: usize = 64;
@@ -23,6 +23,7 @@ pub struct Scope {
     pub(super) tool: Option<Rc<str>>,
     /// What the tool's name says of a field such as `value`.
     purpose: Secrecy,
+    signs_in: bool,
     /// Secrets that are too common or too doubtful to look for in other calls, with their digests.
     pub(super) own: Vec<(String, u64)>,
     pub(super) past_params: bool,
@@ -66,7 +67,7 @@ impl Scope {
         if self.tool.as_deref() == Some(name) {
             self
         } else {
-            Self { tool: Some(name.into()), purpose: of_purpose(name), ..self }
+            Self { tool: Some(name.into()), purpose: of_purpose(name), signs_in: is_about_signing_in(name), ..self }
         }
     }
 
@@ -92,6 +93,11 @@ impl Scope {
             purpose if self.past_params => purpose.min(Secrecy::IfMixed),
             purpose => purpose,
         }
+    }
+
+    /// As [`Self::purpose`], for a field named `code`.
+    pub(super) fn purpose_of_code(&self) -> Secrecy {
+        if self.signs_in && !self.past_params { Secrecy::IfCode } else { self.purpose().min(Secrecy::IfCode) }
     }
 
     /// `key` is still escaped. The empty key stands for the whole value.

@@ -66,11 +66,12 @@ impl<'a> Walk<'a> {
 
     fn object(&mut self, start: usize, outer: Guard, depth: usize) -> usize {
         let (bytes, first_related) = (self.text.as_bytes(), self.related.len());
+        let is_guarded = outer.secrecy != Secrecy::None || outer.role == Role::Wording;
         let (mut is_address, mut has_value) = (false, false);
         let mut at = skip_space(bytes, start + 1);
         while !matches!(bytes.get(at), None | Some(b'}' | b']')) {
             let (mut name, key_end) = self.key(at);
-            if name.role != Role::Plain || outer != Guard::default() {
+            if !matches!(name.role, Role::Plain | Role::About | Role::Identifier | Role::Label) || is_guarded {
                 is_address |= name.role == Role::Place;
                 has_value |= matches!(name.role, Role::Value | Role::Pass);
                 name.secrecy = if is_address && name.role == Role::PinCode {
@@ -106,6 +107,7 @@ impl<'a> Walk<'a> {
                 return name.secrecy.min(Secrecy::IfMixed);
             }
             Role::Value | Role::Part => outer.secrecy.max(self.scope.purpose()),
+            Role::Code => outer.secrecy.max(self.scope.purpose_of_code()),
             // It may be the secret, or the name that the secret is kept under.
             Role::Key => outer.secrecy.max(self.scope.purpose()).min(Secrecy::IfOpaque),
             Role::Id if outer.secrecy == Secrecy::IfOpaque => Secrecy::IfOpaque,
@@ -188,14 +190,15 @@ impl<'a> Walk<'a> {
     fn key(&mut self, start: usize) -> (Name, usize) {
         let end = string_end(self.text.as_bytes(), start + 1);
         let Some(key) = self.text.get(start + 1..end - 1) else { return (Name::default(), end) };
-        if key.len() >= MIN_DATA_LENGTH && key.bytes().any(|byte| !byte.is_ascii_alphabetic() && byte != b'_') {
+        if key.len() >= MIN_DATA_LENGTH && !is_identifier(key) {
             self.data_key(start + 1..end - 1);
         }
         let name = match self.scope.describes {
             false if self.pass.rules && self.scope.marks_secret(key) => {
                 Name { secrecy: Secrecy::Marked, role: Role::Plain }
             }
-            false if self.pass.rules || !self.scope.own.is_empty() => self.masker.names.get(key),
+            false if self.pass.rules => self.masker.names.get(key),
+            false if !self.scope.own.is_empty() => Name { secrecy: Secrecy::None, ..self.masker.names.get(key) },
             _ => Name::default(),
         };
         (name, end)
@@ -227,9 +230,13 @@ impl<'a> Walk<'a> {
         let end = plain_end.unwrap_or_else(|| string_end(self.text.as_bytes(), start + 1));
         let Some(escaped) = self.text.get(start + 1..end - 1) else { return end };
         let value = if plain_end.is_some() { Cow::Borrowed(escaped) } else { json::unescape(escaped) };
+        if value.len() != escaped.len() {
+            self.masker.recognise_whole(&value, self.scope);
+        }
         let is_identifier = matches!(guard.role, Role::Identifier | Role::Id) && is_digits(&value);
         let pass = Pass { rules: self.pass.rules && plain_end.is_none() && !is_identifier, ..self.pass };
-        let masked = match self.masker.mask_field(&value, guard.secrecy, self.scope) {
+        let is_guarded = guard.secrecy != Secrecy::None;
+        let masked = match if is_guarded { self.masker.mask_field(&value, guard.secrecy, self.scope) } else { None } {
             None if self.pass.echoes && self.scope.own.iter().any(|(secret, _)| *secret == value) => {
                 self.own_echo(&value, guard.role)
             }
@@ -253,7 +260,7 @@ impl<'a> Walk<'a> {
     fn own_echo(&self, value: &str, role: Role) -> Option<String> {
         let is_echo = match role {
             _ if looks_random(value) => true,
-            Role::Value | Role::Part => true,
+            Role::Value | Role::Part | Role::Code => true,
             Role::Plain => self.scope.past_params,
             _ => false,
         };
@@ -286,4 +293,9 @@ impl<'a> Walk<'a> {
         };
         digest.into_iter().for_each(|digest| self.edits.push(range.clone(), json::quote(&placeholder(digest))));
     }
+}
+
+/// Whether a key has only letters and underscores, as a field's name does.
+fn is_identifier(key: &str) -> bool {
+    crate::runs::run_end(key.as_bytes(), 0, |byte| byte.is_ascii_alphabetic() || byte == b'_') == key.len()
 }

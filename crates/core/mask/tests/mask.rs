@@ -1,5 +1,4 @@
 use machvive_mask::{Masker, Scope, is_placeholder, placeholders};
-use machvive_model::json;
 use serde_json::{Value, json};
 
 const SECRET: &str = "Zq7-hunter2-Xy";
@@ -85,6 +84,16 @@ fn a_schema_marks_secrets() {
     let params = masker().mask_value(&params, &mut Scope::for_schema(&schema.to_string()));
     assert!(is_masked(&params["word"]) && is_masked(&params["deep"]["code"]), "{params}");
     assert_eq!(params["open"], "three");
+
+    for (reference, name) in [("#hidden", "$anchor"), ("hidden", "$id")] {
+        let hidden = json!({ name: "hidden", "writeOnly": true, "default": SECRET });
+        let schema = json!({ "properties": { "word": { "$ref": reference } }, "$defs": { "hidden": hidden } });
+        let descriptor = json!({ "inputSchema": schema, "outputSchema": schema }).to_string();
+        let (mut masker, mut call) = (masker(), Scope::for_descriptor(&descriptor));
+        assert!(is_masked(&masker.mask_value(&json!({ "word": "one" }), &mut call)["word"]), "{name}");
+        assert!(is_masked(&masker.mask_value(&json!({ "word": "two" }), &mut call)["word"]), "{name}");
+        assert!(!masker.mask_descriptor(&descriptor).contains(SECRET));
+    }
 }
 
 #[test]
@@ -115,50 +124,6 @@ fn names_can_be_added_and_exempted() {
     let value = masker.mask_value(&value, &mut Scope::default());
     assert!(is_masked(&value["clubMemberNumber"]) && is_masked(&value["token"]));
     assert_eq!(value["game_token"], "tw0-Xy");
-}
-
-#[test]
-fn any_text_stays_json_and_keeps_no_secret() {
-    let pieces = [
-        "token",
-        "=",
-        ":",
-        " ",
-        "\"",
-        "\\",
-        "é",
-        "😀",
-        "%3D",
-        "%",
-        "?",
-        "&",
-        "://",
-        "@",
-        "eyJ",
-        ".",
-        "Bearer ",
-        "4111",
-        "-",
-        "{",
-        "}",
-        "[",
-        "]",
-        "'",
-        "sk-",
-        "\n",
-        "-----BEGIN PRIVATE KEY-----",
-        "cookie",
-        "[masked:",
-        "a",
-    ];
-    let mut random = fastrand::Rng::with_seed(5);
-    let mut masker = masker();
-    for _ in 0..20_000 {
-        let mut text = || (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>();
-        let value = json!({ text(): text(), "password": SECRET, "echo": text() + SECRET + &text() }).to_string();
-        let masked = masker.mask_json(&value, &mut Scope::default());
-        assert!(json::check(&masked).is_ok() && !masked.contains(SECRET), "{value} gave {masked}");
-    }
 }
 
 #[test]

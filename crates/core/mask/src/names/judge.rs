@@ -30,11 +30,11 @@ fn role(words: &[String]) -> Role {
         "name" | "field" | "fieldname" | "header" | "label" | "selector" | "locator" | "element" | "target"
         | "type" | "inputtype" | "autocomplete" | "placeholder" | "param" | "parameter" | "parameterkey" | "path"
         | "variable" | "setting" | "property" => Role::Label,
+        "code" | "codes" | "código" | "код" => Role::Code,
         "key" => Role::Key,
         "id" => Role::Id,
         "new" | "old" | "current" | "next" | "confirm" | "confirmation" | "repeat" | "again" | "input" | "data"
-        | "result" | "raw" | "plain" | "plaintext" | "hash" | "number" | "code" | "codes" | "digits" | "words"
-        | "phrase" => Role::Part,
+        | "result" | "raw" | "plain" | "plaintext" | "hash" | "number" | "digits" | "words" | "phrase" => Role::Part,
         "user" | "username" | "login" | "email" | "account" | "host" | "ssid" => Role::Login,
         "pass" => Role::Pass,
         "pincode" => Role::PinCode,
@@ -116,7 +116,9 @@ pub(crate) fn of_purpose(purpose: &str) -> Secrecy {
         _ if is_about => Secrecy::None,
         _ if PASSWORDS.occurs_in(&words) => Secrecy::Password,
         Some(secrecy @ (Secrecy::Password | Secrecy::Always | Secrecy::IfCode)) => secrecy,
-        _ if CODES.occurs_in(&words) || SIGNING_IN.occurs_in(&words) => Secrecy::IfCode,
+        _ if CODES.occurs_in(&words) || words.contains(&"code".into()) && is_about_signing_in(purpose) => {
+            Secrecy::IfCode
+        }
         Some(secrecy) => secrecy.min(Secrecy::IfOpaque),
         None => Secrecy::None,
     }
@@ -124,7 +126,8 @@ pub(crate) fn of_purpose(purpose: &str) -> Secrecy {
 
 /// Whether a text speaks of signing in, so that a bare `code` in it is a one-time code.
 pub(crate) fn is_about_signing_in(text: &str) -> bool {
-    SIGNING_IN.occurs_in(&words(text))
+    let words = words(text);
+    SIGNING_IN.occurs_in(&words) && !OTHER_CODES.occurs_in(&words)
 }
 
 /// Whether a text is just a word for a password, perhaps with one before it, as a form's label is.

@@ -30,6 +30,8 @@ pub(crate) enum Role {
     Identifier,
     /// `new`, `number`: whatever its object or its tool is about.
     Part,
+    /// `code`: a part, and a one-time code where the tool signs someone in.
+    Code,
     /// `errors`, `labels`: its `password` is wording.
     Wording,
     /// `city`: an Indian postcode may follow.

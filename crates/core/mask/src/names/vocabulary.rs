@@ -125,6 +125,9 @@ pub static NOT_DATA: WordList =
 /// A word before `password` that makes it the name of a page or a button.
 pub static VERBS: WordList = WordList::new("forgot forgotten change reset show hide");
 
+/// Words that say that a bare `code` is of another kind.
+pub static OTHER_CODES: WordList = WordList::new("promo coupon discount voucher referral zip postal country source");
+
 /// Words that say that a bare `code` is for signing in.
 pub static SIGNING_IN: WordList = WordList::new(
     "verify verification verifying login signin logon authenticate auth otp totp mfa fa tfa factor sms unlock digit \

@@ -133,7 +133,7 @@ impl StandIns {
     fn number(&mut self, kind: Kind, value: &str) -> String {
         let plain: Vec<char> = value.chars().filter(char::is_ascii_alphanumeric).collect();
         // One phone number is written with and without its country code.
-        let from = if kind == Kind::Phone { plain.len().saturating_sub(MARK_DIGITS + 1) } else { 0 };
+        let from = if kind == Kind::Phone { plain.len().saturating_sub(MARK_DIGITS + 2) } else { 0 };
         let own = &plain[from..];
         let made = self.once(own.iter().collect(), &|draw| {
             let Some(head) = own.len().checked_sub(MARK_DIGITS) else {

@@ -17,21 +17,23 @@ impl Scan<'_> {
     /// `at` is after the sign.
     pub(super) fn assignment(&mut self, at: usize) -> Option<Found> {
         let (text, bytes) = (self.text, self.text.as_bytes());
-        let mut name_end = run_start(bytes, at - 1, |byte| b" \"'\\]*`".contains(&byte));
-        name_end -= if text[..name_end].ends_with("%5D") { 3 } else { 0 };
+        let is_equals = bytes[at - 1] == b'=';
+        if is_equals {
+            let key_start = run_start(bytes, at - 1, |byte| is_word(byte) || matches!(byte, b'.' | b'[' | b']' | b'%'));
+            if key_start > 0 && matches!(bytes[key_start - 1], b'?' | b'&' | b'#') {
+                return self.query_value(key_start..at - 1, at);
+            }
+        }
+        let mut name_end = run_start(bytes, at - 1, closes_name);
+        name_end -= if bytes[..name_end].ends_with(b"%5D") { 3 } else { 0 };
         let name = word_start(text, name_end)..name_end;
         if name.is_empty() {
             return None;
         }
-        let is_equals = bytes[at - 1] == b'=';
-        let key_start = run_start(bytes, name.start, |byte| is_word(byte) || b".[]%".contains(&byte));
-        if is_equals && matches!(bytes[..key_start].last(), Some(b'?' | b'&' | b'#')) && bytes[at - 2] != b' ' {
-            return self.query_value(key_start..at - 1, at);
-        }
         let label = self.label(name.clone());
         let secrecy = match label.role {
             Role::Value => self.named_nearby(name.start),
-            _ => self.in_context(label.secrecy, name.clone()),
+            _ => self.in_context(label, name.clone()),
         };
         if secrecy == Secrecy::None {
             return None;
@@ -142,6 +144,11 @@ impl Scan<'_> {
         }
         strongest
     }
+}
+
+/// What may stand between a name and its sign.
+pub(super) fn closes_name(byte: u8) -> bool {
+    matches!(byte, b' ' | b'"' | b'\'' | b'\\' | b']' | b'*' | b'`')
 }
 
 /// What lies between the quotes that open at `start`. A text that was cut may never close them.

@@ -2,6 +2,12 @@
 //!
 //! It is a shift-or automaton: each bit of the state stands for one position in one short pattern.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use crate::runs::{is_word, run_end};
+
 /// What a pattern hints at.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Clue {
@@ -39,11 +45,11 @@ const PATTERNS: &[(Clue, &[&[u8]])] = &[
 ];
 
 /// Parts of keywords in either case, where `_` is anything but a letter. The parts of a group have one length, and
-/// share one pattern to save bits, so that a blend of them is a clue too.
+/// share one pattern to save bits. The pattern accepts blends of them too, which are then turned away.
 const KEYWORDS: &[&[&str]] = &[
     &["pass", "sess", "asic", "ssn_"],
     &["toke", "code", "-beg", "cvv_", "cvc_"],
-    &["ecre", "arer", "phra", "dent"],
+    &["ecre", "arer", "phra", "rede"],
     &["key_", "pin_", "otp_", "pwd_", "jwt_"],
     &["senh", "twoo", "nnwo", "mnem", "ntif"],
     &["ро", "од", "se\u{f1}", "c\u{f3}d"],
@@ -55,6 +61,7 @@ struct Automaton {
     rejects: [u64; 256],
     /// A bit at the last position of each pattern.
     ends: u64,
+    keyword_ends: u64,
     clue_ending_at: [Clue; 64],
     positions: usize,
 }
@@ -104,12 +111,18 @@ impl Automaton {
             index += 1;
         }
         self.end_pattern(length, Clue::Keyword);
+        self.keyword_ends |= 1 << (self.positions - 1);
     }
 }
 
 static AUTOMATON: Automaton = {
-    let mut automaton =
-        Automaton { rejects: [u64::MAX; 256], ends: 0, clue_ending_at: [Clue::Delimiter; 64], positions: 0 };
+    let mut automaton = Automaton {
+        rejects: [u64::MAX; 256],
+        ends: 0,
+        keyword_ends: 0,
+        clue_ending_at: [Clue::Delimiter; 64],
+        positions: 0,
+    };
     let mut index = 0;
     while index < PATTERNS.len() + KEYWORDS.len() {
         match index.checked_sub(PATTERNS.len()) {
@@ -121,22 +134,38 @@ static AUTOMATON: Automaton = {
     automaton
 };
 
+/// The shortest token that a URL's path can hold.
+pub(super) const MIN_PATH_TOKEN: usize = 12;
+
+#[inline(never)]
+fn starts_long_word(bytes: &[u8]) -> bool {
+    bytes.len() >= MIN_PATH_TOKEN && run_end(&bytes[..MIN_PATH_TOKEN], 0, is_word) == MIN_PATH_TOKEN
+}
+
+#[inline(never)]
+fn ends_with_keyword(bytes: &[u8]) -> bool {
+    let last = bytes[bytes.len() - 1];
+    let Some(&[a, b, c, d]) = bytes.last_chunk().filter(|_| last.is_ascii()) else { return !last.is_ascii() };
+    let d = if d.is_ascii_alphabetic() { d | 32 } else { b'_' };
+    static PARTS: LazyLock<FxHashSet<u32>> = LazyLock::new(|| {
+        let parts = KEYWORDS.iter().copied().flatten().filter_map(|part| part.as_bytes().first_chunk());
+        parts.map(|part| u32::from_le_bytes(*part)).collect()
+    });
+    PARTS.contains(&u32::from_le_bytes([a | 32, b | 32, c | 32, d])) || !b.is_ascii()
+}
+
 /// A scan of one text.
 pub(crate) struct Clues {
     state: u64,
     /// The index after the last byte that was read.
     pub at: usize,
+    /// Whether a keyword ends there, whatever the clue: `pin=` ends in an assignment too.
+    pub is_at_keyword: bool,
 }
 
 impl Clues {
     pub fn from(at: usize) -> Self {
-        Self { state: u64::MAX, at }
-    }
-
-    /// Whether a keyword ended at the latest clue too, as `pin'` does at a quote.
-    pub fn is_at_keyword(&self) -> bool {
-        let last = (!self.state & AUTOMATON.ends).checked_ilog2();
-        last.is_some_and(|bit| AUTOMATON.clue_ending_at[bit as usize] == Clue::Keyword)
+        Self { state: u64::MAX, at, is_at_keyword: false }
     }
 
     /// Reads on to the end of the next clue.
@@ -149,8 +178,18 @@ impl Clues {
             state = (state & !ends) << 1 | AUTOMATON.rejects[usize::from(bytes[at])];
             at += 1;
             if state & ends != ends {
-                *self = Self { state, at };
-                return Some(AUTOMATON.clue_ending_at[(!state & ends).trailing_zeros() as usize % 64]);
+                let clue = AUTOMATON.clue_ending_at[(!state & ends).trailing_zeros() as usize % 64];
+                let is_at_keyword = !state & AUTOMATON.keyword_ends != 0 && ends_with_keyword(&bytes[..at]);
+                // A slash matters only before a long word.
+                let is_idle = match clue {
+                    Clue::Keyword => !is_at_keyword,
+                    Clue::Slash => !is_at_keyword && !starts_long_word(&bytes[at..]),
+                    _ => false,
+                };
+                if !is_idle {
+                    *self = Self { state, at, is_at_keyword };
+                    return Some(clue);
+                }
             }
         }
         None

@@ -10,13 +10,17 @@ mod urls;
 
 use std::ops::Range;
 
-use crate::names::{Name, Names};
-use crate::runs::{is_word, run_end};
+use crate::names::{Name, Names, Role};
+use crate::runs::{is_word, run_end, run_start};
 use crate::secrecy::{Grade, Secrecy, scheme_length};
-use crate::words::listed;
+use crate::words::WordList;
 pub(crate) use clues::{Clue, Clues};
 pub(crate) use shapes::card;
 pub(crate) use urls::decode;
+
+/// Words whose meaning depends on those before them.
+static MODIFIED_NOUNS: WordList =
+    WordList::new("key code codes token number phrase words pass id answer passe password value secret pin sandi card");
 
 /// A part of a text that is secret, or may hold a secret.
 pub(crate) struct Found {
@@ -61,7 +65,7 @@ pub(crate) fn scan(text: &str, names: &mut Names) -> Vec<Found> {
     };
     let mut clues = Clues::from(0);
     while let Some(clue) = clues.next(text.as_bytes()) {
-        let found = scan.at_clue(clue, clues.at).or_else(|| clues.is_at_keyword().then(|| scan.keyword(clues.at))?);
+        let found = scan.at_clue(clue, clues.at).or_else(|| clues.is_at_keyword.then(|| scan.keyword(clues.at))?);
         if let Some(found) = found.filter(|found| !found.range.is_empty()) {
             // What lies between the clue and its secret may hold another.
             if found.range.start <= clues.at + 8 || found.range.len() > 256 {
@@ -94,27 +98,18 @@ impl Scan<'_> {
 
     /// What the name that ends at `end` says, with the words before it where it needs them, as `API key` does.
     fn label(&mut self, word: Range<usize>) -> Name {
-        let text = self.text;
-        let last = &text[word.clone()];
-        let needs_more = self.names.has_added()
-            || !last.is_ascii()
-            || last.len() <= 12
-                && listed(
-                    "key code codes token number phrase words pass id answer passe password value secret pin sandi card",
-                    last,
-                );
-        let mut start = word.start;
-        for _ in 0..if needs_more { 2 } else { 0 } {
-            start = text[..start].strip_suffix(' ').map_or(start, |before| word_start(before, before.len()));
-        }
-        let phrase = self.names.get(text[start..word.end].trim_start());
+        let (text, last) = (self.text, &self.text[word.clone()]);
         let own = self.names.get(last);
-        // An exempt name stays exempt after any words.
-        if own.secrecy == Secrecy::None && own.role == crate::names::Role::About && phrase.secrecy != Secrecy::Marked {
-            own
-        } else {
-            Name { role: own.role, ..phrase }
+        let follows_word = text.as_bytes()[..word.start].last() == Some(&b' ');
+        if !follows_word || !(self.names.has_added() || !last.is_ascii() || MODIFIED_NOUNS.has(last)) {
+            return own;
         }
+        let before =
+            |start: usize| text[..start].strip_suffix(' ').map_or(start, |before| word_start(before, before.len()));
+        let phrase = self.names.get(text[before(before(word.start))..word.end].trim_start());
+        // An exempt name stays exempt after any words.
+        let is_exempt = own.secrecy == Secrecy::None && own.role == Role::About && phrase.secrecy != Secrecy::Marked;
+        if is_exempt { own } else { Name { role: own.role, ..phrase } }
     }
 
     /// The value in `range` without its `Bearer `, if it is secret under such a name.
@@ -129,9 +124,13 @@ fn is_name_char(ch: char) -> bool {
     ch.is_alphanumeric() || matches!(ch, '_' | '-' | '\u{300}'..'\u{2000}')
 }
 
-/// The start of the name of at most 64 characters that ends at `end`.
+/// The start of the name of at most about 64 bytes that ends at `end`.
 fn word_start(text: &str, end: usize) -> usize {
-    end - text[..end].chars().rev().take(64).take_while(|ch| is_name_char(*ch)).map(char::len_utf8).sum::<usize>()
+    let mut start = run_start(text.as_bytes(), end, is_word);
+    while let Some(ch) = text[..start].chars().next_back().filter(|ch| end - start < 64 && is_name_char(*ch)) {
+        start -= ch.len_utf8();
+    }
+    start
 }
 
 /// Whether the text holds something that looks like a secret: a JWT, a key, a card number, `password=…`.

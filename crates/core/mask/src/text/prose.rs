@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use machvive_model::json;
 
-use super::assignments::quoted;
+use super::assignments::{closes_name, quoted};
 use super::{Found, Scan, is_name_char, shapes, word_start};
-use crate::names::is_about_signing_in;
+use crate::names::{Name, Role, is_about_signing_in};
 use crate::randomness::is_mixed;
 use crate::runs::{around, run_end};
 use crate::secrecy::{Secrecy, is_digits};
@@ -53,18 +53,18 @@ impl Scan<'_> {
         if name.ends_with("-BEGIN") {
             return shapes::private_key(text, word.end - 2).map(Found::sure);
         }
-        if listed("bearer basic", name) {
+        if name.eq_ignore_ascii_case("bearer") || name.eq_ignore_ascii_case("basic") {
             return shapes::after_scheme(text, word.end, name.len() == 6).map(Found::sure);
         }
         if name == "IDENTIFIED" && text[word.end..].starts_with(" BY ") {
             return self.graded(Secrecy::Password, quoted(text, word.end + 4)?);
         }
-        let sign = run_end(bytes, word.end, |byte| b" \"'\\]*`".contains(&byte));
+        let sign = run_end(bytes, word.end, closes_name);
         if matches!(bytes.get(sign), Some(b':' | b'=')) {
             return None;
         }
         let label = self.label(word.clone());
-        let secrecy = self.in_context(label.secrecy, word.clone());
+        let secrecy = self.in_context(label, word.clone());
         if secrecy == Secrecy::None {
             return None;
         }
@@ -97,8 +97,8 @@ impl Scan<'_> {
     }
 
     /// A bare `code` is a one-time code in a sentence about signing in.
-    pub(super) fn in_context(&self, secrecy: Secrecy, word: Range<usize>) -> Secrecy {
-        if secrecy > Secrecy::IfRandom || !listed("code código код", &self.text[word.clone()]) {
+    pub(super) fn in_context(&self, Name { secrecy, role }: Name, word: Range<usize>) -> Secrecy {
+        if secrecy > Secrecy::IfRandom || role != Role::Code {
             return secrecy;
         }
         let (before, after) = around(self.text, word.start, 64);
@@ -139,7 +139,7 @@ impl Scan<'_> {
             let range = quote.clone().unwrap_or_else(|| start..self.value_end(secrecy.min(Secrecy::IfCode), start));
             let word = text.get(range.clone())?;
             // A script without spaces joins the link to the value.
-            if let Some(link) = word
+            if let Some(link) = text[start..]
                 .chars()
                 .next()
                 .filter(|ch| *ch >= '\u{3000}' && (LINKS.has(ch.encode_utf8(&mut [0; 4])) || *ch == '：'))

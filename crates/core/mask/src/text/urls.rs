@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 
+use super::clues::MIN_PATH_TOKEN;
 use super::{Found, Scan};
 use crate::randomness::{is_random_token, looks_random};
-use crate::runs::{around, is_word, run_end};
+use crate::runs::{around, has_byte, is_word, run_end};
 use crate::secrecy::{Grade, Secrecy};
 use crate::words::{WordList, words};
 
@@ -19,6 +20,9 @@ static GRANTS: WordList = WordList::new(
 
 /// A value as `URLSearchParams` reads it.
 pub(crate) fn decode(written: &str) -> Cow<'_, str> {
+    if !has_byte(written, |byte| byte == b'%' || byte == b'+') {
+        return written.into();
+    }
     if written.contains('+') {
         return percent_decode_str(&written.replace('+', " ")).decode_utf8_lossy().into_owned().into();
     }
@@ -29,6 +33,7 @@ pub(crate) fn decode(written: &str) -> Cow<'_, str> {
 pub(super) fn password(text: &str, at: usize) -> Option<Found> {
     let start = at + 2;
     let authority = &text[start..run_end(text.as_bytes(), start, |byte| byte > b' ' && !matches!(byte, b'/' | b'"'))];
+    has_byte(authority, |byte| byte == b'@').then_some(())?;
     let (user, _) = authority.rsplit_once('@').filter(|(user, _)| !user.contains('?') || !user.contains('='))?;
     let (secret, secrecy) =
         user.split_once(':').map_or((user, Secrecy::IfRandom), |(_, password)| (password, Secrecy::Password));
@@ -43,7 +48,7 @@ pub(super) fn password(text: &str, at: usize) -> Option<Found> {
 /// The random segment of `/reset/…` or `/hooks/…`; `at` is after a slash.
 pub(super) fn path_token(text: &str, at: usize) -> Option<Found> {
     let end = run_end(text.as_bytes(), at, is_word);
-    if end - at < 12 || !looks_random(&text[at..end]) {
+    if end - at < MIN_PATH_TOKEN || !looks_random(&text[at..end]) {
         return None;
     }
     let (before, _) = around(text, at, 160);
@@ -75,11 +80,11 @@ impl Scan<'_> {
                 byte > b' ' && !matches!(byte, b'&' | b'#' | b'"' | b'<' | b'>' | b'\\')
             });
         }
-        let secrecy = self.names.get(&decode(&text[name.clone()])).secrecy;
-        let secrecy = self.in_context(secrecy, name);
+        let label = self.names.get(&decode(&text[name.clone()]));
+        let secrecy = self.in_context(label, name);
         let written = &text[at..self.query_value_end];
         if secrecy == Secrecy::None || is_nested && written.len() > 4096 {
-            let is_encoded = !is_nested && written.contains('%');
+            let is_encoded = !is_nested && has_byte(written, |byte| byte == b'%');
             return is_encoded.then_some(Found { range: at..self.query_value_end, grade: None, is_encoded });
         }
         let written = if text[self.query_value_end..].starts_with('&') {
