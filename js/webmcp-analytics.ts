@@ -1,11 +1,11 @@
-import type { AnalyticsServices } from './contracts/analytics.js';
-import type { PanelHandle } from './contracts/panel.js';
+import type { AnalyticsHandle, AnalyticsServices } from './contracts/analytics.js';
 import { CallLog as Log } from './recorder/call-log.js';
 import { isReplayWaiting, mayHaveReplay, replayServices, resumeReplay } from './recorder/replay.js';
 import { defineElement } from './runtime/element.js';
 import { type PanelDefinition, PanelElement } from './runtime/panel-element.js';
 import { loadPart } from './runtime/parts.js';
 import { inPage, once } from './runtime/shared.js';
+import type { MachviveWebmcpInspect } from './webmcp-inspect.js';
 import './webmcp-polyfill.js';
 
 export type * from './contracts/call-log.js';
@@ -33,18 +33,27 @@ export function installAnalytics(log: CallLog = callLog): boolean {
   return log.capture();
 }
 
+const inspector = () => document.querySelector<MachviveWebmcpInspect>('machvive-webmcp-inspect:defined');
+
 /**
  * `<machvive-webmcp-analytics>`: shows the call log, replays it and writes bug reports.
  *
  * Attribute `datalayer`: push each call to `window.dataLayer`.
  */
-class AnalyticsElement extends PanelElement {
+class AnalyticsElement extends PanelElement<AnalyticsServices, AnalyticsHandle> {
   static override observedAttributes = [...PanelElement.observedAttributes, 'datalayer'];
 
   #stopPushing?: () => void;
 
   get log(): CallLog {
     return callLog;
+  }
+
+  /** Opens the panel on a logged call. Rejects if the log has no call with this id. */
+  async showCall(id: string): Promise<void> {
+    this.show();
+    const panel = await this.drawnPanel();
+    await panel?.showCall(String(id));
   }
 
   override connectedCallback(): void {
@@ -72,12 +81,20 @@ class AnalyticsElement extends PanelElement {
   }
 
   /** @internal */
-  protected definition(): PanelDefinition<AnalyticsServices, PanelHandle> {
+  protected definition(): PanelDefinition<AnalyticsServices, AnalyticsHandle> {
     return {
       title: 'WebMCP Analytics',
       icon: 'M3 12h4l3-8 4 16 3-8h4',
       load: () => loadPart('analytics'),
-      services: () => ({ log: callLog, replayServices: replayServices(callLog), loadPart, mayHaveReplay }),
+      services: () => ({
+        log: callLog,
+        replayServices: replayServices(callLog),
+        loadPart,
+        mayHaveReplay,
+        masking: () => callLog.masking,
+        hasInspector: () => inspector() !== null,
+        inspect: async (tool, params) => inspector()?.select(tool, { params }),
+      }),
     };
   }
 }

@@ -1,6 +1,7 @@
 import { accessibilityFaults } from '../support/accessibility.js';
 import { expect, test } from '../support/fixtures.js';
-import { call, openPanel, TAG } from './panel.js';
+import { CHECKOUT, CHECKOUT_CALLS } from './checkout.js';
+import { call, fill, openPanel, TAG } from './panel.js';
 
 for (const [theme, width] of [
   ['light', 1000],
@@ -15,9 +16,9 @@ for (const [theme, width] of [
       expect(await accessibilityFaults(page, TAG)).toEqual([]);
       const tooWide = (parts) =>
         parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.className);
-      expect(await panel.locator('.analytics, .top, .sections, .list-foot, .sheet-body').evaluateAll(tooWide)).toEqual(
-        [],
-      );
+      expect(
+        await panel.locator('.analytics, .top, .sections, .list-foot, .flow-head, .sheet-body').evaluateAll(tooWide),
+      ).toEqual([]);
     };
     await check(panel.getByText('No calls yet'));
     await call(
@@ -52,6 +53,13 @@ for (const [theme, width] of [
     await panel.button('Run the replay').click();
     await expect(panel.headline).toContainText('differs');
     await check(panel.locator('.diff'));
+
+    await fill(page, CHECKOUT_CALLS, { ...CHECKOUT, note: 'The order never arrives' });
+    await panel.tab('Flows').click();
+    await panel.menu('Flow').selectOption('checkout');
+    await check(panel.button('3 problems'));
+    await panel.steps.nth(3).click();
+    await check(panel.getByRole('group', { name: 'Action detail' }));
     expect(errors).toEqual([]);
   });
 }

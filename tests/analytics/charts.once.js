@@ -7,8 +7,8 @@ test('the summary gives each tool’s count, error rate, p50 and p95', async ({ 
   await fill(page, [...searches, entry(200, { tool: 'hang', status: 'interrupted' })]);
   await panel.tab('Tools').click();
   const figures = (tool) => panel.locator(`tr[data-tool=${tool}] td:not(.spark)`);
-  await expect(figures('search')).toHaveText(['100', '12%', '50 ms', '95 ms']);
-  await expect(figures('hang')).toHaveText(['1', '–', '–', '–']);
+  await expect(figures('search')).toHaveText(['100', '12%', '50 ms', '95 ms', '100 ms']);
+  await expect(figures('hang')).toHaveText(['1', '–', '–', '–', '–']);
   await call(page, ['fail']);
   await expect(figures('fail').nth(1)).toHaveText('100%');
   await panel.button('hang').click();
@@ -54,4 +54,33 @@ test('the timeline shows calls and registrations, zooms by a drag and opens a ca
   await panel.locator('[data-tool=pay] .track').click();
   await expect(panel.detail).toContainText('Declined');
   expect(errors).toEqual([]);
+});
+
+test('three slow calls among 6,000 are found by order, by filter and by a click on a chart', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  const slow = { 700: 2100, 3000: 4900, 5200: 3000 };
+  await fill(
+    page,
+    entries(6000, (n) => ({ durationMs: slow[n] ?? n % 40 })),
+  );
+  const found = [/tea 3000.*4\.9 s/, /tea 5200.*3\.0 s/, /tea 700.*2\.1 s/];
+  await panel.menu('Order').selectOption({ label: 'Slowest first' });
+  for (const [row, text] of found.entries()) await expect(panel.rows.nth(row)).toHaveText(text);
+  await panel.menu('Duration').selectOption({ label: '1 s or more' });
+  await expect(panel.rows).toHaveText(found);
+  await panel.button('Reset').click();
+
+  await panel.tab('Tools').click();
+  await expect(panel.locator('.tiles > div').last()).toHaveText('Max4.9 s');
+  const durations = panel.getByRole('group', { name: 'Calls by duration' });
+  await expect(durations.locator('.x-axis > span')).toHaveText(['1 ms', '10 ms', '100 ms', '1 s', '10 s']);
+  await durations.getByRole('button', { name: '2 s to 5 s: 3 calls' }).click();
+  await expect(panel.rows).toHaveText(found);
+  await panel.getByLabel('At most').fill('3000');
+  await expect(panel.rows).toHaveText(found.slice(1));
+  await panel.button('Reset').click();
+
+  await panel.tab('Tools').click();
+  await panel.getByRole('group', { name: 'Calls over time' }).getByRole('button', { name: '300 calls' }).nth(4).click();
+  await expect(panel.tally).toHaveText('300 of 6,000 calls');
 });

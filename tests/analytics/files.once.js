@@ -3,6 +3,7 @@ import {
   call,
   chooseFile,
   downloadBy,
+  drawnPanel,
   entries,
   entry,
   fill,
@@ -133,4 +134,45 @@ test('a bug report of the chosen calls is saved in each format, as previewed', a
   await chooseFile(panel, saved.HTML, 'report.html');
   await expect(panel.rows).toHaveText([/search/, /sign_in/]);
   expect(errors).toEqual([]);
+});
+
+test('an older report keeps its calls when it is imported into a full log', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await page.evaluate(() => {
+    window.machvive.callLog.limit = 5;
+  });
+  await call(page, ...Array(5).fill(['fail']));
+  await chooseFile(panel, recording(entries(4)));
+  await panel.button('Import anyway').click();
+  await expect(panel.toast).toContainText('Imported 4 calls.');
+  await page.evaluate(() => window.machvive.callLog.flush());
+  await expect(panel.rows).toHaveText([/fail/, /tea 4/, /tea 3/, /tea 2/, /tea 1/]);
+});
+
+test('an imported report’s note and browser show, and stay in a later report', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  const userAgent = 'Mozilla/5.0 (X11; Linux x86_64; rv:150.0) Gecko/20100101 Firefox/150.0';
+  await chooseFile(panel, recording(entries(2), { note: 'The total is wrong', environment: { userAgent } }));
+  const heading = /The total is wrong.*Firefox 150 on Linux/;
+  await expect(panel.locator('.notices')).toContainText(heading);
+  await panel.button('Dismiss note').click();
+  await page.evaluate(() => window.machvive.callLog.flush());
+  await page.reload();
+  await (await drawnPanel(page)).rows.first().click();
+  await expect(panel.detail).toContainText(heading);
+  await expect(panel.locator('.notices')).toHaveText('');
+
+  await panel.button('Report these').click();
+  await page.keyboard.type('Still wrong');
+  const later = JSON.parse((await downloadBy(panel.button('Download'))).text);
+  expect(later).toMatchObject({
+    note: 'Still wrong',
+    imports: [{ note: 'The total is wrong', environment: { userAgent } }],
+  });
+});
+
+test('a recording in a Markdown fence is imported', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await chooseFile(panel, `It breaks like this:\n\n\`\`\`json\n${recording(entries(2))}\n\`\`\`\n`, 'issue.md');
+  await expect(panel.rows).toHaveCount(2);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from '../support/fixtures.js';
-import { call, drawnPanel, entries, fill, logSize, openPanel } from './panel.js';
+import { call, drawnPanel, entries, entry, fill, logSize, openPanel } from './panel.js';
 
 test('calls appear as they start and end, newest first, and again after a reload', async ({ page, site, errors }) => {
   const panel = await openPanel({ page, site });
@@ -133,4 +133,39 @@ test('the keyboard moves, ticks, opens, deletes and undoes', async ({ page, site
   await page.keyboard.press('Escape');
   await expect(panel.tally).toHaveText('4 calls');
   await expect(panel).toHaveAttribute('open');
+});
+
+test('search finds what a person sees, and not the names of the stored JSON', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await fill(page, [
+    entry(1, { result: 'Check the params' }),
+    entry(2, { status: 'error', error: 'No stock' }),
+    entry(3, { durationMs: 9.14 }),
+    entry(4, { durationMs: 19.14 }),
+  ]);
+  for (const [text, row] of Object.entries({ params: /tea 1/, error: /tea 2/, 9.1: /tea 3/ })) {
+    await panel.getByRole('searchbox').fill(text);
+    await expect(panel.rows).toHaveText([row]);
+  }
+});
+
+test('the buttons act only on the ticked calls that the filter shows', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await fill(page, entries(5));
+  await panel.list.press('Control+a');
+  await panel.getByRole('searchbox').fill('tea 3');
+  await expect(panel.tally).toHaveText('1 selected');
+  await panel.button('Delete selected').click();
+  await expect(panel.toast).toContainText('Deleted 1 call.');
+  await panel.button('Reset filters').click();
+  await expect(panel.rows).toHaveText([/tea 5/, /tea 4/, /tea 2/, /tea 1/]);
+});
+
+test('Replay these leaves out earlier replays', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await call(page, ['search', { query: 'tea' }], ['fail']);
+  await page.evaluate(() => window.machvive.callLog.replayAll());
+  await expect(panel.rows).toHaveCount(4);
+  await panel.button('Replay these').click();
+  await expect(panel.headline).toHaveText('2 steps ready. Nothing has run yet.');
 });

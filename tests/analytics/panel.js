@@ -37,6 +37,8 @@ export async function drawnPanel(page) {
   await panel.evaluate((element) => element.ready);
   return Object.assign(panel, {
     rows: panel.locator('[part~=call]'),
+    steps: panel.locator('[part~=step]'),
+    story: panel.getByRole('listbox', { name: 'Steps of the flow' }),
     list: panel.getByRole('listbox', { name: 'Calls' }),
     detail: panel.getByRole('group', { name: 'Call detail' }),
     dialog: panel.getByRole('dialog').and(panel.locator('.sheet')),
@@ -73,10 +75,11 @@ export const entry = (n, more = {}) => ({
 
 export const entries = (count, more = () => ({})) => Array.from({ length: count }, (_, n) => entry(n + 1, more(n + 1)));
 
-export const recording = (entries) => JSON.stringify({ version: 1, exportedAt: '2026-01-02T00:00:00.000Z', entries });
+export const recording = (entries, more = {}) =>
+  JSON.stringify({ version: 1, exportedAt: '2026-01-02T00:00:00.000Z', ...more, entries });
 
-export const fill = (page, entries) =>
-  page.evaluate((text) => window.machvive.callLog.import(text), recording(entries));
+export const fill = (page, entries, more) =>
+  page.evaluate((text) => window.machvive.callLog.import(text), recording(entries, more));
 
 export const chooseFile = (panel, text, name = 'calls.json') =>
   panel.locator('input[type=file]').setInputFiles({ name, mimeType: 'application/json', buffer: Buffer.from(text) });

@@ -94,20 +94,3 @@ impl Drop for SchemaJudge {
 fn read<T: DeserializeOwned>(answer: Result<String, JsValue>) -> Result<T, String> {
     serde_json::from_str(&answer.map_err(|error| thrown::read(&error).message)?).map_err(|error| error.to_string())
 }
-
-#[wasm_bindgen]
-extern "C" {
-    pub type Validator;
-
-    #[wasm_bindgen(method, catch)]
-    pub fn compile(this: &Validator, schema: &JsValue) -> Result<CompiledSchema, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = auditCalls)]
-    pub fn audit_calls(this: &Validator, calls: &JsValue, off: &str) -> Result<JsValue, JsValue>;
-
-    pub type CompiledSchema;
-
-    #[wasm_bindgen(method, catch)]
-    pub fn validate(this: &CompiledSchema, input: &JsValue) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method)]
-    pub fn free(this: &CompiledSchema);
-}

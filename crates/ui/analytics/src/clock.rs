@@ -1,6 +1,7 @@
 //! Moments in the user's time zone.
 
 use js_sys::Date;
+use machvive_model::Time;
 
 const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
@@ -38,7 +39,17 @@ pub fn for_input(at: f64) -> String {
     format!("{:04}-{:02}-{:02}T{}", date.get_full_year(), date.get_month() + 1, date.get_date(), time(&date))
 }
 
-/// Reads an ISO date, or the value of a `datetime-local` input.
+/// Reads the value of a `datetime-local` input.
 pub fn parse(text: &str) -> Option<f64> {
     Some(Date::parse(text)).filter(|at| at.is_finite())
+}
+
+/// A time of a recording, in the milliseconds that this module takes.
+pub fn millis(time: Time) -> f64 {
+    time.millis() as f64
+}
+
+/// A moment on an axis that is `length` milliseconds long, as exact as that needs.
+pub fn on_axis(at: f64, length: f64) -> String {
+    if length < 20_000.0 { precise(at) } else { brief(at) }
 }

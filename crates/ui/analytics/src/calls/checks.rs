@@ -1,88 +1,105 @@
-//! What the validator says of a call: params that break the tool's schema, and findings in the result.
+//! What the validator says of a call: values that break the tool's schemas, and the audit's findings.
 
-use super::detail::OpenCall;
-use crate::contracts::{json, parsed, text, validator::Validator};
-use crate::reactive::live;
-use crate::state::Panel;
-use crate::task::Scope;
-use crate::widgets::{audit, findings_list, section};
-use js_sys::Array;
-use leptos::prelude::*;
-use machvive_kit::{Notice, Tone, browser::next_frame, js};
+use super::open_call::OpenCall;
+use crate::widgets::{Findings, Section, audit};
+use crate::{state::Panel, task::Scope};
+use leptos::{either::Either, prelude::*};
+use machvive_bridge::validator::{ValidatorPart, Violation};
+use machvive_kit::{Json, Notice, Tone, browser::next_frame};
 use machvive_mask::{is_cut, placeholders};
-use wasm_bindgen::prelude::*;
+use machvive_model::{Status, json};
+use serde_json::Value;
 
 const MOST_VIOLATIONS: usize = 20;
 
-type Check = Box<dyn Fn(&Validator) -> Result<Option<AnyView>, JsValue> + Send>;
-
-/// Runs `check` once the validator has loaded, which waits for the detail to be painted, and draws what it gives.
-fn with_validator(panel: Panel, check: Check) -> AnyView {
-    let loaded = RwSignal::new(None);
+/// Draws what `check` finds. The validator loads only once the detail has been painted.
+fn checked<Found, View>(
+    check: impl Fn(&ValidatorPart) -> Result<Vec<Found>, String> + Send + Sync + 'static,
+    draw: impl Fn(Vec<Found>) -> View + Send + 'static,
+) -> impl IntoView
+where
+    Found: Clone + PartialEq + Send + Sync + 'static,
+    View: IntoView + 'static,
+{
+    let services = Panel::current().services();
+    let validator = RwSignal::new(None);
     Scope::current().spawn(async move {
         next_frame().await;
-        loaded.set(Some(panel.part::<JsValue>("validator").await));
+        validator.set(Some(services.validator().await.map_err(|failure| failure.message)));
     });
-    let draw = move || {
-        loaded.get()?.and_then(|validator| check(validator.unchecked_ref())).unwrap_or_else(|error| {
-            let words = format!("Not checked: {}", js::message(&error));
-            Some(view! { class = "mv", <p class="faint">{words}</p> }.into_any())
-        })
-    };
-    live(draw)
-}
-
-pub fn schema_flag(panel: Panel, call: OpenCall, schema: JsValue) -> Option<AnyView> {
-    let params = call.watch("params");
-    let has_both = schema.is_object() && params.get().is_string();
-    let check = move |validator: &Validator| {
-        let compiled = validator.compile(&json(&schema))?;
-        let violations = compiled.validate(&params.get());
-        compiled.free();
-        let params = parsed(&params.get());
-        let violations: Array = parsed(&violations?).unchecked_into();
-        let real = violations.iter().filter(|violation| !may_come_of_masking(violation, &params));
-        let lines: Vec<_> = real.take(MOST_VIOLATIONS).map(violation_line).collect();
-        Ok((!lines.is_empty()).then(|| {
-            view! { class = "mv",
-                <Notice tone=Tone::Warning>
-                    <p class="finding-message">"These params break the tool’s schema"</p>
-                    <ul class="violations">{lines}</ul>
-                </Notice>
-            }
-            .into_any()
-        }))
-    };
-    has_both.then(|| with_validator(panel, Box::new(check)))
-}
-
-fn violation_line(violation: JsValue) -> AnyView {
-    let pointer = text(&violation, "pointer");
-    view! { class = "mv", <li><code>{pointer}</code> " " {text(&violation, "message")}</li> }.into_any()
-}
-
-/// The log holds a stand-in for a secret or a cut value, so a rule on that value says nothing of the real call.
-fn may_come_of_masking(violation: &JsValue, params: &JsValue) -> bool {
-    let pointer = text(violation, "pointer");
-    let keys = pointer.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~"));
-    let value = keys.fold(params.clone(), |value, key| js::get(&value, &key));
-    let holds_secret = |text: &str| placeholders(text).next().is_some();
-    match (text(violation, "keyword").as_str(), value.as_string()) {
-        ("additionalProperties" | "unevaluatedProperties" | "propertyNames", _) => false,
-        (_, Some(value)) => is_cut(&value) || holds_secret(&value),
-        ("anyOf" | "oneOf" | "not" | "enum" | "const" | "contains", _) => {
-            json(&value).as_string().is_some_and(|json| holds_secret(&json))
-        }
-        _ => false,
+    let found = Memo::new(move |_| validator.read().as_ref().map(|validator| check(validator.as_ref()?)));
+    move || match found.get()? {
+        Ok(found) => (!found.is_empty()).then(|| Either::Left(draw(found))),
+        Err(message) => Some(Either::Right(view! { class = "mv", <p class="faint">"Not checked: " {message}</p> })),
     }
 }
 
-pub fn findings(panel: Panel, call: OpenCall) -> AnyView {
-    let status = call.watch("status");
-    let check = move |validator: &Validator| {
-        status.track();
-        let findings = audit(validator, &Array::of1(&json(&untrack(|| call.entry()))))?;
-        Ok((findings.length() > 0).then(|| section("Audit", None, findings_list(&findings))))
+#[component]
+pub fn ParamsCheck(call: OpenCall) -> impl IntoView {
+    let check = move |validator: &ValidatorPart| match (call.descriptor().input_schema, call.params.get()) {
+        (Some(schema), Some(params)) => violations(validator, &schema, &params),
+        _ => Ok(Vec::new()),
     };
-    with_validator(panel, Box::new(check))
+    checked(
+        check,
+        |violations| view! { class = "mv", <Violations title="These params break the tool’s schema" violations /> },
+    )
+}
+
+#[component]
+pub fn ResultCheck(call: OpenCall) -> impl IntoView {
+    let result = call.watch(|entry| entry.plain_result.as_deref().or(entry.result.as_deref()).map(Json::from));
+    let check = move |validator: &ValidatorPart| match (call.descriptor().output_schema, result.get()) {
+        (Some(schema), Some(result)) if call.status.get() == Status::Ok => {
+            violations(validator, &schema, &structured(result))
+        }
+        _ => Ok(Vec::new()),
+    };
+    checked(
+        check,
+        |violations| view! { class = "mv", <Violations title="This result breaks the tool’s outputSchema" violations /> },
+    )
+}
+
+#[component]
+pub fn AuditOfCall(call: OpenCall) -> impl IntoView {
+    let check = move |validator: &ValidatorPart| {
+        call.result.track();
+        audit(validator, call.stored.read_untracked().as_slice())
+    };
+    checked(check, |findings| view! { class = "mv", <Section title="Audit"><Findings findings /></Section> })
+}
+
+#[component]
+fn Violations(title: &'static str, violations: Vec<Violation>) -> impl IntoView {
+    let line =
+        |Violation { pointer, message, .. }| view! { class = "mv", <li><code>{pointer}</code> " " {message}</li> };
+    view! { class = "mv",
+        <Notice tone=Tone::Warning>
+            <p class="finding-message">{title}</p>
+            <ul class="violations">{violations.into_iter().map(line).collect_view()}</ul>
+        </Notice>
+    }
+}
+
+/// What an `outputSchema` describes: an MCP result's `structuredContent`, else the result itself.
+fn structured(result: Json) -> Json {
+    result.member("structuredContent").unwrap_or(result)
+}
+
+fn violations(validator: &ValidatorPart, schema: &Value, value: &Json) -> Result<Vec<Violation>, String> {
+    let violations = validator.compile(&schema.to_string())?.check(value.text())?;
+    let value = json::read(value.text()).unwrap_or_default();
+    Ok(violations.into_iter().filter(|broken| !may_come_of_masking(broken, &value)).take(MOST_VIOLATIONS).collect())
+}
+
+/// The log holds a placeholder for a secret or a cut value, so a rule on that value says nothing of the real call.
+fn may_come_of_masking(violation: &Violation, whole: &Value) -> bool {
+    let holds_secret = |text: &str| placeholders(text).next().is_some();
+    match (violation.keyword.as_str(), whole.pointer(&violation.pointer)) {
+        ("additionalProperties" | "unevaluatedProperties" | "propertyNames", _) => false,
+        (_, Some(Value::String(text))) => is_cut(text) || holds_secret(text),
+        ("anyOf" | "oneOf" | "not" | "enum" | "const" | "contains", Some(value)) => holds_secret(&value.to_string()),
+        _ => false,
+    }
 }

@@ -1,20 +1,20 @@
 //! Calls and registrations over time. Dragging zooms, and a click opens the nearest call.
 
-use super::{bars, drawing, limit_remark};
-use crate::contracts::{number, text};
-use crate::insights::timeline::{Lane, Registration, STEPS, Timeline, nearest_call};
+use super::ToolLimit;
+use super::drawing::{Drawing, Sparkline};
+use crate::insights::timeline::{Lane, STEPS, Timeline, nearest_call};
 use crate::insights::{Span, chart::blocks};
-use crate::reactive::{live, memo};
-use crate::state::{Panel, Tab};
-use crate::widgets::{button, section};
-use crate::{calls::nothing_shown, clock};
+use crate::state::{Panel, Period};
+use crate::widgets::{Button, Section};
+use crate::{calls::NothingShown, clock};
 use js_sys::Date;
-use leptos::{prelude::*, task::tick};
+use leptos::prelude::*;
 use machvive_kit::{Glyph, format};
+use machvive_model::query::{RegistrationEvent, RegistrationKind};
 use web_sys::{Element, PointerEvent};
 
 /// As a share of the width: a shorter drag is a click, and a click reaches calls this far away.
-const SLACK: f64 = 0.015;
+const CLICK_REACH: f64 = 0.015;
 const LISTED_REGISTRATIONS: usize = 50;
 
 #[derive(Clone, Copy)]
@@ -25,46 +25,6 @@ struct Chart {
     drag: RwSignal<Option<(f64, f64)>>,
 }
 
-pub fn timeline(panel: Panel) -> AnyView {
-    let (feed, filter) = (panel.feed(), panel.filter());
-    let events = memo(move || registrations(panel));
-    let timeline = memo(move || {
-        let now = feed.paused_at.get().unwrap_or_else(Date::now);
-        let (from, to) = filter.bounds(now);
-        let span = from.map(|from| Span::around([from, to.unwrap_or(now)].into_iter()));
-        Timeline::of(&feed.calls().columns(), &events.read(), span)
-    });
-    let chart = Chart { panel, timeline, drag: RwSignal::new(None) };
-    let is_empty = memo(move || timeline.read().lanes.is_empty());
-    let draw = move || match is_empty.get() {
-        true => nothing_shown(panel),
-        false => view! { class = "mv",
-            <div class="scroll sections">
-                {section("Calls over time", Some(zoom_buttons(chart)), lanes(chart))}
-                {live(move || registration_list(&events.read()))}
-            </div>
-        }
-        .into_any(),
-    };
-    live(draw)
-}
-
-/// The log keeps those of this visit only.
-fn registrations(panel: Panel) -> Vec<Registration> {
-    let (feed, filter, log) = (panel.feed(), panel.filter(), panel.log());
-    feed.calls();
-    let (tool, visit, until) = (filter.tool.get(), filter.visit.get(), feed.paused_at.get().unwrap_or(f64::MAX));
-    if !visit.is_empty() && visit != log.visit() {
-        return Vec::new();
-    }
-    let events = log.registrations().into_iter().map(|event| Registration {
-        tool: text(&event, "tool"),
-        registered: text(&event, "kind") == "registered",
-        at: number(&event, "at"),
-    });
-    events.filter(|event| event.at <= until && (tool.is_empty() || event.tool == tool)).collect()
-}
-
 impl Chart {
     fn span(self) -> Span {
         self.timeline.read().span
@@ -72,106 +32,87 @@ impl Chart {
 
     /// Shows the time between two shares of the present width.
     fn zoom(self, from: f64, to: f64) {
-        let span = self.span();
-        self.panel.filter().zoom_to(Span::around([span.at(from), span.at(to)].into_iter()));
+        self.panel.filter.zoom_to(Span::around([from, to].map(|share| self.span().at(share))));
     }
 
     fn open_nearest(self, tool: &str, share: f64) {
-        let (panel, span) = (self.panel, self.span());
-        let calls = panel.feed().calls();
-        let Some(position) = nearest_call(&calls.columns(), tool, span.at(share), span.length() * SLACK) else {
-            return;
-        };
-        let index = calls.len() - 1 - position;
-        panel.selection().open(calls.id(index));
-        panel.go_to(Tab::Calls);
-        panel.focus(&[".detail"]);
-        panel.spawn(async move {
-            tick().await;
-            panel.feed().reveal(index);
-        });
-    }
-
-    /// The area of a lane that takes drags and clicks.
-    fn track(self, tool: String, content: Box<dyn Fn() -> Option<AnyView> + Send>) -> AnyView {
-        let drag = self.drag;
-        let share = |event: &PointerEvent| {
-            let area = event_target::<Element>(event).get_bounding_client_rect();
-            ((f64::from(event.client_x()) - area.left()) / area.width()).clamp(0.0, 1.0)
-        };
-        let on_down = move |event: PointerEvent| {
-            if event.button() == 0 {
-                _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
-                drag.set(Some((share(&event), share(&event))));
-            }
-        };
-        let on_move = move |event: PointerEvent| {
-            if let Some((from, _)) = drag.get() {
-                drag.set(Some((from, share(&event))));
-            }
-        };
-        let on_up = move |_| {
-            let Some((from, to)) = drag.get() else { return };
-            drag.set(None);
-            if (to - from).abs() < SLACK { self.open_nearest(&tool, to) } else { self.zoom(from, to) }
-        };
-        view! { class = "mv",
-            <div class="track" on:pointerdown=on_down on:pointermove=on_move on:pointerup=on_up on:pointercancel=move |_| drag.set(None)>
-                {live(content)}
-            </div>
+        let (feed, span) = (self.panel.feed, self.span());
+        if let Some(position) = nearest_call(&feed.dataset(), tool, span.at(share), span.length() * CLICK_REACH) {
+            self.panel.open_call(feed.ids().swap_remove(position));
         }
-        .into_any()
     }
 }
 
-fn zoom_buttons(chart: Chart) -> AnyView {
-    let period = chart.panel.filter().period;
+#[component]
+pub fn TimelineTab() -> impl IntoView {
+    let panel = Panel::current();
+    let events = Memo::new(move |_| registrations(panel));
+    let timeline = Memo::new(move |_| {
+        let now = panel.feed.paused_at.get().unwrap_or_else(Date::now);
+        let (from, to) = panel.filter.bounds(now);
+        let span = from.map(|from| Span::around([from, to.unwrap_or(now)]));
+        Timeline::of(&panel.feed.dataset(), &events.read(), span)
+    });
+    let chart = Chart { panel, timeline, drag: RwSignal::new(None) };
     view! { class = "mv",
-        {button("ghost small square", Glyph::CHEVRON_LEFT, "Earlier", move || chart.zoom(-0.5, 0.5))}
-        {button("ghost small square", Glyph::CHEVRON_RIGHT, "Later", move || chart.zoom(0.5, 1.5))}
-        {button("ghost small square", Glyph::PLUS, "Zoom in", move || chart.zoom(0.25, 0.75))}
-        {button("ghost small plain", Glyph::SEARCH, "Show all", move || period.set(String::new()))}
+        <Show when=move || !timeline.read().lanes.is_empty() fallback=NothingShown>
+            <div class="scroll sections">
+                <Section title="Calls over time" controls=move || view! { class = "mv", <ZoomButtons chart /> }>
+                    <Lanes chart />
+                </Section>
+                <Registrations events />
+            </div>
+        </Show>
     }
-    .into_any()
 }
 
-fn lanes(chart: Chart) -> AnyView {
-    let Chart { panel, timeline, drag } = chart;
-    let tools = memo(move || timeline.read().lanes.iter().map(|lane| lane.tool.clone()).collect::<Vec<_>>());
-    let lane = move |(index, tool): (usize, String)| {
-        let calls = move || timeline.read().lanes.get(index).map(|lane| format::count(lane.count));
-        let name = tool.clone();
-        view! { class = "mv",
-            <div class="lane" data-tool=tool.clone()>
-                <button type="button" class="lane-name" title=tool.clone() on:click=move |_| panel.show_calls_of(&name)>
-                    <span class="ellipsis">{tool.clone()}</span>
-                    <span class="faint figures">{live(calls)}</span>
-                </button>
-                {chart.track(tool.clone(), Box::new(move || timeline.read().lanes.get(index).map(marks)))}
-            </div>
-        }
-        .into_any()
+/// The log keeps those of this visit only.
+fn registrations(panel: Panel) -> Vec<RegistrationEvent> {
+    let (feed, filter, log) = (panel.feed, panel.filter, panel.log());
+    feed.track();
+    if filter.visit.get().is_some_and(|visit| visit != log.visit()) {
+        return Vec::new();
+    }
+    let (tool, until) = (filter.tool.get(), feed.paused_at.get().unwrap_or(f64::MAX));
+    let mut events = log.registrations();
+    events.retain(|event| event.at <= until && tool.as_ref().is_none_or(|tool| *tool == event.tool));
+    events
+}
+
+#[component]
+fn ZoomButtons(chart: Chart) -> impl IntoView {
+    let zoom = move |glyph: Glyph, label, from, to| {
+        view! { class = "mv", <Button class="ghost small square" glyph label repeats=true on_press=move || chart.zoom(from, to) /> }
     };
-    let tick_label = move |share: f64| {
-        let moment = move || match chart.span() {
-            span if span.length() < 20_000.0 => clock::precise(span.at(share)),
-            span => clock::brief(span.at(share)),
-        };
-        view! { class = "mv", <span>{live(moment)}</span> }.into_any()
+    view! { class = "mv",
+        {zoom(Glyph::CHEVRON_LEFT, "Earlier", -0.5, 0.5)}
+        {zoom(Glyph::CHEVRON_RIGHT, "Later", 0.5, 1.5)}
+        {zoom(Glyph::PLUS, "Zoom in", 0.25, 0.75)}
+        <Button class="ghost small" label="Show all" on_press=move || chart.panel.filter.period.set(Period::Any) />
+    }
+}
+
+#[component]
+fn Lanes(chart: Chart) -> impl IntoView {
+    let Chart { timeline, drag, .. } = chart;
+    let tools = Memo::new(move |_| timeline.read().lanes.iter().map(|lane| lane.tool.clone()).collect::<Vec<_>>());
+    let tick = move |share: f64| {
+        view! { class = "mv", <span>{move || clock::on_axis(chart.span().at(share), chart.span().length())}</span> }
     };
-    let edge = move |pick: fn(f64, f64) -> f64| {
-        format!("{}%", drag.get().map_or(0, |(from, to)| (pick(from, to) * 100.0).round() as usize))
-    };
+    let dragged =
+        move |pick: fn(f64, f64) -> f64| format!("{}%", drag.get().map_or(0.0, |(from, to)| pick(from, to) * 100.0));
     view! { class = "mv",
         <div class="lanes">
             <div class="lane activity">
-                <p class="faint">{live(move || format!("Peak {}", format::counted(timeline.read().activity.peak() as usize, "call")))}</p>
-                {chart.track(String::new(), Box::new(move || Some(bars(&timeline.read().activity))))}
+                <p class="faint">"Peak " {move || format::counted(timeline.read().activity.peak() as usize, "call")}</p>
+                <Track chart>{move || view! { class = "mv", <Sparkline histogram=timeline.read().activity.clone() /> }}</Track>
             </div>
-            <div class="axis figures">{[0.0, 0.5, 1.0].into_iter().map(tick_label).collect::<Vec<_>>()}</div>
-            {live(move || tools.get().into_iter().enumerate().map(lane).collect::<Vec<_>>())}
+            <div class="axis figures">{[0.0, 0.5, 1.0].map(tick)}</div>
+            <For each=move || tools.get() key=String::clone let:tool>
+                <ToolLane chart tool />
+            </For>
             <div class="brush" hidden=move || drag.read().is_none()>
-                <div style:left=move || edge(f64::min) style:width=move || edge(|from, to| (to - from).abs()) />
+                <div style:left=move || dragged(f64::min) style:width=move || dragged(|from, to| (to - from).abs()) />
             </div>
         </div>
         <ul class="legend">
@@ -181,38 +122,86 @@ fn lanes(chart: Chart) -> AnyView {
             <li class="ink-registered">"Registered"</li>
             <li class="hint">"Drag to zoom. Click a call to open it."</li>
         </ul>
-        {limit_remark(tools)}
+        <ToolLimit tools />
     }
-    .into_any()
 }
 
-fn marks(lane: &Lane) -> AnyView {
-    let layers = [
-        ("ink-registered", &lane.registered),
-        ("ink-unfinished call-mark", &lane.unfinished),
-        ("ink-ok call-mark", &lane.ok),
-        ("ink-error call-mark", &lane.failed),
-    ];
-    drawing(STEPS, layers.into_iter().map(|(class, steps)| (class, blocks(steps))).collect())
+#[component]
+fn ToolLane(chart: Chart, tool: String) -> impl IntoView {
+    let tool = StoredValue::new(tool);
+    let lane =
+        Memo::new(move |_| chart.timeline.read().lanes.iter().find(|lane| lane.tool == *tool.read_value()).cloned());
+    let marks = |lane: &Lane| {
+        let paths = vec![
+            ("ink-registered", blocks(&lane.registered)),
+            ("ink-unfinished call-mark", blocks(&lane.unfinished)),
+            ("ink-ok call-mark", blocks(&lane.ok)),
+            ("ink-error call-mark", blocks(&lane.failed)),
+        ];
+        view! { class = "mv", <Drawing width=STEPS paths /> }
+    };
+    view! { class = "mv",
+        <div class="lane" data-tool=tool.get_value()>
+            <button type="button" class="lane-name" title=tool.get_value() on:click=move |_| chart.panel.show_calls_of(tool.get_value())>
+                <span class="ellipsis">{tool.get_value()}</span>
+                <span class="faint figures">{move || lane.read().as_ref().map(|lane| format::count(lane.count))}</span>
+            </button>
+            <Track chart tool>{move || lane.read().as_ref().map(marks)}</Track>
+        </div>
+    }
 }
 
-fn registration_list(events: &[Registration]) -> Option<AnyView> {
-    let line = |event: &Registration| {
+/// The area of a lane that takes drags and clicks.
+#[component]
+fn Track(chart: Chart, #[prop(optional)] tool: Option<StoredValue<String>>, children: Children) -> impl IntoView {
+    let drag = chart.drag;
+    let share = |event: &PointerEvent| {
+        let area = event_target::<Element>(event).get_bounding_client_rect();
+        ((f64::from(event.client_x()) - area.left()) / area.width()).clamp(0.0, 1.0)
+    };
+    let on_down = move |event: PointerEvent| {
+        if event.button() == 0 {
+            _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
+            drag.set(Some((share(&event), share(&event))));
+        }
+    };
+    let on_move = move |event: PointerEvent| {
+        if let Some((from, _)) = drag.get() {
+            drag.set(Some((from, share(&event))));
+        }
+    };
+    let on_up = move |_| {
+        let Some((from, to)) = drag.write().take() else { return };
+        if (to - from).abs() >= CLICK_REACH {
+            chart.zoom(from, to);
+        } else if let Some(tool) = tool {
+            chart.open_nearest(&tool.get_value(), to);
+        }
+    };
+    view! { class = "mv",
+        <div class="track" on:pointerdown=on_down on:pointermove=on_move on:pointerup=on_up on:pointercancel=move |_| drag.set(None)>
+            {children()}
+        </div>
+    }
+}
+
+#[component]
+fn Registrations(events: Memo<Vec<RegistrationEvent>>) -> impl IntoView {
+    let line = |event: &RegistrationEvent| {
+        let came = event.kind == RegistrationKind::Registered;
         view! { class = "mv",
             <li>
                 <span class="faint figures">{clock::precise(event.at)}</span>
                 <span class="ellipsis">{event.tool.clone()}</span>
-                <span class="badge" class:accent=event.registered>{if event.registered { "registered" } else { "unregistered" }}</span>
+                <span class="badge" class:accent=came>{if came { "registered" } else { "unregistered" }}</span>
             </li>
         }
-        .into_any()
     };
-    let lines: Vec<_> = events.iter().rev().take(LISTED_REGISTRATIONS).map(line).collect();
-    (!lines.is_empty()).then(|| {
-        section(
-            "Latest registrations of this visit",
-            None,
-            view! { class = "mv", <ol class="events">{lines}</ol> }.into_any(),
-        )
-    })
+    view! { class = "mv",
+        <Show when=move || !events.read().is_empty()>
+            <Section title="Latest registrations of this visit">
+                <ol class="events">{move || events.read().iter().rev().take(LISTED_REGISTRATIONS).map(line).collect_view()}</ol>
+            </Section>
+        </Show>
+    }
 }

@@ -1,8 +1,8 @@
-//! Counts as SVG paths. Coordinates are whole numbers, which keeps float formatting out of the module.
+//! Counts as bars and SVG paths.
 
 use std::fmt::Write;
 
-use crate::insights::Ending;
+use machvive_model::Status;
 
 /// The height of a chart's `viewBox`.
 pub const HEIGHT: u32 = 100;
@@ -23,9 +23,9 @@ impl Histogram {
         Self { calls: vec![0; buckets], errors: vec![0; buckets] }
     }
 
-    pub fn count(&mut self, bucket: usize, ending: Ending) {
+    pub fn count(&mut self, bucket: usize, status: Status) {
         self.calls[bucket] += 1;
-        self.errors[bucket] += u32::from(ending == Ending::Error);
+        self.errors[bucket] += u32::from(status == Status::Error);
     }
 
     pub fn peak(&self) -> u32 {
@@ -38,10 +38,15 @@ impl Histogram {
     }
 }
 
+/// From 0 to [`HEIGHT`].
+pub fn bar_height(count: u32, peak: u32) -> u32 {
+    if count == 0 { 0 } else { (count * HEIGHT / peak).max(LEAST_HEIGHT) }
+}
+
 fn bars(counts: &[u32], peak: u32) -> String {
     let mut path = String::new();
     for (bucket, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
-        let height = (count * HEIGHT / peak).max(LEAST_HEIGHT);
+        let height = bar_height(count, peak);
         _ = write!(path, "M{} {HEIGHT}v-{height}h8v{height}z", bucket * PITCH + 1);
     }
     path

@@ -1,8 +1,10 @@
-//! Statistics, timelines and chart geometry over logged calls, for the analytics panel.
+//! Statistics, timelines and chart geometry over logged calls. It is plain Rust, tested natively.
 
 pub mod chart;
-mod columns;
+mod dataset;
+mod span;
 pub mod summary;
 pub mod timeline;
 
-pub use columns::{Call, Columns, Ending, MOST_TOOLS, Span};
+pub use dataset::{Call, Dataset, MOST_TOOLS};
+pub use span::Span;

@@ -1,19 +1,13 @@
 //! Calls and registrations along one axis of time, with a lane for each tool.
 
 use crate::insights::chart::Histogram;
-use crate::insights::{Columns, Ending, Span};
+use crate::insights::{Dataset, Span};
+use machvive_model::Status;
+use machvive_model::query::{RegistrationEvent, RegistrationKind};
 
 /// How many steps a lane has. Drawing costs the same for ten calls as for a hundred thousand.
 pub const STEPS: usize = 160;
 const ACTIVITY_BUCKETS: usize = 64;
-
-/// A tool came or went.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Registration {
-    pub tool: String,
-    pub registered: bool,
-    pub at: f64,
-}
 
 /// For each step of time, what one tool was doing.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,30 +30,31 @@ pub struct Timeline {
 
 impl Timeline {
     /// Covers `span` if there is one, else every call and registration. `registrations` are oldest first.
-    pub fn of(columns: &Columns, registrations: &[Registration], span: Option<Span>) -> Self {
+    pub fn of(dataset: &Dataset, registrations: &[RegistrationEvent], span: Option<Span>) -> Self {
         let span = span.unwrap_or_else(|| {
-            let ends = columns.calls().flat_map(|call| [call.started_at, call.started_at + call.duration_ms]);
+            let ends = dataset.calls.iter().flat_map(|call| [call.started_at, call.started_at + call.duration_ms]);
             Span::around(ends.chain(registrations.iter().map(|event| event.at)))
         });
         let mut activity = Histogram::new(ACTIVITY_BUCKETS);
-        let (names, places) = columns.busiest();
+        let (names, places) = dataset.busiest();
         let mut lanes: Vec<Lane> = names.into_iter().map(Lane::new).collect();
-        for call in columns.calls() {
-            activity.count(span.bucket(call.started_at, ACTIVITY_BUCKETS), call.ending);
+        for call in dataset.calls.iter() {
+            activity.count(span.bucket(call.started_at, ACTIVITY_BUCKETS), call.status);
             let Some(lane) = places[call.tool].map(|place| &mut lanes[place]) else { continue };
             lane.count += 1;
-            let marks = match call.ending {
-                Ending::Ok => &mut lane.ok,
-                Ending::Error => &mut lane.failed,
-                Ending::Unfinished => &mut lane.unfinished,
+            let marks = match call.status {
+                Status::Ok => &mut lane.ok,
+                Status::Error => &mut lane.failed,
+                _ => &mut lane.unfinished,
             };
             let first = span.bucket(call.started_at, STEPS);
             marks[first..=span.bucket(call.started_at + call.duration_ms, STEPS).max(first)].fill(true);
         }
         for event in registrations.iter().filter(|event| event.at <= span.to) {
+            let registered = event.kind == RegistrationKind::Registered;
             // A tool that came and went within one step keeps that step.
-            let step = span.bucket(event.at, STEPS) + usize::from(!event.registered && event.at >= span.from);
-            lane_of(&mut lanes, &event.tool).registered[step..].fill(event.registered);
+            let step = span.bucket(event.at, STEPS) + usize::from(!registered && event.at >= span.from);
+            lane_of(&mut lanes, &event.tool).registered[step..].fill(registered);
         }
         lanes.retain(|lane| lane.count > 0 || lane.registered.contains(&true));
         Self { span, activity, lanes }
@@ -82,9 +77,9 @@ fn lane_of<'a>(lanes: &'a mut Vec<Lane>, tool: &str) -> &'a mut Lane {
 }
 
 /// The position, oldest first, of the call of `tool` that is closest to a moment, if one is within `reach` of it.
-pub fn nearest_call(columns: &Columns, tool: &str, at: f64, reach: f64) -> Option<usize> {
-    let tool = columns.tools.iter().position(|name| name == tool)?;
-    let calls = columns.calls().enumerate().filter(|(_, call)| call.tool == tool);
+pub fn nearest_call(dataset: &Dataset, tool: &str, at: f64, reach: f64) -> Option<usize> {
+    let tool = dataset.tools.iter().position(|name| name == tool)?;
+    let calls = dataset.calls.iter().enumerate().filter(|(_, call)| call.tool == tool);
     calls
         .map(|(position, call)| (position, (call.started_at - at).max(at - call.started_at - call.duration_ms)))
         .filter(|&(_, distance)| distance <= reach)
@@ -99,14 +94,18 @@ mod tests {
 
     const SPAN: Option<Span> = Some(Span { from: 0.0, to: STEPS as f64 });
 
-    fn event(tool: &str, registered: bool, at: f64) -> Registration {
-        Registration { tool: tool.to_owned(), registered, at }
+    fn event(tool: &str, registered: bool, at: f64) -> RegistrationEvent {
+        let kind = if registered { RegistrationKind::Registered } else { RegistrationKind::Unregistered };
+        RegistrationEvent { tool: tool.to_owned(), kind, at }
     }
 
     #[test]
     fn a_call_covers_its_duration_in_the_lane_of_its_tool() {
-        let columns = Columns::of(&["search", "pay"], &[(0, 10.0, 0.0, 0), (1, 20.0, 9.5, 1), (0, 150.0, 500.0, 2)]);
-        let lanes = Timeline::of(&columns, &[], SPAN).lanes;
+        let dataset = Dataset::of(
+            &["search", "pay"],
+            &[(0, 10.0, 0.0, Status::Ok), (1, 20.0, 9.5, Status::Error), (0, 150.0, 500.0, Status::Pending)],
+        );
+        let lanes = Timeline::of(&dataset, &[], SPAN).lanes;
         assert_eq!((&*lanes[0].tool, blocks(&lanes[0].failed)), ("pay", "M20 0h10v100h-10z".to_owned()));
         assert_eq!(blocks(&lanes[1].ok), "M10 0h1v100h-1z");
         assert_eq!(blocks(&lanes[1].unfinished), "M150 0h10v100h-10z");
@@ -122,21 +121,24 @@ mod tests {
             event("checkout", true, 100.0),
             event("later", true, 999.0),
         ];
-        let lanes = Timeline::of(&Columns::default(), &events, SPAN).lanes;
+        let lanes = Timeline::of(&Dataset::default(), &events, SPAN).lanes;
         assert_eq!(lanes.len(), 1);
         assert_eq!(blocks(&lanes[0].registered), "M10 0h1v100h-1zM100 0h60v100h-60z");
     }
 
     #[test]
     fn without_a_span_it_covers_calls_to_their_end_and_registrations() {
-        let columns = Columns::of(&["a"], &[(0, 100.0, 50.0, 0)]);
-        assert_eq!(Timeline::of(&columns, &[event("a", true, 40.0)], None).span, Span { from: 40.0, to: 150.0 });
+        let dataset = Dataset::of(&["a"], &[(0, 100.0, 50.0, Status::Ok)]);
+        assert_eq!(Timeline::of(&dataset, &[event("a", true, 40.0)], None).span, Span { from: 40.0, to: 150.0 });
     }
 
     #[test]
     fn a_click_finds_the_nearest_call_of_that_tool() {
-        let columns = Columns::of(&["a", "b"], &[(0, 0.0, 40.0, 0), (1, 50.0, 0.0, 0), (0, 60.0, 0.0, 0)]);
-        let found = [20.0, 44.0, 50.0, 57.0].map(|at| nearest_call(&columns, "a", at, 5.0));
+        let dataset = Dataset::of(
+            &["a", "b"],
+            &[(0, 0.0, 40.0, Status::Ok), (1, 50.0, 0.0, Status::Ok), (0, 60.0, 0.0, Status::Ok)],
+        );
+        let found = [20.0, 44.0, 50.0, 57.0].map(|at| nearest_call(&dataset, "a", at, 5.0));
         assert_eq!(found, [Some(0), Some(0), None, Some(2)]);
     }
 }

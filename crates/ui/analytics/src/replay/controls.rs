@@ -1,104 +1,118 @@
 //! Play, step and stop, with the replay's progress and verdict.
 
-use super::Session;
-use crate::contracts::{list, number, replayer::Replay, text};
-use crate::reactive::{effect, live, memo};
+use super::{Session, look_of};
 use crate::state::Panel;
-use crate::widgets::{button, status_badge};
+use crate::widgets::{Badge, Button};
 use leptos::prelude::*;
+use machvive_bridge::replayer::ReplayHandle;
 use machvive_kit::format::{count, counted};
-use machvive_kit::{Glyph, Icon, js};
+use machvive_kit::{Glyph, Icon};
+use machvive_model::replay::{Outcome, State, StepReport, Summary};
+use web_sys::MouseEvent;
 
-const OUTCOMES: [&str; 4] = ["same", "different", "missing", "skipped"];
-
-pub fn controls(panel: Panel) -> AnyView {
-    let session = panel.session();
-    let is_done = memo(move || session.state() == "done");
-    let is_playing = memo(move || session.is_playing());
-    let tell = move |act: fn(&Replay)| session.replay().iter().for_each(act);
-    // One button for all three, so that it keeps the focus.
-    let on_main = move |_| match (is_done.get(), is_playing.get()) {
-        (true, _) => panel.replay_again(),
-        (_, true) => tell(Replay::pause),
-        _ => panel.proceed(Replay::play),
-    };
-    let main_face = move || {
-        let (glyph, label) = match (is_done.get(), is_playing.get()) {
-            (true, _) => (Glyph::REPLAY, "Replay again"),
-            (_, true) => (Glyph::PAUSE, "Pause"),
-            _ => (Glyph::PLAY, "Play"),
-        };
-        view! { class = "mv", <Icon glyph /> {label} }.into_any()
-    };
+#[component]
+pub fn Controls() -> impl IntoView {
+    let panel = Panel::current();
+    let session = panel.session;
+    let state = Memo::new(move |_| session.state());
     let step = move || {
-        if !is_playing.get() {
-            panel.proceed(Replay::step);
+        if !state.get().is_playing() {
+            panel.proceed(ReplayHandle::step);
         }
     };
-    effect(move || {
+    // Step and Stop go away at the end, and must not take the focus with them.
+    Effect::new(move || {
         let has_focus = |root: web_sys::HtmlDivElement| matches!(root.query_selector(".stepping :focus"), Ok(Some(_)));
-        if session.state() == "done" && panel.state().root.get_untracked().is_some_and(has_focus) {
+        if state.get() == State::Done && panel.root.get_untracked().is_some_and(has_focus) {
             panel.focus(&[".play"]);
         }
     });
-    let tally = move || {
-        let summary = js::get(&session.status.get(), "summary");
-        let counts = OUTCOMES.into_iter().map(|outcome| (outcome, number(&summary, outcome) as usize));
-        let counts = counts.filter(|(_, steps)| *steps > 0);
-        counts.map(|(outcome, steps)| status_badge(outcome, format!("{} {outcome}", count(steps)))).collect::<Vec<_>>()
-    };
-    let words = memo(move || headline(session));
+    let words = Memo::new(move |_| headline(session));
     view! { class = "mv",
-        <div class="transport" data-state=move || session.state()>
+        <div class="transport" data-state=move || format!("{:?}", state.get()).to_lowercase()>
             <div class="actions">
-                <button type="button" class="btn primary play" on:click=on_main>{live(main_face)}</button>
-                <div class="actions stepping" hidden=move || is_done.get()>
-                    {button("", Glyph::STEP, "Step", step)}
-                    {button("", Glyph::STOP, "Stop", move || tell(Replay::stop))}
+                <PlayButton state />
+                <div class="actions stepping" hidden=move || state.get() == State::Done>
+                    <Button glyph=Glyph::STEP label="Step" repeats=true on_press=step />
+                    <Button glyph=Glyph::STOP label="Stop" on_press=move || session.current.get().iter().for_each(ReplayHandle::stop) />
                 </div>
                 <span class="spacer" />
-                {button("ghost compact", Glyph::CLOSE, "Close replay", move || session.close())}
+                <Button class="ghost compact" glyph=Glyph::CLOSE label="Close replay" on_press=move || session.close() />
             </div>
-            <progress
-                aria-label="Steps done"
-                max=move || session.steps().length().max(1).to_string()
-                value=move || session.done().to_string()
-            />
+            <progress aria-label="Steps done" max=move || session.steps.read().len().max(1) value=move || session.done() />
             <div class="standing">
-                <p class="headline" role="status">{live(move || words.get())}</p>
-                {live(tally)}
+                <p class="headline" role="status">{move || words.get()}</p>
+                {move || view! { class = "mv", <Tally summary=session.status.read().summary /> }}
             </div>
         </div>
     }
-    .into_any()
+}
+
+/// One button to play, pause and replay again, so that it keeps the focus.
+#[component]
+fn PlayButton(state: Memo<State>) -> impl IntoView {
+    let panel = Panel::current();
+    let on_click = move |event: MouseEvent| match state.get() {
+        // After a quick replay, the second click of a double click would run it again.
+        _ if event.detail() > 1 => {}
+        State::Done => panel.replay_again(),
+        state if state.is_playing() => panel.session.current.get().iter().for_each(ReplayHandle::pause),
+        _ => panel.proceed(ReplayHandle::play),
+    };
+    let face = move || {
+        let (glyph, label) = match state.get() {
+            State::Done => (Glyph::REPLAY, "Replay again"),
+            state if state.is_playing() => (Glyph::PAUSE, "Pause"),
+            _ => (Glyph::PLAY, "Play"),
+        };
+        view! { class = "mv", <Icon glyph /> {label} }
+    };
+    view! { class = "mv", <button type="button" class="btn primary play" on:click=on_click>{face}</button> }
+}
+
+#[component]
+fn Tally(summary: Summary) -> impl IntoView {
+    let Summary { same, different, missing, skipped } = summary;
+    let counts = [
+        (Outcome::Same, same),
+        (Outcome::Different, different),
+        (Outcome::Missing, missing),
+        (Outcome::Skipped, skipped),
+    ];
+    let badge = |(outcome, steps): (Outcome, usize)| {
+        view! { class = "mv", <Badge look=look_of(outcome) words=format!("{} {}", count(steps), outcome.as_str()) /> }
+    };
+    counts.into_iter().filter(|(_, steps)| *steps > 0).map(badge).collect_view()
 }
 
 /// Where the replay stands. At its end, the first step that went wrong and where.
 fn headline(session: Session) -> String {
-    let (steps, done) = (session.steps(), session.done());
-    let total = steps.length() as usize;
-    let tool = |step: usize| text(&steps.get(step as u32), "tool");
+    let (total, done) = (session.steps.read().len(), session.done());
     let next = format!("{} of {}", count((done + 1).min(total)), count(total));
-    match (session.state().as_str(), session.first_fault.get()) {
-        ("ready", _) => format!("{} ready. Nothing has run yet.", counted(total, "step")),
-        ("running", _) => format!("Running step {next}: {}", tool(done)),
-        ("waiting", _) => format!("Step {next} is waiting for {} to register.", tool(done)),
-        ("paused", _) => format!("Paused before step {next}."),
-        ("asking", _) => format!("Step {next} needs a masked value. Press Play to give it."),
-        (_, Some(step)) => {
-            match list(&session.result(step), "differences").iter().next().map(|first| text(&first, "pointer")) {
-                None => {
-                    format!("Step {}, {}, is {}.", count(step + 1), tool(step), text(&session.result(step), "outcome"))
-                }
-                Some(whole) if whole.is_empty() => {
-                    format!("Step {}, {}, gave another result.", count(step + 1), tool(step))
-                }
-                Some(pointer) => format!("Step {}, {}, differs at {pointer}", count(step + 1), tool(step)),
-            }
+    let fault = session.first_fault.get().and_then(|step| Some((step, session.result(step)?)));
+    match (session.state(), fault) {
+        (State::Ready, _) => format!("{} ready. Nothing has run yet.", counted(total, "step")),
+        (State::Running, _) => format!("Running step {next}: {}", session.title(done)),
+        (State::Waiting, _) => format!("Step {next} is waiting for {}.", session.title(done)),
+        (State::Paused, _) => format!("Paused before step {next}."),
+        (State::Asking, _) => format!("Step {next} needs a masked value. Press Play to give it."),
+        (State::Done, Some((step, report))) => {
+            format!("Step {}, {}, {}", count(step + 1), session.title(step), fault_of(&report))
         }
-        _ => match number(&js::get(&session.status.get(), "summary"), "skipped") as usize {
+        (State::Done, None) => match session.status.read().summary.skipped {
             0 => "Every step gave the same result.".to_owned(),
             skipped => format!("Not complete: {} did not run.", counted(skipped, "step")),
+        },
+    }
+}
+
+fn fault_of(report: &StepReport) -> String {
+    match report.differences.first() {
+        None => format!("is {}.", report.outcome.as_str()),
+        Some(first) => match &first.message {
+            Some(message) => format!("differs. {message}"),
+            None if first.pointer.is_empty() => "gave another result.".to_owned(),
+            None => format!("differs at {}", first.pointer),
         },
     }
 }

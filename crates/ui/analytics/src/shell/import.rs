@@ -1,37 +1,47 @@
 //! Importing by button, drop or paste.
 
-use super::{Toast, notices::GREATEST_LIMIT};
-use crate::contracts::{list, number, object};
+use super::Toast;
+use crate::services::Failure;
 use crate::state::{Panel, Tab};
-use crate::task::{self, Answer, settled};
-use crate::widgets::button;
-use js_sys::Promise;
+use crate::widgets::Button;
+use futures::channel::oneshot;
 use leptos::prelude::*;
+use machvive_kit::Glyph;
 use machvive_kit::format::{count, counted};
-use machvive_kit::{Glyph, js};
-use std::{cell::RefCell, rc::Rc, sync::Arc};
+use machvive_model::query::{ImportPlan, MAX_CALLS};
+use std::{cell::Cell, rc::Rc, sync::Arc};
 use wasm_bindgen::prelude::*;
 use web_sys::{ClipboardEvent, DragEvent, Element, Event, FileList, HtmlElement, HtmlInputElement};
 
-pub fn file_input(panel: Panel) -> AnyView {
+/// The user's answer on whether to import. Dropped unused, as when its dialog closes, it says no.
+type Answer = ArcStoredValue<Option<oneshot::Sender<()>>>;
+
+struct Source {
+    name: String,
+    /// A `File` or a string.
+    content: JsValue,
+}
+
+fn files(list: Option<FileList>) -> Vec<Source> {
+    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.item(index)));
+    files.map(|file| Source { name: file.name(), content: file.into() }).collect()
+}
+
+#[component]
+pub fn FileInput() -> impl IntoView {
+    let panel = Panel::current();
     let on_change = move |event: Event| {
         let input = event_target::<HtmlInputElement>(&event);
         panel.import(files(input.files()));
         // Choosing the same file again is then a change too.
         input.set_value("");
     };
-    view! { class = "mv", <input type="file" accept=".json,.html,.htm,.txt" multiple hidden on:change=on_change /> }
-        .into_any()
-}
-
-fn files(list: Option<FileList>) -> Vec<JsValue> {
-    list.map(|list| js_sys::Array::from(&list).to_vec()).unwrap_or_default()
+    view! { class = "mv", <input type="file" accept=".json,.html,.htm,.md,.txt" multiple hidden on:change=on_change /> }
 }
 
 impl Panel {
     pub fn choose_file(self) {
-        let input = self.state().root.get().and_then(|root| root.query_selector("[type=file]").ok()?);
-        if let Some(input) = input {
+        if let Some(input) = self.root.get().and_then(|root| root.query_selector("[type=file]").ok()?) {
             input.unchecked_into::<HtmlElement>().click();
         }
     }
@@ -54,25 +64,25 @@ impl Panel {
         event.stop_propagation();
         let mut pasted = files(data.files());
         if pasted.is_empty() {
-            pasted.extend(data.get_data("text/plain").ok().filter(|text| !text.is_empty()).map(JsValue::from));
+            let text = data.get_data("text/plain").ok().filter(|text| !text.is_empty());
+            pasted.extend(text.map(|text| Source { name: "The pasted text".to_owned(), content: text.into() }));
         }
         self.import(pasted);
     }
 
-    /// Each source is a `File` or a text. The first that fails ends the import.
-    fn import(self, sources: Vec<JsValue>) {
+    /// The first source that fails ends the import.
+    fn import(self, sources: Vec<Source>) {
         self.spawn(async move {
-            let (mut added, ids) = (0, js_sys::Array::new());
-            for source in &sources {
-                let name = js::get(source, "name").as_string().unwrap_or_else(|| "The pasted text".to_owned());
-                match self.import_one(source).await {
+            let (mut added, mut ids) = (0, Vec::new());
+            for Source { name, content } in &sources {
+                match self.import_one(content).await {
                     Ok(Some(plan)) => {
-                        added += number(&plan, "added") as usize;
-                        list(&plan, "ids").iter().for_each(|id| _ = ids.push(&id));
+                        added += plan.added;
+                        ids.extend(plan.ids);
                     }
                     Ok(None) => return self.say(Toast::News(format!("{name} was not imported."))),
-                    Err(error) => {
-                        return self.say(Toast::Failure(format!("{name} was not imported. {}", js::message(&error))));
+                    Err(failure) => {
+                        return self.say(Toast::Failure(format!("{name} was not imported. {}", failure.message)));
                     }
                 }
             }
@@ -82,66 +92,44 @@ impl Panel {
         });
     }
 
-    /// Gives the `ImportPlan` that was carried out, or nothing if the user declined.
-    async fn import_one(self, source: &JsValue) -> Result<Option<JsValue>, JsValue> {
-        let asked = Rc::new(RefCell::new((JsValue::UNDEFINED, Promise::resolve(&JsValue::TRUE))));
-        let (noted, dialog) = (Rc::clone(&asked), self.state().dialog);
-        let confirm = Closure::<dyn Fn(JsValue) -> Promise>::new(move |plan: JsValue| {
-            let (consent, answer) = task::promise();
-            match number(&plan, "pushedOut") as usize {
-                _ if dialog.is_disposed() => {}
-                0 => answer.give(true),
-                pushed_out => untrack(|| self.ask_to_push_out(number(&plan, "added") as usize, pushed_out, answer)),
+    /// Gives the plan that was carried out, or nothing if the user declined.
+    async fn import_one(self, content: &JsValue) -> Result<Option<ImportPlan>, Failure> {
+        let accepted = Rc::new(Cell::new(None));
+        let on_accept = Rc::clone(&accepted);
+        let confirm = move |plan: ImportPlan| {
+            let on_accept = Rc::clone(&on_accept);
+            async move {
+                let goes_on = plan.pushed_out == 0 || self.ask_for_room(plan.added, plan.pushed_out).await;
+                on_accept.set(goes_on.then_some(plan));
+                goes_on
             }
-            *noted.borrow_mut() = (plan, consent.clone());
-            consent
-        });
-        let progress = self.progress("Importing");
-        let options = object(&[("confirm", confirm.as_ref().clone()), ("onProgress", progress.as_ref().clone())]);
-        settled::<JsValue>(self.log().import_async(source, &options)).await?;
-        let (plan, consent) = asked.borrow().clone();
-        Ok(settled::<JsValue>(consent).await?.is_truthy().then_some(plan))
-    }
-
-    fn ask_to_push_out(self, added: usize, pushed_out: usize, answer: Answer) {
-        let answer = Arc::new(answer);
-        let limit = self.log().limit();
-        let needed = self.log().size() + added;
-        let content = move || {
-            let answer = Arc::clone(&answer);
-            let agree = move |limit: Option<usize>| {
-                let answer = Arc::clone(&answer);
-                move || {
-                    limit.into_iter().for_each(|limit| self.log().set_limit(limit));
-                    answer.give(true);
-                    self.close_dialog();
-                }
-            };
-            let roomier = (limit < needed && needed <= GREATEST_LIMIT).then(|| needed.next_multiple_of(10_000));
-            let words = format!(
-                "This file adds {}. The log keeps at most {}, so the oldest {} would be pushed out for good.",
-                counted(added, "call"),
-                count(limit),
-                counted(pushed_out, "call"),
-            );
-            view! { class = "mv",
-                <div class="sheet-body"><p>{words}</p></div>
-                <div class="sheet-foot">
-                    {button("plain first", Glyph::CLOSE, "Cancel", move || self.close_dialog())}
-                    {button("plain danger", Glyph::UPLOAD, "Import anyway", agree(None))}
-                    {roomier.map(|limit| button("plain primary", Glyph::UPLOAD, "Raise the limit and import", agree(Some(limit))))}
-                </div>
-            }
-            .into_any()
         };
-        self.ask("Make room for this import?".to_owned(), Arc::new(content));
+        self.log().import(content, self.progress("Importing"), confirm).await?;
+        Ok(accepted.take())
     }
 
-    fn announce_import(self, added: usize, ids: js_sys::Array) {
-        let total = ids.length() as usize;
-        self.session().imported.set(ids.into());
+    async fn ask_for_room(self, added: usize, pushed_out: usize) -> bool {
+        if self.dialog.is_disposed() {
+            return false;
+        }
+        let (agree, agreed) = oneshot::channel();
+        let answer = Answer::new(Some(agree));
+        self.ask(
+            "Make room for this import?",
+            move || view! { class = "mv", <MakeRoom added pushed_out answer=answer.clone() /> },
+        );
+        agreed.await.is_ok()
+    }
+
+    fn announce_import(self, added: usize, ids: Vec<String>) {
+        let total = ids.len();
         self.refresh();
-        if !self.is_on(Tab::Replay) {
+        let first = ids.first().and_then(|id| self.log().entry::<serde_json::Value>(id));
+        if let Some(flow) = first.and_then(|first| first.flow) {
+            self.flow_choice.show(Some(flow));
+        }
+        self.imported.set(ids);
+        if !self.is_on(Tab::Replay) && !self.is_on(Tab::Flows) {
             self.go_to(Tab::Calls);
         }
         let words = match (added, total.saturating_sub(added)) {
@@ -150,6 +138,38 @@ impl Panel {
             (_, 0) => format!("Imported {}.", counted(added, "call")),
             (_, known) => format!("Imported {}. The log already had {} more.", counted(added, "call"), count(known)),
         };
-        self.say(Toast::Offer(words, Glyph::REPLAY, "Replay file", Self::replay_imported));
+        let accept = Arc::new(move || self.replay_imported());
+        self.say(Toast::Offer { words, glyph: Glyph::REPLAY, label: "Replay file", accept });
+    }
+}
+
+#[component]
+fn MakeRoom(added: usize, pushed_out: usize, answer: Answer) -> impl IntoView {
+    let panel = Panel::current();
+    let (limit, needed) = (panel.log().limit(), panel.log().size() + added);
+    let agree = Callback::new(move |limit: usize| {
+        panel.log().set_limit(limit);
+        if let Some(agree) = answer.write_value().take() {
+            _ = agree.send(());
+        }
+        panel.close_dialog();
+    });
+    let raise = (limit < needed && needed <= MAX_CALLS).then(|| {
+        let raise = move || agree.run(needed.next_multiple_of(10_000));
+        view! { class = "mv", <Button class="primary" label="Raise the limit and import" on_press=raise /> }
+    });
+    let words = format!(
+        "This file adds {}. The log keeps at most {}, so the oldest {} would be pushed out for good.",
+        counted(added, "call"),
+        count(limit),
+        counted(pushed_out, "call"),
+    );
+    view! { class = "mv",
+        <div class="sheet-body"><p>{words}</p></div>
+        <div class="sheet-foot">
+            <Button class="first" label="Cancel" on_press=move || panel.close_dialog() />
+            <Button class="danger" label="Import anyway" on_press=move || agree.run(limit) />
+            {raise}
+        </div>
     }
 }

@@ -2,27 +2,33 @@
 
 mod dialog;
 mod filter_bar;
+mod filter_menus;
 mod import;
+mod imported_report;
 mod notices;
 mod removal;
-mod report;
 mod toast;
 
 pub use dialog::Dialog;
-pub use filter_bar::caller_name;
+pub use imported_report::ImportedNote;
 pub use notices::UNCAPTURED_ADVICE;
 pub use toast::Toast;
 
-use crate::reactive::live;
+use crate::charts::{TimelineTab, ToolsTab};
 use crate::state::{Panel, Tab};
-use crate::{calls, charts, replay, widgets::button};
+use crate::{calls::CallsTab, flows::FlowsTab, replay::ReplayTab, widgets::Button};
+use dialog::OpenDialog;
+use filter_bar::FilterBar;
+use import::FileInput;
 use leptos::{ev::DragEvent, prelude::*};
 use machvive_kit::{Glyph, Icon, Tabs};
+use notices::Notices;
+use toast::ToastLine;
 
 /// The whole panel.
-pub fn shell(panel: Panel) -> AnyView {
-    let state = panel.state();
-    let (root, tab, dialog) = (state.root, state.tab, state.dialog);
+#[component]
+pub fn Shell() -> impl IntoView {
+    let panel = Panel::current();
     let dragging = RwSignal::new(false);
     let on_drag_over = move |event: DragEvent| {
         if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
@@ -35,60 +41,65 @@ pub fn shell(panel: Panel) -> AnyView {
         dragging.set(false);
         panel.import_dropped(&event);
     };
-    let other_tab = move || match () {
-        () if panel.is_on(Tab::Timeline) => Some(charts::timeline(panel)),
-        () if panel.is_on(Tab::Tools) => Some(charts::summary(panel)),
-        () if panel.is_on(Tab::Replay) => Some(replay::tab(panel)),
-        () => None,
-    };
-    // The calls stay drawn under the other tabs, so that a draft and the scroll position are there on return.
     view! { class = "mv",
         <div
             class="analytics"
             tabindex="-1"
-            node_ref=root
+            node_ref=panel.root
             on:dragover=on_drag_over
             on:dragleave=move |_| dragging.set(false)
             on:drop=on_drop
             on:paste=move |event| panel.import_pasted(&event)
         >
-            <div class="main" inert=move || dialog.read().is_some()>
+            <div class="main" inert=move || panel.dialog.read().is_some()>
                 <div class="top">
-                    <Tabs label="Views of the call log" names=Tab::NAMES selected=tab />
-                    {log_actions(panel)}
+                    <Tabs label="Views of the call log" names=Tab::NAMES selected=panel.tab />
+                    <LogButtons />
                 </div>
-                {notices::notices(panel)}
-                {filter_bar::filter_bar(panel)}
-                <div class="tab" role="tabpanel" aria-label=move || Tab::NAMES[tab.get()]>
-                    <div class="layer" hidden=move || !panel.is_on(Tab::Calls)>{calls::tab(panel)}</div>
-                    {live(other_tab)}
-                </div>
-                {toast::toast(panel)}
+                <Notices />
+                <FilterBar />
+                <CurrentTab />
+                <ToastLine />
             </div>
-            {dialog::dialog(panel)}
+            <OpenDialog />
             <div class="drop" hidden=move || !dragging.get()>
                 <Icon glyph=Glyph::UPLOAD />
                 "Drop a recording to import it"
             </div>
         </div>
     }
-    .into_any()
 }
 
-fn log_actions(panel: Panel) -> AnyView {
+/// The calls stay drawn under the other tabs, so that a draft and the scroll position are there on return.
+#[component]
+fn CurrentTab() -> impl IntoView {
+    let panel = Panel::current();
+    view! { class = "mv",
+        <div class="tab" role="tabpanel" aria-label=move || Tab::NAMES[panel.tab.get()]>
+            <div class="layer" hidden=move || !panel.is_on(Tab::Calls)><CallsTab /></div>
+            <Show when=move || panel.is_on(Tab::Flows)><div class="layer"><FlowsTab /></div></Show>
+            <Show when=move || panel.is_on(Tab::Timeline)><TimelineTab /></Show>
+            <Show when=move || panel.is_on(Tab::Tools)><ToolsTab /></Show>
+            <Show when=move || panel.is_on(Tab::Replay)><ReplayTab /></Show>
+        </div>
+    }
+}
+
+#[component]
+fn LogButtons() -> impl IntoView {
+    let panel = Panel::current();
     let is_empty = move || {
-        panel.feed().facets.track();
+        panel.feed.track_log();
         panel.log().size() == 0
     };
     view! { class = "mv",
         <div class="actions">
-            {import::file_input(panel)}
-            {button("ghost compact", Glyph::UPLOAD, "Import", move || panel.choose_file())}
+            <FileInput />
+            <Button class="ghost compact" glyph=Glyph::UPLOAD label="Import" on_press=move || panel.choose_file() />
             <fieldset class="actions" disabled=is_empty>
-                {button("ghost compact", Glyph::DOWNLOAD, "Export", move || panel.export_log())}
-                {button("ghost compact", Glyph::TRASH, "Clear", move || panel.clear_log())}
+                <Button class="ghost compact" glyph=Glyph::DOWNLOAD label="Export" on_press=move || panel.export_log() />
+                <Button class="ghost compact" glyph=Glyph::TRASH label="Clear" on_press=move || panel.clear_log() />
             </fieldset>
         </div>
     }
-    .into_any()
 }

@@ -2,46 +2,45 @@
 
 use super::Toast;
 use crate::state::Panel;
-use js_sys::Array;
 use leptos::prelude::*;
-use machvive_kit::{Glyph, format::counted};
+use machvive_kit::format::counted;
 
 impl Panel {
-    pub fn delete(self, ids: &Array) {
-        let (log, selection) = (self.log(), self.selection());
+    pub fn delete(self, ids: Vec<String>) {
+        let log = self.log();
         let before = log.size();
-        log.remove(ids);
-        selection.untick(ids);
-        if ids.includes(&selection.cursor.get(), 0) {
-            selection.reading.set(false);
+        self.selection.untick(&ids);
+        if self.selection.cursor.get().is_some_and(|cursor| ids.contains(&cursor)) {
+            self.selection.reading.set(false);
         }
+        log.remove(ids);
         self.offer_undo("Deleted", before - log.size());
     }
 
     pub fn clear_log(self) {
-        let (log, selection) = (self.log(), self.selection());
+        let log = self.log();
         let before = log.size();
         log.clear();
-        selection.tick_only(&Array::new());
-        selection.reading.set(false);
-        self.feed().held.set(0);
+        self.selection.untick_all();
+        self.selection.reading.set(false);
+        self.feed.held.set(0);
         self.offer_undo("Cleared", before);
     }
 
     fn offer_undo(self, verb: &str, count: usize) {
         self.refresh();
         if count > 0 {
-            self.say(Toast::Offer(format!("{verb} {}.", counted(count, "call")), Glyph::UNDO, "Undo", Self::undo));
+            self.say(Toast::with_undo(format!("{verb} {}.", counted(count, "call")), move || self.undo_removal()));
         }
-        self.focus(&["#calls", ".toast button"]);
+        self.focus(&["#calls", "#story", ".toast button"]);
     }
 
-    pub fn undo(self) {
+    pub fn undo_removal(self) {
         self.say(Toast::News(match self.log().undo() {
             0 => "There is nothing to undo.".to_owned(),
             count => format!("Restored {}.", counted(count, "call")),
         }));
         self.refresh();
-        self.focus(&["#calls"]);
+        self.focus(&["#calls", "#story"]);
     }
 }

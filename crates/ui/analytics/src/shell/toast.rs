@@ -1,11 +1,10 @@
 //! One line at the foot of the panel that says what just happened.
 
-use crate::reactive::live;
-use crate::{state::Panel, widgets::button};
+use crate::{state::Panel, widgets::Button};
 use gloo_timers::future::TimeoutFuture;
-use leptos::prelude::*;
-use machvive_kit::{Glyph, js};
-use wasm_bindgen::prelude::*;
+use leptos::{either::EitherOf3, prelude::*};
+use machvive_kit::Glyph;
+use std::sync::Arc;
 
 const NEWS_MS: u32 = 5000;
 
@@ -17,62 +16,67 @@ pub enum Toast {
     /// Work under way, and its share from 0 to 1.
     Progress(&'static str, f64),
     /// Stays, with a button.
-    Offer(String, Glyph, &'static str, fn(Panel)),
+    Offer {
+        words: String,
+        glyph: Glyph,
+        label: &'static str,
+        accept: Arc<dyn Fn() + Send + Sync>,
+    },
 }
 
 impl Toast {
-    pub fn failure(thrown: &JsValue) -> Self {
-        Self::Failure(js::message(thrown))
+    pub fn with_undo(words: String, undo: impl Fn() + Send + Sync + 'static) -> Self {
+        Self::Offer { words, glyph: Glyph::UNDO, label: "Undo", accept: Arc::new(undo) }
     }
 }
 
 impl Panel {
     pub fn say(self, toast: Toast) {
-        let shown = self.state().toast;
         if let Toast::News(news) = toast.clone() {
             self.spawn(async move {
                 TimeoutFuture::new(NEWS_MS).await;
-                if matches!(shown.get(), Some(Toast::News(still)) if still == news) {
-                    shown.set(None);
+                if matches!(self.toast.get(), Some(Toast::News(still)) if still == news) {
+                    self.clear_toast();
                 }
             });
         }
-        shown.set(Some(toast));
+        self.toast.set(Some(toast));
     }
 
-    pub fn hush(self) {
-        self.state().toast.set(None);
+    pub fn clear_toast(self) {
+        self.toast.set(None);
     }
 
-    /// An `onProgress` for the log, which may still call it after the panel has gone.
-    pub fn progress(self, work: &'static str) -> Closure<dyn Fn(f64)> {
-        let shown = self.state().toast;
-        shown.set(Some(Toast::Progress(work, 0.0)));
-        Closure::new(move |share| _ = shown.try_set(Some(Toast::Progress(work, share))))
+    /// Shows a progress bar, and gives what moves it. The log may still call that after the panel has gone.
+    pub fn progress(self, work: &'static str) -> impl Fn(f64) + 'static {
+        self.say(Toast::Progress(work, 0.0));
+        move |share| _ = self.toast.try_set(Some(Toast::Progress(work, share)))
     }
 }
 
-pub fn toast(panel: Panel) -> AnyView {
-    let shown = panel.state().toast;
+#[component]
+pub fn ToastLine() -> impl IntoView {
+    let panel = Panel::current();
     let draw = move |toast: Toast| {
-        let failed = matches!(toast, Toast::Failure(_));
+        let role = matches!(toast, Toast::Failure(_)).then_some("alert");
         let (words, control) = match toast {
-            Toast::News(words) | Toast::Failure(words) => (words, None),
-            Toast::Progress(work, share) => {
-                let percent = ((share * 100.0) as usize).to_string();
-                let bar = view! { class = "mv", <progress max="100" value=percent aria-label=work /> };
-                (format!("{work}…"), Some(bar.into_any()))
-            }
-            Toast::Offer(words, glyph, label, act) => (words, Some(button("small", glyph, label, move || act(panel)))),
+            Toast::News(words) | Toast::Failure(words) => (words, EitherOf3::A(())),
+            Toast::Progress(work, share) => (
+                format!("{work}…"),
+                EitherOf3::B(view! { class = "mv", <progress max="1" value=share aria-label=work /> }),
+            ),
+            Toast::Offer { words, glyph, label, accept } => (
+                words,
+                EitherOf3::C(view! { class = "mv", <Button class="small" glyph label on_press=move || accept() /> }),
+            ),
         };
         view! { class = "mv",
-            <div class="toast" role=failed.then_some("alert")>
+            <div class="toast" role=role>
                 <p>{words}</p>
                 {control}
-                {button("ghost small square", Glyph::CLOSE, "Dismiss", move || panel.hush())}
+                <Button class="ghost small square" glyph=Glyph::CLOSE label="Dismiss" on_press=move || panel.clear_toast() />
             </div>
         }
-        .into_any()
     };
-    view! { class = "mv", <div role="status">{live(move || shown.get().map(draw))}</div> }.into_any()
+    view! { class = "mv", <div role="status">{move || panel.toast.get().map(draw)}</div> }
 }

@@ -1,9 +1,17 @@
 //! Small pieces that several tabs use.
 
-mod controls;
+mod button;
+mod copy_json;
 mod findings;
+mod menu;
+mod section;
+mod status;
 mod virtual_list;
 
-pub use controls::{button, on_plain_key, section, status_badge, status_icon};
-pub use findings::{audit, findings_list};
+pub use button::{Button, on_plain_key};
+pub use copy_json::{CopyJson, indented};
+pub use findings::{Findings, audit};
+pub use menu::{Choice, Menu};
+pub use section::{Fact, Section};
+pub use status::{Badge, Look, Mark, caller_name, has_duration};
 pub use virtual_list::{Scroller, VirtualList};

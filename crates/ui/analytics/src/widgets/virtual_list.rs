@@ -1,9 +1,8 @@
 //! A list box that draws only the rows on screen.
 
-use crate::reactive::{effect, memo};
 use js_sys::Array;
 use leptos::{ev::KeyboardEvent, html, prelude::*};
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 use wasm_bindgen::prelude::*;
 use web_sys::ResizeObserver;
 
@@ -46,6 +45,11 @@ impl Scroller {
         }
     }
 
+    /// Whether the last of `count` rows is in sight.
+    pub fn shows_end(self, count: usize) -> bool {
+        self.on_screen().end >= count
+    }
+
     fn restore(self) {
         if let Some(node) = self.node.get_untracked() {
             node.set_scroll_top(self.top.get_untracked() as i32);
@@ -84,7 +88,7 @@ fn watch_size(scroller: Scroller) {
     });
     let Ok(observer) = ResizeObserver::new(callback.as_ref().unchecked_ref()) else { return };
     StoredValue::new_local(SizeWatch { observer: observer.clone(), _callback: callback });
-    effect(move || {
+    Effect::new(move || {
         observer.disconnect();
         if let Some(node) = scroller.node.get() {
             observer.observe(&node);
@@ -94,7 +98,7 @@ fn watch_size(scroller: Scroller) {
 
 /// Arrow keys, Page Up, Page Down, Home and End move its cursor.
 #[component]
-pub fn VirtualList(
+pub fn VirtualList<Row: IntoView + 'static>(
     scroller: Scroller,
     /// The element's id. A row's is this, a hyphen and the row's number.
     id: &'static str,
@@ -103,9 +107,9 @@ pub fn VirtualList(
     count: Memo<usize>,
     cursor: Memo<Option<usize>>,
     /// Gets the row that a key leads to, and whether Shift is down.
-    on_move: Box<dyn Fn(usize, bool)>,
+    on_move: impl Fn(usize, bool) + 'static,
     /// Draws a row as an `option` with the class `row`.
-    row: Arc<dyn Fn(usize) -> AnyView + Send + Sync>,
+    row: impl Fn(usize) -> Row + Clone + Send + 'static,
 ) -> impl IntoView {
     watch_size(scroller);
     let on_key = move |event: KeyboardEvent| {
@@ -125,7 +129,7 @@ pub fn VirtualList(
         scroller.reveal(target.min(last));
         on_move(target.min(last), event.shift_key());
     };
-    let drawn = memo(move || scroller.drawn(count.get()));
+    let drawn = Memo::new(move |_| scroller.drawn(count.get()));
     let active = move || cursor.get().filter(|row| drawn.get().contains(row)).map(|row| format!("{id}-{row}"));
     let pixels = |rows: usize| format!("{}px", rows * ROW_HEIGHT);
     // Without `moveBefore`, the dock’s move resets the scroll position with no event but the start of an animation.
@@ -144,7 +148,7 @@ pub fn VirtualList(
             on:keydown=on_key
         >
             <div style:height=move || pixels(count.get()) style:padding-top=move || pixels(drawn.get().start)>
-                <For each=move || drawn.get() key=|index| *index children=move |index| row(index) />
+                <For each=move || drawn.get() key=|index| *index children=row />
             </div>
         </div>
     }
