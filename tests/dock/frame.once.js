@@ -199,3 +199,28 @@ test('it works where storage throws', async ({ page, open, errors }) => {
   expect((await boxOf(log.panel)).width).toBe(1280);
   expect(errors).toEqual([]);
 });
+
+test('the keyboard alone opens it, docks it, runs a tool and gives the focus back', async ({ page, open }) => {
+  await open(`<button>Start</button>${BOTH}`);
+  const { inspect, button } = dock(page);
+  async function tabTo(control) {
+    await expect(control).toBeVisible();
+    const isFocused = () => control.evaluate((element) => element.matches(':focus'));
+    for (let presses = 0; presses < 30 && !(await isFocused()); presses++) await page.keyboard.press('Tab');
+    await expect(control).toBeFocused();
+  }
+  await tabTo(inspect.launcher);
+  await page.keyboard.press('Enter');
+  await tabTo(button('Dock to the right'));
+  await page.keyboard.press('Space');
+  await tabTo(button('Move with the arrow keys'));
+  await page.keyboard.press('ArrowLeft');
+  expect((await boxOf(inspect.panel)).width).toBe(524);
+  await tabTo(page.locator('[data-pointer="/who"]'));
+  await page.keyboard.type('keys');
+  await tabTo(page.locator('[part~=run]'));
+  await page.keyboard.press('Enter');
+  await expect(page.locator('[part~=result]')).toContainText('Hello, keys');
+  await page.keyboard.press('Escape');
+  await expect(inspect.launcher).toBeFocused();
+});

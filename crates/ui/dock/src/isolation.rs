@@ -3,8 +3,6 @@
 //! Most listeners hear an event as it bubbles, so it is stopped at the pane's root. Focus traps capture events on the
 //! document instead, before they reach us. Those are stopped at the window, and a copy goes to the pane alone.
 
-use std::iter::successors;
-
 use js_sys::{Array, Function, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, EventTarget, FocusEvent};
@@ -36,6 +34,10 @@ pub const CAPTURED: [&str; 12] = [
     "touchend",
     "click",
 ];
+
+/// The members that a copy of one of those keeps.
+const COPIED: &str = "bubbles cancelable composed view detail relatedTarget key code keyCode repeat isComposing ctrlKey \
+    shiftKey altKey metaKey button buttons clientX clientY screenX screenY pointerId pointerType isPrimary";
 
 /// The methods by which a listener keeps an event from having its effect.
 const CANCELLERS: [&str; 3] = ["preventDefault", "stopPropagation", "stopImmediatePropagation"];
@@ -87,12 +89,8 @@ fn replace_with_copy(event: &Event, member: &str, value: &JsValue) {
 /// Every kind of event takes its own members as the options of its constructor.
 fn copy_with(event: &Event, member: &str, value: &JsValue) -> Result<Event, JsValue> {
     let options = Object::new();
-    let next_prototype = |object: &Object| Some(Object::get_prototype_of(object)).filter(|next| !next.is_null());
-    for name in successors(next_prototype(event), next_prototype).flat_map(|prototype| Object::keys(&prototype)) {
-        // Reading a position within the target would lay out the page.
-        if !name.as_string().is_some_and(|name| name.starts_with("offset") || name.starts_with("layer")) {
-            Reflect::set(&options, &name, &Reflect::get(event, &name)?)?;
-        }
+    for name in COPIED.split(' ').map(JsValue::from) {
+        Reflect::set(&options, &name, &Reflect::get(event, &name)?)?;
     }
     Reflect::set(&options, &member.into(), value)?;
     Ok(Reflect::construct(&event.constructor(), &Array::of2(&event.type_().into(), &options))?.unchecked_into())
