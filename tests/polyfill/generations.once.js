@@ -50,7 +50,7 @@ for (const [name, generation] of Object.entries({ ...GENERATIONS, ...POLYFILLED 
       ['script', 'Bo', 'Hello, Bo'],
     ]);
     expect(seen.descriptor).toMatchObject({ outputSchema: OUTPUT_SCHEMA, annotations: { readOnlyHint: true } });
-    expect(seen.steps.filter((step) => step.tool).map((step) => step.verdict)).toEqual(['same', 'same']);
+    expect(seen.steps.filter((step) => step.tool).map((step) => step.outcome)).toEqual(['same', 'same']);
     expect(seen.runs).toEqual(['Ada', 'Bo', 'Ada', 'Bo']);
   });
 

@@ -3,6 +3,7 @@
 mod browsers;
 mod bundle;
 mod checks;
+mod import_names;
 mod install;
 mod modules;
 mod release;

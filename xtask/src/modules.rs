@@ -104,7 +104,8 @@ impl Module<'_> {
         }
         let mut optimiser = self.workspace.command("wasm-opt");
         optimiser.args(["-Oz", "--enable-simd", "--strip-debug", "--strip-producers", "--strip-target-features"]);
-        optimiser.arg(self.file("_bg.wasm")).arg("-o").arg(self.file("_bg.wasm")).run()
+        optimiser.arg(self.file("_bg.wasm")).arg("-o").arg(self.file("_bg.wasm")).run()?;
+        crate::import_names::number(&[self.file("_bg.wasm"), self.file(".js")])
     }
 
     /// Hex keeps the bytes aligned, so it compresses better than base64 although it starts out longer.

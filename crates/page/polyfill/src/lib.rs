@@ -34,6 +34,11 @@ use wasm_bindgen::prelude::*;
 
 use js::Js;
 
+/// A third of the size of the standard allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 const INSECURE_WARNING: &str = "machvive-webmcp: WebMCP needs a secure context (HTTPS or localhost), so the \
     polyfill was not installed. To install it anyway, add <machvive-webmcp-polyfill allow-insecure> to the page.";
 

@@ -29,8 +29,6 @@ thread_local! {
     static STATUS: Cell<HubStatus> = const { Cell::new(HubStatus::Insecure) };
     static CONTEXT: OnceCell<EventTarget> = const { OnceCell::new() };
     static ORIGIN: String = read_origin();
-    /// The CLI or an exported test says so before any script runs.
-    static IS_REPLAYING: bool = js::member(&window(), &Symbol::for_("machvive.replaying")).is_truthy();
 }
 
 pub fn window() -> Window {
@@ -59,9 +57,9 @@ fn read_origin() -> String {
     js::global("origin").as_string().or_else(|| location.origin().ok()).unwrap_or_default()
 }
 
-/// Whether a replay from outside the page makes this page's calls.
+/// Whether a replay is driving this page, and so is behind the calls that the page makes.
 pub fn is_replaying() -> bool {
-    IS_REPLAYING.with(bool::clone)
+    js::member(&window(), &Symbol::for_("machvive.replaying")).is_truthy()
 }
 
 pub fn status() -> HubStatus {

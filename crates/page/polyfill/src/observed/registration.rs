@@ -20,6 +20,8 @@ use crate::js::{self, Fallible};
 use crate::tools::{self, Tool, ToolKind};
 use crate::{forms, idl, navigator, observers, page};
 
+type Replace = Box<dyn Fn(&str, JsValue) -> Fallible>;
+
 /// One of the page's dictionaries, and what the registry has read of it.
 struct Reads {
     original: JsValue,
@@ -32,7 +34,7 @@ impl Reads {
     }
 
     /// What to give the registry. `replace` has each member that it reads, and gives the value that it gets.
-    fn view(self: &Rc<Self>, replace: Box<dyn Fn(&str, JsValue) -> Fallible>) -> JsValue {
+    fn view(self: &Rc<Self>, replace: Replace) -> JsValue {
         if !js::is_object(&self.original) {
             return self.original.clone();
         }

@@ -153,7 +153,9 @@ fn describe_all(descriptor_texts: &[JsValue], origin: &str, window: &Window) -> 
 
 /// Tools of the same name stay in their frames' order.
 fn sorted(tools: Vec<Described>) -> Array {
-    let mut order: Vec<_> = tools.iter().map(|tool| tool.name().as_string()).zip(0..).collect();
-    order.sort_unstable();
-    order.into_iter().map(|(_, index): (_, usize)| &tools[index]).collect()
+    let mut compare = |one: JsValue, other: JsValue| {
+        let [one, other] = [one, other].map(|tool| tool.unchecked_ref::<Described>().name());
+        i32::from(one.gt(&other)) - i32::from(one.lt(&other))
+    };
+    tools.iter().collect::<Array>().sort_by(&mut compare)
 }
