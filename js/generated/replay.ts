@@ -3,6 +3,8 @@ import type { Effects } from './model.js';
 
 export const REPLAY_KEY = "machvive-webmcp-replay";
 
+export const REPLAY_MARK = "machvive.replaying";
+
 /**
  * A whole replay's findings.
  */

@@ -1,7 +1,7 @@
 import type { CallLogApi } from '../contracts/call-log.js';
 import type { ReplayServices } from '../contracts/replayer.js';
 import { FULL_WATCH } from '../generated/flow.js';
-import { REPLAY_KEY } from '../generated/replay.js';
+import { REPLAY_KEY, REPLAY_MARK } from '../generated/replay.js';
 import { hub } from '../polyfill/hub.js';
 import { pageProbe } from '../probe/index.js';
 import { loadPart } from '../runtime/parts.js';
@@ -29,6 +29,7 @@ export const mayHaveReplay = (): boolean => provided().has('replayer') || isRepl
 /** Has a replay that a navigation interrupted go on, with or without a panel. */
 export function resumeReplay(log: CallLogApi): void {
   // What the page does as it loads belongs to the step that opened it, and the replayer comes later.
+  Reflect.set(globalThis, Symbol.for(REPLAY_MARK), true);
   pageProbe().setDriven(true);
   pageProbe().hold(FULL_WATCH);
   loadPart('replayer')

@@ -19,8 +19,9 @@ async function record(browser, scenario) {
 /** Replays in a profile of its own from `url`, and gives the report from whichever page it ends on. */
 async function replay(browser, url, recording, options = {}) {
   const page = await browser.newPage();
-  const { promise, resolve } = Promise.withResolvers();
-  await page.exposeFunction('reported', resolve);
+  let exposed;
+  const finished = new Promise((resolve) => (exposed = page.exposeFunction('reported', resolve)));
+  await exposed;
   await page.addInitScript((options) => {
     addEventListener('machvive-webmcp-replay', ({ detail }) => reported(detail));
     // Secrets are not stored, so each page gives them again.
@@ -31,7 +32,7 @@ async function replay(browser, url, recording, options = {}) {
   await page.goto(url);
   await page.evaluate((recording) => machvive.callLog.importAsync(recording), recording);
   await page.evaluate((options) => void machvive.callLog.replayAll(options), options);
-  const report = await promise;
+  const report = await finished;
   await page.close();
   return report;
 }

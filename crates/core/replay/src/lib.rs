@@ -46,5 +46,8 @@ pub use ignore::{Ignore, IgnoreError};
 pub use plan::{Plan, Step, leave_out_replays, split};
 pub use run::{Command, Finding, Mask, Masking, Page, Progress, Replay, Settings};
 
-/// Run in a page before its own scripts, it has our log take an outside driver's calls for replayed ones.
+/// While the page's global object has the symbol of this name, our log takes each call for a replayed one.
+pub const REPLAY_MARK: &str = "machvive.replaying";
+
+/// Run in a page before its own scripts, it sets [`REPLAY_MARK`] for an outside driver.
 pub const MARK_PAGE: &str = "globalThis[Symbol.for('machvive.replaying')] = true;";

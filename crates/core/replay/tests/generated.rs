@@ -7,6 +7,7 @@ fn generated_typescript_is_current() {
     let module = Declarations::default()
         .import(&["Effects"], "model")
         .constant("REPLAY_KEY", REPLAY_KEY)
+        .constant("REPLAY_MARK", machvive_replay::REPLAY_MARK)
         .with::<Report>()
         .with::<Outcome>()
         .with::<Summary>()

@@ -78,6 +78,21 @@ pub fn start(session: &Rc<Session>, step: usize, tool: &ListedTool, params: &Val
     });
 }
 
+/// Tells the engine of the calls that the page made as it loaded, before the replayer was there.
+pub fn tell_of_earlier(session: &Session) {
+    let log = session.services.log();
+    for (number, entry) in (1..).map_while(|number| Some((number, log.entry::<Value>(&log.id_of_call(number))?))) {
+        let answer = match (entry.plain_result.or(entry.result), entry.error) {
+            (Some(result), _) => Some(Answer::Returned(result.to_string())),
+            (None, error) => error.map(Answer::Threw),
+        };
+        session.tell(|replay| {
+            replay.page_call_started(number.into(), &entry.tool);
+            answer.into_iter().for_each(|answer| replay.page_call_ended(number.into(), answer, now()));
+        });
+    }
+}
+
 fn answer_of(end: &CallEnd) -> Answer {
     answer(end.ending, &end.value, end.text.as_ref().map(String::from))
 }

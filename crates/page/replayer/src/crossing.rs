@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Storage;
 
 use crate::session::{Mode, Session};
-use crate::{now, window};
+use crate::{driver, now, window};
 
 /// After this many milliseconds the user has been elsewhere, and would not expect steps to be run on returning.
 const STALE_MS: f64 = 120_000.0;
@@ -63,7 +63,7 @@ pub fn leave(session: &Rc<Session>) {
     let settings = session.replay.borrow().settings().clone();
     // A report follows only a navigation that its last step may have caused.
     let is_old = mode == Mode::Done && now() - session.ended_at.get() > settings.wait_ms;
-    if is_old || mode == Mode::Closed {
+    if is_old || matches!(mode, Mode::Away | Mode::Closed) {
         return;
     }
     let answers = session.calls.take_answers();
@@ -107,7 +107,7 @@ pub async fn arrive(services: ReplayServices) -> Result<Option<Rc<Session>>, JsV
     if !session.as_ref().is_ok_and(|session| session.is_driving.get()) {
         // Nobody will take what the probe has held for the replay.
         drop(services.probe().observe(None, drop));
-        services.probe().set_driven(false);
+        driver::set_driven(&services.probe(), false);
     }
     session.map(Some).map_err(|cause| JsError::new(&format!("The replay cannot go on: {cause}.")).into())
 }
@@ -131,6 +131,7 @@ async fn read(services: ReplayServices) -> Result<Rc<Session>, &'static str> {
     if session.call_ids() != state.call_ids {
         return Err(INCOMPLETE);
     }
+    session.has_arrived.set(true);
     go_on(&session, state, findings);
     Ok(session)
 }

@@ -4,21 +4,28 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
+use js_sys::{Reflect, Symbol};
 use machvive_bridge::hub::{Hub, ListedTool};
 use machvive_bridge::probe::{Observing, Probe};
 use machvive_model::Descriptor;
 use machvive_replay::address::Address;
-use machvive_replay::{Command, Page};
+use machvive_replay::{Command, Page, REPLAY_MARK};
 use wasm_bindgen::prelude::*;
 
 use crate::session::{Mode, Session};
 use crate::{calls, now, page_url, window};
+
+/// After a change to the page, its framework may still have work to do.
+const LONGEST_IDLE_WAIT_MS: u32 = 500;
 
 /// Runs until the session is paused or over.
 pub async fn drive(session: Rc<Session>) {
     let (hub, probe) = (session.services.hub(), session.services.probe());
     let _driving = Driving::begin(&session, &probe);
     let _calls = hub.watch(Rc::new(calls::Watcher(Rc::downgrade(&session))));
+    if session.has_arrived.take() {
+        calls::tell_of_earlier(&session);
+    }
     let wakeup = session.wakeup.clone();
     let tools_changed = Rc::new(Cell::new(true));
     let _tools = hub.watch_tools({
@@ -86,7 +93,12 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
         Command::Ask => session.wakeup.next(f64::INFINITY).await,
         Command::Judged if session.replay.borrow().current().is_none() => session.finish(),
         Command::Judged if session.mode() == Mode::Stepping => session.set_mode(Mode::Paused),
-        Command::Judged => session.changed(),
+        Command::Judged => {
+            session.changed();
+            if session.has_new_text.take() {
+                session.wakeup.idle(LONGEST_IDLE_WAIT_MS).await;
+            }
+        }
         Command::Done => session.finish(),
     }
 }
@@ -103,7 +115,13 @@ fn open(url: &str) {
     }
 }
 
-/// While this lives, the probe reports to the engine, answers dialogs, and takes no input for a person's.
+/// While a replay drives the page, no input counts as a person's and no call as an agent's.
+pub fn set_driven(probe: &Probe, is_driven: bool) {
+    probe.set_driven(is_driven);
+    _ = Reflect::set(&window(), &Symbol::for_(REPLAY_MARK), &is_driven.into());
+}
+
+/// While this lives, the probe reports to the engine and answers dialogs.
 struct Driving {
     probe: Probe,
     _observing: Observing,
@@ -111,7 +129,7 @@ struct Driving {
 
 impl Driving {
     fn begin(session: &Rc<Session>, probe: &Probe) -> Self {
-        probe.set_driven(true);
+        set_driven(probe, true);
         let (watch, dialogs) = (session.replay.borrow().watch(), session.replay.borrow().dialogs());
         probe.answer_dialogs(Some(&dialogs));
         // A new listener is told how the document arrived, which is no news after a pause.
@@ -130,6 +148,6 @@ impl Driving {
 impl Drop for Driving {
     fn drop(&mut self) {
         self.probe.answer_dialogs(None);
-        self.probe.set_driven(false);
+        set_driven(&self.probe, false);
     }
 }

@@ -8,7 +8,7 @@ use js_sys::{Function, JSON};
 use machvive_bridge::call_log::CallLog;
 use machvive_bridge::replayer::ReplayServices;
 use machvive_model::replay::{Options, REPLAY_EVENT, State};
-use machvive_model::{Observation, Recording};
+use machvive_model::{NavigationKind, Observation, Recording};
 use machvive_replay::{Masking, Replay, Settings, leave_out_replays};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -61,6 +61,9 @@ pub struct Session {
     pub is_unconfirmed: Cell<bool>,
     /// The engine has been told how this document arrived.
     pub knows_document: Cell<bool>,
+    /// A navigation has brought the replay to this document, whose calls so far the engine has not been told of.
+    pub has_arrived: Cell<bool>,
+    pub has_new_text: Cell<bool>,
     /// What the probe saw while the replay was away.
     pub held: RefCell<Vec<Observation>>,
     pub ended_at: Cell<f64>,
@@ -83,6 +86,8 @@ impl Session {
             is_asking: Cell::default(),
             is_unconfirmed: Cell::default(),
             knows_document: Cell::default(),
+            has_arrived: Cell::default(),
+            has_new_text: Cell::default(),
             held: RefCell::default(),
             ended_at: Cell::default(),
             listeners: RefCell::default(),
@@ -105,10 +110,17 @@ impl Session {
         self.wakeup.wake();
     }
 
-    pub fn observe(&self, observation: Observation) {
+    pub fn observe(self: &Rc<Self>, observation: Observation) {
+        self.has_new_text.set(self.has_new_text.get() || matches!(observation, Observation::Text { .. }));
+        let is_traversal =
+            matches!(observation, Observation::Navigating { kind: NavigationKind::Back | NavigationKind::Forward, .. });
         match self.mode() {
             Mode::Away => self.held.borrow_mut().push(observation),
             _ => self.tell(|replay| replay.observe(observation, now())),
+        }
+        // A page from the back/forward cache starts before this one has its `pagehide`.
+        if is_traversal {
+            crossing::leave(self);
         }
     }
 

@@ -6,6 +6,14 @@ use std::rc::Rc;
 use std::task::{Poll, Waker};
 
 use gloo_timers::callback::Timeout;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// Safari has none.
+    #[wasm_bindgen(catch, js_name = requestIdleCallback)]
+    fn request_idle_callback(callback: &JsValue) -> Result<u32, JsValue>;
+}
 
 /// Whoever changes what others wait for calls [`Self::wake`].
 #[derive(Clone, Default)]
@@ -32,6 +40,20 @@ impl Wakeup {
             Poll::Pending
         })
         .await;
+    }
+
+    /// Waits until the page has no task to run, but no longer than `limit_ms`.
+    pub async fn idle(&self, limit_ms: u32) {
+        let is_over = Rc::new(Cell::new(false));
+        let (over, wakeup) = (is_over.clone(), self.clone());
+        let end = move || {
+            over.set(true);
+            wakeup.wake();
+        };
+        let _timer = Timeout::new(limit_ms, end.clone());
+        if request_idle_callback(&Closure::once_into_js(end)).is_ok() {
+            self.until(|| is_over.get()).await;
+        }
     }
 
     /// Waits for the next wake-up, but no longer than `limit_ms`, which may be infinite.

@@ -15,7 +15,7 @@ pub use pattern::{Gap, Part, Pattern};
 use crate::address::{self, Address};
 use crate::plan::place::{is_word, parts};
 use crate::plan::role::Role;
-use crate::plan::{Plan, Step};
+use crate::plan::{Link, Plan, Source, Step};
 use crate::values::{field_names, number};
 
 /// Makes the patterns for one step of a plan.
@@ -34,7 +34,9 @@ impl<'a> Expectation<'a> {
     pub fn answer(&self, pointer: &str, text: &str) -> Pattern {
         let mut gaps = Gaps { text, found: BTreeMap::new() };
         for (range, link) in self.plan.links_in(self.index, pointer, text) {
-            gaps.add(range, Some(Gap::Link(link)));
+            if !self.is_looked_up(&self.plan.links[link]) {
+                gaps.add(range, Some(Gap::Link(link)));
+            }
         }
         mask::placeholders(text).for_each(|range| gaps.add(range, Some(Gap::Masked)));
         for range in mask::stand_ins(text) {
@@ -55,6 +57,13 @@ impl<'a> Expectation<'a> {
     /// For an address. It fits what [`address::comparable`] makes of a live one.
     pub fn address(&self, url: &str) -> Pattern {
         self.text(&address::comparable(url, &self.step().origin))
+    }
+
+    /// Whether this step only read the value, as one reads a product's id. It is carried, but its change counts.
+    fn is_looked_up(&self, link: &Link) -> bool {
+        let step = self.step();
+        let is_own_answer = link.step == self.index && matches!(link.source, Source::Answer(_));
+        is_own_answer && step.effects.is_some() && !step.may_create() && !link.role.is_issued()
     }
 
     fn add_origin(&self, gaps: &mut Gaps) {
@@ -106,7 +115,8 @@ impl<'a> Expectation<'a> {
         for part in parts(text).filter(|part| part.text().chars().all(is_word)) {
             let (word, start) = (part.text(), part.range.start);
             let is_counter = self.plan.counters().is_fresh(&part, step.tool(), pointer, self.index);
-            if !is_counter && (word.len() < 6 || self.was_given(word)) {
+            // A number as short as `1` may have been given by coincidence.
+            if (!is_counter && word.len() < 6) || (word.len() >= 3 && self.was_given(word)) {
                 continue;
             }
             let mut at = start;

@@ -119,6 +119,11 @@ impl Role {
         lists(CREATED, &self.noun)
     }
 
+    /// Whether even a tool that only reads may issue it, as a cursor or the id of a cart.
+    pub fn is_issued(&self) -> bool {
+        lists("cursor etag handle nonce token", &self.noun) || self.is_about("cart quote session") || self.is_per_call()
+    }
+
     /// Whether it is about the call itself, as a `requestId` is.
     pub fn is_per_call(&self) -> bool {
         self.is_id() && self.is_about(PER_CALL)

@@ -21,6 +21,8 @@ const PAGE_CALL_GRACE_MS: Millis = 250.0;
 const NESTED_CALL_GRACE_MS: Millis = 20.0;
 /// A person need not take their time again while a call waits for them.
 const LONGEST_OVERLAPPING_ACTION_MS: Millis = 500.0;
+/// A framework shows a change before it has done its work on it, and that work can undo a step that comes too soon.
+const REST_MS: Millis = 100.0;
 /// How long a form gets to be filled, where the driver does not say that it is.
 const FILLING_MS: Millis = 1_500.0;
 
@@ -101,7 +103,9 @@ impl Replay {
         let follows_action = previous.is_some_and(|it| it.call().is_none()) || state.follows_page_call;
         let may_come_by_itself = is_by_script && follows_action && timing.gap_ms <= CLOSE_MS;
         let pace = if may_come_by_itself { timing.gap_ms + PAGE_CALL_GRACE_MS } else { timing.pace_ms };
-        wait_until(state.ended_at.max(loaded_at) + pace, now)
+        let rests = step.effects.is_some() && !step.call().is_some_and(Call::is_read_only);
+        let rested_at = state.settled_at + if rests { timing.gap_ms.min(REST_MS) } else { 0.0 };
+        wait_until(rested_at.max(state.ended_at.max(loaded_at) + pace), now)
     }
 
     /// Why a step cannot be run, whatever the page offers.

@@ -234,6 +234,9 @@ impl Replay {
     ) -> Option<Difference> {
         let step = &self.plan.steps[index];
         let recorded = step.effects.as_ref()?.landed.as_ref();
+        let unseen = self.state.watch.unseen.as_deref();
+        let url = unseen.unwrap_or(url);
+        let is_broken = unseen.is_some_and(|url| Address::new(url).origin == self.known(index, now).origin());
         let has_moved = live.landed.is_some() || self.has_loaded();
         let is_at = |recorded: &str| self.is_at(index, recorded, url, now);
         // A navigation that comes late is on record under the next step, or shows only in that step's address.
@@ -258,13 +261,16 @@ impl Replay {
         };
         let failure = |landing: Option<&Landing>| landing?.status.filter(|status| *status >= 400);
         let new_failure = failure(live.landed.as_ref()).filter(|_| failure(recorded).is_none());
-        if is_right && new_failure.is_none() {
+        if is_right && new_failure.is_none() && !is_broken {
             return None;
         }
         let old = address::comparable(recorded.map_or(&step.url, |landing| &landing.url), &step.origin);
         let new = address::comparable(url, self.known(index, now).origin());
         let message = match new_failure {
             Some(status) => format!("The page landed on {new}, with status {status}."),
+            None if is_broken => {
+                format!("The page went to {new}, which did not load the call log. It may be an error page.")
+            }
             None if recorded.is_none() => format!("The page went to {new}, where it had stayed on {old}."),
             None if !has_moved => format!("The page stayed on {new}, where it had gone to {old}."),
             None => format!("The page landed on {new}, not on {old}."),

@@ -27,6 +27,8 @@ pub struct Progress {
     /// When the latest step began, and when the latest ended.
     pub(super) began_at: Millis,
     pub(super) ended_at: Millis,
+    /// When the latest steps were judged, if the page had done anything in them.
+    pub(super) settled_at: Millis,
     /// Since when the next step's tool or target is looked for.
     pub(super) sought_since: Option<Millis>,
     /// When a gesture was last tried, and when the page's text was last read.

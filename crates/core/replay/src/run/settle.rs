@@ -111,6 +111,9 @@ impl Replay {
 
     fn conclude_begun(&mut self, live: &Effects, now: Millis) {
         let hung = self.state.begun.iter().position(|begun| begun.has_hung).map(|at| self.position() + at + 1);
+        if self.state.watch.active_at >= self.state.begun[0].first_at {
+            self.state.settled_at = now;
+        }
         let mut masked = None;
         for begun in std::mem::take(&mut self.state.begun) {
             let mut finding = begun.finding;

@@ -1,7 +1,7 @@
 //! What the page has done in this run, since the current steps began.
 
 use machvive_flow::{Millis, Timeline};
-use machvive_model::{Dialog, Effects, Landing, Observation, Request};
+use machvive_model::{Dialog, Effects, Landing, NavigationKind, Observation, Request};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,10 @@ pub(super) struct Watch {
     pub loaded_at: Option<Millis>,
     /// The addresses that the page has had.
     pub addresses: Vec<String>,
+    /// Where the page has asked to go.
+    destination: Option<String>,
+    /// A page on which the replay could not run, and from which a person has come back.
+    pub unseen: Option<String>,
     /// How many dialogs it has opened.
     pub dialogs: usize,
     /// The requests that have no answer yet.
@@ -64,6 +68,8 @@ impl Default for Watch {
             is_loading: false,
             loaded_at: None,
             addresses: Vec::new(),
+            destination: None,
+            unseen: None,
             dialogs: 0,
             in_flight: FxHashMap::default(),
             shown: Vec::new(),
@@ -78,7 +84,6 @@ impl Default for Watch {
 impl Watch {
     pub fn observe(&mut self, observation: Observation, now: Millis) {
         match &observation {
-            Observation::Action { .. } | Observation::Console { .. } => {}
             Observation::Request { id, request, done } => {
                 if *done || request.status.is_some() {
                     self.in_flight.remove(id);
@@ -95,8 +100,14 @@ impl Watch {
                     self.shown.push(Shown { text: text.text.clone(), at: now, was_brief: false });
                 }
             }
-            Observation::Navigating { .. } => self.expect_document(now),
+            Observation::Navigating { kind, url, .. } => {
+                self.expect_document(now);
+                self.destination = (*kind == NavigationKind::Navigate).then(|| url.clone());
+            }
             Observation::Leaving | Observation::Arrived { .. } => {
+                if let Observation::Arrived { kind, .. } = &observation {
+                    self.unseen = self.destination.take().filter(|_| *kind == NavigationKind::Back);
+                }
                 (self.navigating_since, self.has_left) = (Some(now), true);
                 self.in_flight.clear();
                 self.positions.clear();
@@ -110,7 +121,7 @@ impl Watch {
                 }
             }
             Observation::Dialog { .. } => self.dialogs += 1,
-            Observation::Error { .. } => {}
+            _ => {}
         }
         if !matches!(observation, Observation::Action { .. } | Observation::Console { .. }) {
             self.active_at = now;
@@ -137,7 +148,7 @@ impl Watch {
         self.shown_before = std::mem::take(&mut self.shown);
         self.positions.clear();
         self.addresses.clear();
-        self.dialogs = 0;
+        (self.dialogs, self.unseen) = (0, None);
         self.in_flight.clear();
     }
 

@@ -89,6 +89,19 @@ fn data_that_looks_like_an_id_or_a_time_still_counts() {
 }
 
 #[test]
+fn an_id_that_was_looked_up_or_given_counts_although_a_later_call_takes_it() {
+    let recording = flow(json!([
+        { "tool": "get_history", "result": { "item_id": "DR-001", "nextCursor": "Mg==" } },
+        { "tool": "reorder", "params": { "item_id": "DR-001", "cursor": "Mg==", "parcel": "P-7" }, "result": { "trackingNumber": "P-7" } },
+    ]));
+    let stage = Stage::new(&recording).play(|page, tool, _| match tool {
+        "get_history" => page.answer(1.0, json!({ "item_id": "DR-002", "nextCursor": "Mw==" })),
+        _ => page.answer(1.0, json!({ "trackingNumber": "P-8" })),
+    });
+    assert_eq!(stage.verdicts(), ["different: /item_id", "different: /trackingNumber"]);
+}
+
+#[test]
 fn random_ids_of_the_common_generators_are_known() {
     let mut random = fastrand::Rng::with_seed(17);
     let base36 = "0123456789abcdefghijklmnopqrstuvwxyz";
