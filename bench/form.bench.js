@@ -1,4 +1,4 @@
-// A form's first paint and a keystroke's main-thread time, beside @rjsf/core with live validation.
+// The main-thread time that a form and a keystroke take until the page is idle, beside @rjsf/core with live validation.
 
 import { bundle, mainThreadTime, SCRIPT, withBrowser } from './support/browser.js';
 import { compare } from './support/results.js';
@@ -58,33 +58,35 @@ function schemaWith(size) {
   return { type: 'object', properties: { ...fields(size / 2), ...groups }, required: ['field0', 'field3'] };
 }
 
-/** A timer would also wait for the tasks that follow the frame, such as the browser's autofill. */
-const PAINTED = `new Promise((done) => requestAnimationFrame(() => scheduler.postTask(done, { priority: 'user-blocking' })))`;
+/** Longer than any work is put off, such as the storing of our draft or the browser's autofill. */
+const IDLE_MS = 600;
 
-async function paint(page, schema) {
-  await page.bringToFront();
-  await page.evaluate((schema) => window.prepare(schema), schema);
-  // Lets the audit, and the garbage of the last form, out of the way.
-  await page.waitForTimeout(500);
-  return page.evaluate(`(async () => {
-    const start = performance.now();
-    await draw();
-    await ${PAINTED};
-    return performance.now() - start;
-  })()`);
+async function idle(page) {
+  await page.waitForTimeout(IDLE_MS);
+  await page.evaluate(() => new Promise((done) => requestIdleCallback(done)));
 }
 
-/** Counts all that follows a key, the storing of our draft included. */
+/** Each form has a schema of its own, so neither side reuses a compiled one. */
+async function show(page, schema) {
+  await page.bringToFront();
+  await page.evaluate((schema) => window.prepare({ ...schema, $comment: crypto.randomUUID() }), schema);
+  await idle(page);
+  return mainThreadTime(page, async () => {
+    await page.evaluate(() => window.draw());
+    await idle(page);
+  });
+}
+
 async function keystroke(page, selector) {
   await page.bringToFront();
   await page.locator(selector).fill('x');
-  await page.waitForTimeout(400);
+  await idle(page);
   const busy = await mainThreadTime(page, async () => {
     for (const key of KEYS) {
       await page.keyboard.press(key);
-      await page.evaluate(PAINTED);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
     }
-    await page.waitForTimeout(400);
+    await idle(page);
   });
   return busy / KEYS.length;
 }
@@ -94,15 +96,15 @@ export default async function () {
   await withBrowser({}, async ({ open }) => {
     const ours = await open(`${SCRIPT}<machvive-webmcp-inspect></machvive-webmcp-inspect><script>${OURS}</script>`);
     const theirs = await open('<main></main><script src="/peer.js"></script>', { '/peer.js': peerScript });
-    for (const size of [200, 1000]) {
+    for (const size of [20, 300, 3000]) {
       const schema = schemaWith(size);
-      const row = { peer: '@rjsf/core', target: 2 };
+      const row = { peer: '@rjsf/core', target: size < 300 ? undefined : 2, rounds: size > 300 ? 3 : 5 };
       const fields = `${size.toLocaleString('en')} fields`;
       await compare({
         ...row,
-        work: `Form paint, ${fields}`,
-        ours: () => paint(ours, schema),
-        theirs: () => paint(theirs, schema),
+        work: `Main-thread time for a form, ${fields}`,
+        ours: () => show(ours, schema),
+        theirs: () => show(theirs, schema),
       });
       await compare({
         ...row,

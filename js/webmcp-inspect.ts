@@ -1,5 +1,5 @@
 import type { CallLogApi } from './contracts/call-log.js';
-import type { InspectorHandle, InspectorServices } from './contracts/inspector.js';
+import type { CallViewer, InspectorHandle, InspectorServices, SelectOptions } from './contracts/inspector.js';
 import { hub } from './polyfill/hub.js';
 import { defineElement } from './runtime/element.js';
 import { type PanelDefinition, PanelElement } from './runtime/panel-element.js';
@@ -7,12 +7,19 @@ import { loadPart } from './runtime/parts.js';
 import { existing } from './runtime/shared.js';
 import './webmcp-polyfill.js';
 
+// Importing the log would start it.
+const runningLog = () => existing<{ log: CallLogApi }>('call log')?.log;
+
 /** `<machvive-webmcp-inspect>`: lists the page's tools, and runs each from a form. */
 class InspectElement extends PanelElement {
-  /** Shows a tool. Resolves once it is drawn, and rejects if the page has no such tool. */
-  async select(name: string): Promise<void> {
+  /**
+   * Shows a tool. With `params` it also fills the form, and opens a floating panel.
+   * Resolves once the tool is drawn, and rejects if the page has no such tool.
+   */
+  async select(name: string, { params }: SelectOptions = {}): Promise<void> {
     const panel = (await this.drawnPanel()) as InspectorHandle | undefined;
-    await panel?.select(String(name));
+    await panel?.select(String(name), typeof params === 'string' ? params : JSON.stringify(params));
+    if (params !== undefined) this.show();
   }
 
   /** @internal */
@@ -24,9 +31,15 @@ class InspectElement extends PanelElement {
       services: () => ({
         hub,
         validator: () => loadPart('validator'),
-        // Importing the log would start it.
+        get log() {
+          return runningLog();
+        },
         get masking() {
-          return existing<{ log: CallLogApi }>('call log')?.log.masking;
+          return runningLog()?.masking;
+        },
+        get analytics() {
+          const element = document.querySelector<Element & Partial<CallViewer>>('machvive-webmcp-analytics');
+          return element?.showCall ? (element as CallViewer) : undefined;
         },
       }),
     };

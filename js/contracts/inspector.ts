@@ -1,26 +1,35 @@
 // What the inspector's panel needs, and what it gives its element.
 
-import type { MaskingOptions } from './call-log.js';
+import type { CallLogApi, MaskingOptions } from './call-log.js';
 import type { Hub } from './hub.js';
 import type { PanelHandle, PanelPart } from './panel.js';
 import type { ValidatorPart } from './validator.js';
 
-/** Enough to try one tool. */
-export interface WorkbenchServices {
-  hub: Pick<Hub, 'invoke'>;
-  /** Asked for once a form has painted. */
-  validator(): Promise<ValidatorPart>;
-  /** The call log's options, where the page has a log. Drafts and copied code follow them too. */
-  readonly masking?: MaskingOptions;
+export interface SelectOptions {
+  /** Input for the form, as a value or as JSON text. Values that the log has masked or cut stay blank. */
+  params?: unknown;
 }
 
-export interface InspectorServices extends WorkbenchServices {
+/** What the inspector needs of `<machvive-webmcp-analytics>`. */
+export interface CallViewer {
+  showCall(id: string): Promise<void>;
+}
+
+export interface InspectorServices {
   hub: Hub;
+  /** Asked for once a form has painted. */
+  validator(): Promise<ValidatorPart>;
+  /** The page's call log, where it has one. */
+  readonly log: CallLogApi | undefined;
+  /** That log's options. Drafts and copied text follow them too. */
+  readonly masking: MaskingOptions | undefined;
+  /** The page's analytics panel, where it has one. */
+  readonly analytics: CallViewer | undefined;
 }
 
 export interface InspectorHandle extends PanelHandle {
-  /** Resolves once that tool is drawn. Rejects if there is no such tool. */
-  select(name: string): Promise<void>;
+  /** Resolves once that tool is drawn, with `params` (JSON text) in its form. Rejects if there is no such tool. */
+  select(name: string, params?: string): Promise<void>;
 }
 
 declare module '../runtime/provide.js' {

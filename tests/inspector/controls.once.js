@@ -102,6 +102,7 @@ test('after any edits, the fields are as they would be drawn anew', async ({ pan
     const all = (selector) => [...root.querySelectorAll(selector)];
     const drawn = () => new Promise((resolve) => setTimeout(resolve));
     const edit = (control) => {
+      if (control.textContent === 'Show fields') return;
       if (control.matches('button, [type=checkbox]')) return control.click();
       control.value = control.options ? pick(control.options).value : pick(['', '', '7', 'Lisbon', '[1]']);
       control.dispatchEvent(new Event('input', { bubbles: true }));
@@ -115,7 +116,7 @@ test('after any edits, the fields are as they would be drawn anew', async ({ pan
     const faults = [];
     for (let round = 0; round < 60; round++) {
       for (let step = 0; step < 5; step++) {
-        edit(pick(all('.fields [data-for]:enabled:not([type=date], [data-action=open])')));
+        edit(pick(all('.fields :is(input, select, textarea, button):enabled:not([type=date])')));
         await drawn();
       }
       const kept = all('.fields *').map(describe);

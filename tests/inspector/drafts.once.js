@@ -1,4 +1,7 @@
-import { expect, register, test } from './panel.js';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../support/fixtures.js';
+import { expect, register, TAG, test } from './panel.js';
 
 const text = { type: 'string' };
 const schema = (properties) => ({ type: 'object', properties });
@@ -81,6 +84,10 @@ test('secrets reach the tool, and are neither stored nor copied', async ({ panel
   await panel.show(schema(properties));
   await expect(panel.field('/user')).toHaveValue('ada');
   await expect(panel.field('/password')).toHaveValue('');
+  const notice = page.getByRole('status').filter({ hasText: 'left out' });
+  await expect(notice).toContainText('password, motto, header, nested/apiKey, free/token');
+  await panel.field('/password').fill('again');
+  await expect(notice).not.toContainText('password');
 });
 
 test("a form tool's password and the page's own secret names are not stored", async ({ panel, page }) => {
@@ -109,4 +116,67 @@ test('drafts that are damaged, or from a later release, do no harm', async ({ pa
     expect(await panel.send()).toEqual({ a: 'x' });
   }
   expect(await panel.stored()).toBe('{"version":2}');
+});
+
+test('a union comes back on the branch that was filled', async ({ panel, page }) => {
+  const list = (type) => ({ type: 'array', items: { type } });
+  const seats = { anyOf: [list('string'), list('integer')] };
+  await panel.withProperties({ seats });
+  await page.locator('[data-branch="/seats"]').selectOption('1');
+  await panel.button('Add item').click();
+  await page.keyboard.type('4');
+  await page.reload();
+  await panel.show(schema({ seats }));
+  await expect(page.locator('[data-branch="/seats"]')).toHaveValue('1');
+  expect(await panel.send()).toEqual({ seats: [4] });
+});
+
+test('two tabs and two inspectors all keep their runs', async ({ panel, page, context }) => {
+  await panel.open(`<${TAG}></${TAG}>`);
+  const other = await context.newPage();
+  await other.goto(page.url());
+  for (const tab of [page, other]) await register(tab, [{ name: 'probe', inputSchema: schema({ word: text }) }]);
+  const inspectors = [page.locator(TAG).first(), page.locator(TAG).last(), other.locator(TAG).first()];
+  for (const [index, inspector] of [...inspectors, inspectors[0]].entries()) {
+    await inspector.locator('[data-pointer="/word"]').fill(`word ${index}`);
+    await inspector.locator('[part=run]').click();
+    await expect.poll(() => panel.stored()).toMatch(RegExp(`"succeeded","input":{"word":"word ${index}"`));
+  }
+  for (const inspector of inspectors) {
+    await inspector.getByRole('tab', { name: 'History' }).click();
+    await expect(inspector.locator('.earlier-run code')).toHaveText([/word 3/, /word 2/, /word 1/, /word 0/]);
+  }
+});
+
+test('what version 0.1.0 stored opens whole', async ({ panel, page }) => {
+  const { tools, local } = JSON.parse(readFileSync(join(root, 'tests/fixtures/inspector-1.json'), 'utf8'));
+  await panel.open(`<script>Object.assign(localStorage, ${JSON.stringify(local)})</script>`);
+  await register(page, tools);
+  await expect(panel.field('/servings')).toHaveValue('3x');
+  await panel.field('/servings').fill('3');
+  expect(await panel.send()).toEqual({ dish: 'thé', servings: 3, seats: [4, 5], own: [true] });
+  await panel.tab('History');
+  await expect(page.locator('.earlier-run')).toHaveText([
+    /servings/,
+    /Succeeded.*thé/,
+    /Succeeded.*soup.*secrets left out/,
+  ]);
+});
+
+test('everything works where storage throws', async ({ panel, page, errors }) => {
+  await panel.open('', { 'content-security-policy': 'sandbox allow-scripts' });
+  await expect(page.evaluate(() => localStorage)).rejects.toThrow('sandboxed');
+  await register(page, [
+    { name: 'a' },
+    { name: 'delete_all', annotations: { readOnlyHint: true }, inputSchema: schema({ word: text }) },
+  ]);
+  await page.locator('[data-tool=delete_all]').click();
+  await panel.field('/word').fill('kept');
+  expect(await panel.send()).toEqual({ word: 'kept' });
+  await page.locator('.audit-toggle').click();
+  await page.getByRole('button', { name: /^Switch off false-read-only/ }).click();
+  await expect(page.getByText('false-read-only is off')).toBeVisible();
+  await panel.tab('History');
+  await expect(page.locator('.earlier-run')).toContainText('kept');
+  expect(errors).toEqual([]);
 });

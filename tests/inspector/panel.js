@@ -18,10 +18,18 @@ export function register(page, tools) {
   }, JSON.stringify(tools));
 }
 
+/** A page with a tool for each of these `execute` functions. */
+export function tools(functions) {
+  const register = ([name, execute]) =>
+    `document.modelContext.registerTool({ name: '${name}', description: 'A tool.', execute: ${execute} });`;
+  return `<script>${Object.entries(functions).map(register).join('')}</script>`;
+}
+
 class Panel {
   constructor(page, open) {
     this.page = page;
-    this.open = (body = '', headers = undefined) => open(`${SCRIPT}${body}<${TAG}></${TAG}>`, headers);
+    this.open = (body = '', headers = undefined, attributes = '') =>
+      open(`${SCRIPT}${body}<${TAG} ${attributes}></${TAG}>`, headers);
     this.element = page.locator(TAG);
     this.run = page.locator('[part=run]');
     this.result = page.locator('[part=result]');
@@ -63,6 +71,7 @@ class Panel {
   async send(trigger = () => this.run.click()) {
     const calls = (await this.received()).length + 1;
     await trigger();
+    await expect.poll(() => this.received()).toHaveLength(calls);
     await expect(this.result).toContainText(`call ${calls}`);
     return JSON.parse((await this.received()).at(-1));
   }

@@ -1,11 +1,4 @@
-import { expect, test } from './panel.js';
-
-/** A page with a tool for each of these `execute` functions. */
-function tools(functions) {
-  const register = ([name, execute]) =>
-    `document.modelContext.registerTool({ name: '${name}', description: 'A tool.', execute: ${execute} });`;
-  return `<script>${Object.entries(functions).map(register).join('')}</script>`;
-}
+import { expect, test, tools } from './panel.js';
 
 test('results and failures show as what they are', async ({ panel }) => {
   await panel.open(
@@ -66,6 +59,8 @@ test('a running call shows its time, outlasts a look at another tool, and can be
   await expect(panel.result).toHaveAttribute('data-status', 'cancelled');
   await expect(panel.run).toBeFocused();
   await page.waitForFunction(() => window.aborted);
+  await panel.tab('History');
+  await expect(page.locator('.earlier-run')).toContainText('Cancelled');
 });
 
 test('a 10 MB result is drawn only in part', async ({ panel }) => {

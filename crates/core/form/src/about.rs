@@ -23,7 +23,7 @@ pub struct About {
     pub default: Option<String>,
     pub format: Option<String>,
     pub nullable: bool,
-    /// `writeOnly`, or the format `password`.
+    /// The schema marks it as a secret.
     pub secret: bool,
     /// The schema expects several lines of text.
     pub long: bool,
@@ -52,7 +52,7 @@ impl About {
             hints: hints(schema, spec),
             default: spec.keyword(schema, "default").map(plain),
             nullable,
-            secret: spec.flag(schema, "writeOnly") || format.as_deref() == Some("password"),
+            secret: spec.nodes(schema).any(|node| node.is_secret),
             long: matches!(format.as_deref(), Some("textarea" | "multiline" | "markdown" | "html"))
                 || spec.text(schema, "contentMediaType").is_some()
                 || (format.is_none() && spec.count(schema, "maxLength").is_some_and(|most| most >= LONG_TEXT)),

@@ -35,8 +35,6 @@ pub(crate) struct Builder<'a> {
     pub judge: &'a dyn Judge,
     /// What a value lacks starts fresh, and its `null` items are blank rows.
     pub lenient: bool,
-    /// Properties that the schema neither names nor invites are dropped.
-    pub prune: bool,
     last_id: &'a mut FieldId,
     budget: usize,
     prefilling: bool,
@@ -46,16 +44,7 @@ pub(crate) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(schema: &'a Schema, judge: &'a dyn Judge, last_id: &'a mut FieldId) -> Self {
-        Self {
-            schema,
-            judge,
-            last_id,
-            lenient: false,
-            prune: false,
-            budget: MAX_FIELDS,
-            prefilling: false,
-            trail: Vec::new(),
-        }
+        Self { schema, judge, last_id, lenient: false, budget: MAX_FIELDS, prefilling: false, trail: Vec::new() }
     }
 
     pub fn field(&mut self, spec: Spec, required: bool, seed: Seed) -> Field {
@@ -65,6 +54,13 @@ impl<'a> Builder<'a> {
     pub fn member(&mut self, slot: Slot, seed: Seed) -> Member {
         let field = self.field(Spec::of(self.schema, &slot.nodes), slot.required, seed);
         Member { name: Some(slot.name), nodes: slot.nodes, field }
+    }
+
+    /// A property that the user names, with no value yet.
+    pub fn blank_entry(&mut self, object: &Spec, name: Option<String>) -> Member {
+        let nodes = object.undeclared(self.schema, self.judge, name.as_deref().unwrap_or_default());
+        let field = self.field(Spec::of(self.schema, &nodes), true, Seed::Fresh);
+        Member { name, nodes, field }
     }
 
     pub fn shaped(&mut self, shape: Arc<Shape>, required: bool, seed: Seed) -> Field {
@@ -198,8 +194,7 @@ impl<'a> Builder<'a> {
                 self.list(&shape.spec, &seeds, Seed::Absent)
             }
             (Kind::Union(branches), _) => {
-                let likeliest = (0..branches.len()).rev().max_by_key(|&index| self.likeness(&branches[index], value));
-                self.union(branches, likeliest.unwrap_or(0), field.required, Seed::Value(value))
+                self.union(branches, self.likeliest(branches, value), field.required, Seed::Value(value))
             }
             _ => return false,
         };
@@ -216,11 +211,7 @@ impl<'a> Builder<'a> {
         let active = spec.given(self.schema, self.judge, value);
         let slots = active.slots(self.schema, self.judge);
         let declared: HashSet<&str> = slots.iter().map(|slot| slot.name.as_str()).collect();
-        let mut others: Vec<_> =
-            value.as_object()?.iter().filter(|(name, _)| !declared.contains(name.as_str())).collect();
-        if self.prune && !slots.is_empty() && !active.is_map(self.schema) && !spec.has_conditions(self.schema) {
-            others.clear();
-        }
+        let others: Vec<_> = value.as_object()?.iter().filter(|(name, _)| !declared.contains(name.as_str())).collect();
         if slots.len() > MAX_FIELDS || others.len() > MAX_ROWS {
             return None;
         }
@@ -252,10 +243,15 @@ impl<'a> Builder<'a> {
         Control::List { fixed, items: items.collect() }
     }
 
-    fn union(&mut self, branches: &[Branch], chosen: usize, required: bool, seed: Seed) -> Control {
+    pub fn union(&mut self, branches: &[Branch], chosen: usize, required: bool, seed: Seed) -> Control {
         let mut fields: Vec<_> = branches.iter().map(|_| None).collect();
         fields[chosen] = Some(self.field(branches[chosen].spec.clone(), required, seed));
         Control::Union { chosen, fields }
+    }
+
+    /// The index of the branch that suits `value` best.
+    pub fn likeliest(&self, branches: &[Branch], value: &Value) -> usize {
+        (0..branches.len()).rev().max_by_key(|&index| self.likeness(&branches[index], value)).unwrap_or(0)
     }
 
     /// Ranks a branch for a value that may be unfinished: by type, by constants, by validity, by property names.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::build::{Builder, Seed};
-use crate::field::{Control, Field, FieldId, Member};
+use crate::field::{Control, Field, FieldId};
 use crate::shape::Kind;
 use crate::spec::Spec;
 
@@ -76,15 +76,13 @@ impl Builder<'_> {
                 field.kept = false;
             }
             (Edit::Add, Control::Object(object)) => {
-                let nodes = object.active.undeclared(self.schema, self.judge, "");
-                let value = self.field(Spec::of(self.schema, &nodes), true, Seed::Fresh);
-                object.entries.push(Member { name: None, nodes, field: value });
+                object.entries.push(self.blank_entry(&object.active, None));
                 return;
             }
             (Edit::Pick(index), Control::Union { chosen, fields }) => {
                 let Kind::Union(branches) = &shape.kind else { return };
                 let Some(branch) = branches.get(index) else { return };
-                if fields[index].is_none() {
+                if fields[index].as_ref().is_none_or(|branch| !branch.is_given()) {
                     fields[index] = Some(self.picked(&branch.spec, field.required, fields[*chosen].as_ref()));
                 }
                 *chosen = index;

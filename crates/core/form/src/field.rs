@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use crate::schema::NodeId;
 use crate::shape::{Kind, Shape};
 use crate::spec::Spec;
-use crate::{json, number};
+use crate::{json, number, pointer};
 
 /// Names a field for as long as it is in its form, also when its row moves.
 pub type FieldId = u32;
@@ -99,6 +99,24 @@ impl Field {
             Control::Union { chosen, fields } => fields[*chosen].iter_mut().collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Where the value of each of its children goes, if its own goes to `at`.
+    pub fn child_pointers(&self, at: &str) -> Vec<String> {
+        match &self.control {
+            Control::Object(object) => {
+                let names = object.members.iter().chain(&object.entries).map(|member| member.name.as_deref());
+                names.map(|name| pointer::join(at, name.unwrap_or_default())).collect()
+            }
+            Control::List { items, .. } => (0..items.len()).map(|index| format!("{at}/{index}")).collect(),
+            Control::Union { .. } => vec![at.to_owned()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether the user has changed it, or a field inside it.
+    pub fn has_edits(&self) -> bool {
+        self.edited || self.children().into_iter().any(Field::has_edits)
     }
 
     pub fn find_mut(&mut self, wanted: &dyn Fn(&Field) -> bool) -> Option<&mut Field> {

@@ -13,6 +13,7 @@
 
 mod about;
 mod build;
+mod draft;
 mod edit;
 mod example;
 mod field;
@@ -29,6 +30,7 @@ mod view;
 
 pub use about::About;
 pub use build::{MAX_FIELDS, MAX_ROWS};
+pub use draft::{Draft, Outline};
 pub use edit::Edit;
 pub use field::FieldId;
 pub use form::{Form, Source};

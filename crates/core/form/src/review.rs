@@ -10,7 +10,7 @@ use crate::schema::Schema;
 use crate::shape::{Choice, Kind};
 use crate::types::Types;
 use crate::view::{FieldView, Presence, Role, Widget};
-use crate::{Judge, Violation, json, number, pointer};
+use crate::{Judge, Violation, json, number, pointer, samples};
 
 /// A form at one moment.
 #[derive(Debug)]
@@ -38,7 +38,8 @@ pub struct Problem {
 pub(crate) fn review(schema: &Schema, judge: &dyn Judge, root: &Field, revealed: bool) -> Review {
     let value = root.value().unwrap_or_else(|| Value::Object(Default::default()));
     let violations = judge.violations("", &value).unwrap_or_default();
-    let mut walk = Walk { schema, judge, violations, fields: Vec::new(), notes: Vec::new(), faithful: true };
+    let mut walk =
+        Walk { schema, judge, violations, fields: Vec::new(), notes: Vec::new(), faithful: true, in_unsent: false };
     walk.visit(root, String::new(), Role::Root, false, None);
     walk.place_violations();
 
@@ -64,6 +65,8 @@ struct Walk<'a> {
     /// One for each of `fields`.
     notes: Vec<Note>,
     faithful: bool,
+    /// The field being visited is inside a group that is not sent.
+    in_unsent: bool,
 }
 
 struct Note {
@@ -120,8 +123,11 @@ impl Walk<'_> {
             empty_value,
             children: shown_children.iter().map(|child| child.id).collect(),
             error: None,
+            warning: self.format_warning(field),
         });
 
+        let outer = self.in_unsent;
+        self.in_unsent |= !set && !at.is_empty();
         match &field.control {
             _ if field.null => {}
             Control::Object(object) => self.visit_members(object, &at, set && (due || given || at.is_empty())),
@@ -139,6 +145,16 @@ impl Walk<'_> {
             }
             _ => {}
         }
+        self.in_unsent = outer;
+    }
+
+    fn format_warning(&self, field: &Field) -> Option<String> {
+        let (Control::Text(text), Some(format)) = (&field.control, &field.shape.about.format) else { return None };
+        if field.null || text.is_empty() || self.judge.fits_format(format, text) {
+            return None;
+        }
+        let example = samples::of_format(format).map(|example| format!(", as in {example}")).unwrap_or_default();
+        Some(format!("Does not fit the format {format}{example}."))
     }
 
     fn visit_members(&mut self, object: &Object, at: &str, in_use: bool) {
@@ -204,7 +220,12 @@ impl Walk<'_> {
     fn widget(&self, field: &Field, role: &Role) -> Widget {
         let spec = &field.shape.spec;
         let shown = |text: &String| if field.null { String::new() } else { text.clone() };
-        let selected = |chosen: &String| if field.null { "null".to_owned() } else { chosen.clone() };
+        let selected = |chosen: &String| match (self.in_unsent, field.null) {
+            // A prefilled choice would look as if it were sent.
+            (true, _) => String::new(),
+            (false, true) => "null".to_owned(),
+            (false, false) => chosen.clone(),
+        };
         match (&field.control, &field.shape.kind) {
             (Control::Text(text), _) => Widget::Text(shown(text)),
             (Control::Number(text), _) => Widget::Number(shown(text)),
@@ -234,7 +255,8 @@ impl Walk<'_> {
                 Widget::List { can_add: !field.null && is_described && is_allowed }
             }
             (Control::Union { chosen, .. }, Kind::Union(branches)) => {
-                Widget::Union { labels: branches.iter().map(|branch| branch.label.clone()).collect(), chosen: *chosen }
+                let labels = branches.iter().map(|branch| branch.label.clone()).collect();
+                Widget::Union { labels, chosen: (field.required || field.edited || field.is_set()).then_some(*chosen) }
             }
             _ => Widget::Folded,
         }

@@ -26,6 +26,11 @@ const TEXTS: [(&str, &str); 13] = [
     ("color", "#336699"),
 ];
 
+/// A text that has this `format`.
+pub(crate) fn of_format(format: &str) -> Option<&'static str> {
+    TEXTS.iter().find(|(kind, _)| *kind == format).map(|(_, text)| *text)
+}
+
 pub(crate) fn texts(schema: &Schema, spec: &Spec, judge: &dyn Judge, name: &str, variant: usize) -> Vec<Value> {
     let format = spec.text(schema, "format");
     let subject = format.unwrap_or(name).to_ascii_lowercase();

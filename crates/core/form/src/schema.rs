@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use percent_encoding::percent_decode_str;
+use machvive_schema::{References, is_marked_secret};
 use serde_json::{Map, Value};
 
 use crate::json::{self, JsonError, MAX_LEVELS};
@@ -24,6 +24,7 @@ pub struct Node {
     /// Where it is in the document; `None` for a node made up to stand for a keyword.
     pub pointer: Option<String>,
     pub types: Types,
+    pub is_secret: bool,
     /// Those that hold no subschema.
     pub keywords: Map<String, Value>,
     pub properties: Vec<(String, NodeId)>,
@@ -60,8 +61,8 @@ impl Schema {
     /// Reads a schema's JSON text.
     pub fn parse(text: &str) -> Result<Self, JsonError> {
         let document = json::parse_schema(text)?;
-        let mut reader =
-            Reader { document: &document, nodes: Vec::new(), known: HashMap::new(), pending: Vec::new(), names: None };
+        let references = References::new(&document);
+        let mut reader = Reader { references, nodes: Vec::new(), known: HashMap::new(), pending: Vec::new() };
         reader.node(String::new(), &document, 0);
         // A work list, so that a long chain of references cannot overflow the stack.
         while let Some((id, source, level)) = reader.pending.pop() {
@@ -89,12 +90,10 @@ impl Index<NodeId> for Schema {
 }
 
 struct Reader<'a> {
-    document: &'a Value,
+    references: References<'a>,
     nodes: Vec<Node>,
     known: HashMap<String, NodeId>,
     pending: Vec<(NodeId, &'a Value, usize)>,
-    /// Each `$id` and `$anchor` with its pointer, collected when a reference first needs one.
-    names: Option<HashMap<String, String>>,
 }
 
 impl<'a> Reader<'a> {
@@ -125,6 +124,7 @@ impl<'a> Reader<'a> {
     fn read(&mut self, id: NodeId, source: &'a Value, level: usize) {
         let mut node = std::mem::take(&mut self.nodes[id]);
         let here = node.pointer.clone().unwrap_or_default();
+        node.is_secret = is_marked_secret(source);
         if source == false {
             node.types = Types::NONE;
         }
@@ -141,7 +141,10 @@ impl<'a> Reader<'a> {
                 ("additionalItems", _) if source["items"].is_array() => {
                     node.items = Some(self.node(at(), value, level + 1));
                 }
-                ("$ref", Value::String(reference)) => node.also.extend(self.resolve(reference)),
+                ("$ref", Value::String(reference)) => {
+                    let target = self.references.resolve(&here, reference);
+                    node.also.extend(target.map(|(pointer, source)| self.node(pointer, source, 0)));
+                }
                 ("allOf", Value::Array(list)) => node.also.extend(self.list(&at(), list, level)),
                 ("oneOf" | "anyOf", Value::Array(list)) => {
                     let branches = self.list(&at(), list, level);
@@ -167,42 +170,6 @@ impl<'a> Reader<'a> {
             }
         }
         self.nodes[id] = node;
-    }
-
-    fn resolve(&mut self, reference: &str) -> Option<NodeId> {
-        let (resource, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-        let fragment = percent_decode_str(fragment).decode_utf8().ok()?;
-        let target = if !fragment.is_empty() && !fragment.starts_with('/') {
-            self.named(&format!("#{fragment}"))?
-        } else if resource.is_empty() {
-            fragment.into_owned()
-        } else {
-            self.named(resource)? + fragment.as_ref()
-        };
-        let source = self.document.pointer(&target)?;
-        Some(self.node(target, source, 0))
-    }
-
-    fn named(&mut self, name: &str) -> Option<String> {
-        let names = self.names.get_or_insert_with(|| {
-            let mut names = HashMap::new();
-            collect_names(self.document, "", &mut names);
-            names
-        });
-        names.get(name).cloned()
-    }
-}
-
-fn collect_names(source: &Value, at: &str, names: &mut HashMap<String, String>) {
-    for (key, value) in source.as_object().into_iter().flatten() {
-        match (key.as_str(), value) {
-            ("$id", Value::String(id)) => drop(names.insert(id.clone(), at.to_owned())),
-            ("$anchor", Value::String(anchor)) => drop(names.insert(format!("#{anchor}"), at.to_owned())),
-            _ => collect_names(value, &pointer::join(at, key), names),
-        }
-    }
-    for (index, item) in source.as_array().into_iter().flatten().enumerate() {
-        collect_names(item, &format!("{at}/{index}"), names);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::build::{Builder, Seed};
 use crate::field::{Control, Field, Member, Object};
+use crate::shape::Kind;
 use crate::spec::{Slot, Spec};
 
 /// A member that one condition adds may decide another. Conditions that contradict each other never come to rest.
@@ -35,6 +36,18 @@ impl Builder<'_> {
                 self.retype(entry, Slot { name, nodes, required: true });
             }
         }
+    }
+
+    /// Chooses again the branch of each union that was loaded without a judge, and that the user has left alone.
+    pub fn choose_branches(&mut self, field: &mut Field) {
+        if let (Control::Union { chosen, .. }, Kind::Union(branches)) = (&field.control, &field.shape.kind)
+            && let Some(value) = field.value().filter(|_| field.is_given() && !field.has_edits() && !field.null)
+            && let likeliest = self.likeliest(branches, &value)
+            && likeliest != *chosen
+        {
+            field.control = self.union(branches, likeliest, field.required, Seed::Value(&value));
+        }
+        field.children_mut().into_iter().for_each(|child| self.choose_branches(child));
     }
 
     fn regroup(&mut self, object: &mut Object, active: Spec) {

@@ -113,6 +113,15 @@ impl Spec {
 
     /// This spec, with what its conditions add for `object`.
     pub fn given(&self, schema: &Schema, judge: &dyn Judge, object: &Value) -> Self {
+        self.with_conditions(schema, judge, object, false)
+    }
+
+    /// As [`Self::given`], with both sides of each condition that the judge cannot decide.
+    pub fn possible(&self, schema: &Schema, judge: &dyn Judge, object: &Value) -> Self {
+        self.with_conditions(schema, judge, object, true)
+    }
+
+    fn with_conditions(&self, schema: &Schema, judge: &dyn Judge, object: &Value, undecided_too: bool) -> Self {
         let mut spec = self.clone();
         let mut index = 0;
         while let Some(&part) = spec.parts.get(index) {
@@ -121,8 +130,10 @@ impl Spec {
                     Test::Has(name) => Some(object.get(name).is_some()),
                     Test::Fits(at) => judge.violations(at, object).map(|broken| broken.is_empty()),
                 };
-                if let Some(node) = holds.and_then(|holds| if holds { condition.then } else { condition.otherwise }) {
-                    spec.include(schema, node);
+                for (side, node) in [(true, condition.then), (false, condition.otherwise)] {
+                    if let Some(node) = node.filter(|_| holds.map_or(undecided_too, |holds| holds == side)) {
+                        spec.include(schema, node);
+                    }
                 }
             }
             index += 1;

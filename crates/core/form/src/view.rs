@@ -26,6 +26,8 @@ pub struct FieldView {
     pub children: Vec<FieldId>,
     /// Why it is refused, once the user has touched it or tried to run.
     pub error: Option<String>,
+    /// What looks wrong, but is no reason to refuse it.
+    pub warning: Option<String>,
 }
 
 /// What a field is to its parent.
@@ -82,7 +84,8 @@ pub enum Widget {
     },
     Union {
         labels: Vec<String>,
-        chosen: usize,
+        /// `None` while an optional union is untouched. Its first branch shows all the same.
+        chosen: Option<usize>,
     },
     Folded,
 }

@@ -1,8 +1,10 @@
 //! One tool: its route, findings and description, beside a form that runs it.
 
 use leptos::{prelude::*, task::spawn_local};
-use machvive_kit::{Empty, Glyph, Icon, IconButton, Notice, Tone, js};
-use machvive_workbench::{Finding, Findings, Session, Tool, Workbench};
+use machvive_bridge::validator::Finding;
+use machvive_kit::{Empty, Glyph, Icon, IconButton, Notice, Tone};
+use machvive_model::Descriptor;
+use machvive_workbench::{Findings, Workbench};
 use serde_json::{Value, json};
 
 use crate::description::Description;
@@ -78,8 +80,8 @@ fn About(store: Store, line: RwSignal<Line>, detail: Memo<Detail>) -> impl IntoV
         store.edit(&line.read_untracked().key, json!({ "rulesOff": rules }));
     });
     let findings = move || {
-        let (findings, off) =
-            (Finding::parse_all(&detail.read().findings.to_string()), detail.read().rules_off.clone());
+        let findings: Vec<Finding> = serde_json::from_value(detail.read().findings.clone()).unwrap_or_default();
+        let off = detail.read().rules_off.clone();
         let is_clean = findings.is_empty();
         view! { class = "mv",
             <p class="clean" hidden=!is_clean><Icon glyph=Glyph::CHECK />"The audit found nothing."</p>
@@ -132,13 +134,13 @@ fn request_facts(route: &Value) -> Vec<(String, String)> {
 #[component]
 fn TryIt(store: Store, runner: Runner, detail: Memo<Detail>) -> impl IntoView {
     // An edited description must not reset the form.
-    let listed = Memo::new(move |_| {
+    let tool = Memo::new(move |_| {
         let Detail { descriptor, route, .. } = &*detail.read();
-        json!({ "name": descriptor["name"], "inputSchema": descriptor["inputSchema"], "route": route }).to_string()
+        (Descriptor { description: String::new(), ..Descriptor::from_json(&descriptor.to_string()) }, route.clone())
     });
     let workbench = move || {
-        let tool = Tool::new(js::parse(&listed.get().into()).unwrap_or_default());
-        let session = untrack(|| Session::new(tool, runner.services()));
+        let (descriptor, route) = tool.get();
+        let session = untrack(|| runner.session(&descriptor, &route));
         view! { class = "mv", <Workbench session /> }
     };
     view! { class = "mv",

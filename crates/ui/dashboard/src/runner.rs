@@ -1,10 +1,15 @@
 //! Runs a tool with the generated request module, whose `fetch` goes through `machvive dev`.
 
-use js_sys::{Array, Error, JSON, Promise, encode_uri_component};
+use std::rc::Rc;
+
+use js_sys::{Array, Error, Function, JSON, Promise, encode_uri_component};
 use leptos::prelude::*;
+use machvive_bridge::data::to_js;
+use machvive_bridge::hub::CallEnding;
 use machvive_kit::js;
-use machvive_model::to_tool_result;
-use machvive_workbench::Services;
+use machvive_model::{Descriptor, to_tool_result};
+use machvive_workbench::{Answer, Host, Session, Tool};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{AbortSignal, Headers, RequestInit};
@@ -30,27 +35,33 @@ extern "C" {
     fn new(body: &JsValue, init: &JsValue) -> Result<NewResponse, JsValue>;
 }
 
+/// Holds the function that loads the validator.
+struct Page(Function);
+
+impl Host for Page {
+    fn load_validator(&self) -> Promise {
+        self.0.call0(&JsValue::UNDEFINED).map_or_else(|error| Promise::reject(&error), JsCast::unchecked_into)
+    }
+}
+
 #[derive(Clone, Copy)]
-pub struct Runner(StoredValue<(RequestModule, Services)>);
+pub struct Runner(StoredValue<(RequestModule, Function)>);
 
 impl Runner {
     pub fn new(module: RequestModule, validator: JsValue) -> Self {
-        // Both closures serve for as long as the page lives.
+        // The closure serves for as long as the page lives.
         let fetch = Closure::<dyn Fn(_, _) -> _>::new(|url, init| future_to_promise(forward(url, init)));
         module.configure(&js::object(&[("fetch", fetch.into_js_value())]));
-        let running = module.clone();
-        let invoke = Closure::<dyn Fn(_, _, _, _) -> _>::new(
-            move |tool: JsValue, input: JsValue, _: JsValue, signal: AbortSignal| {
-                future_to_promise(outcome(running.request(&js::get(&tool, "route"), &input, &signal), signal))
-            },
-        );
-        let services =
-            js::object(&[("hub", js::object(&[("invoke", invoke.into_js_value())])), ("validator", validator)]);
-        Self(StoredValue::new((module, services.unchecked_into())))
+        Self(StoredValue::new((module, validator.unchecked_into())))
     }
 
-    pub fn services(self) -> Services {
-        self.0.read_value().1.clone()
+    /// A session for the tool that sends its input along `route`.
+    pub fn session(self, descriptor: &Descriptor, route: &Value) -> Session {
+        let ((module, validator), route) = (self.0.get_value(), to_js(route));
+        let tool = Tool::new(json!(descriptor).to_string(), move |input, signal| {
+            answer(module.request(&route, input, signal), signal.clone())
+        });
+        Session::new(&descriptor.name, &descriptor.name, Some(tool), Rc::new(Page(validator)))
     }
 
     pub fn send_to(self, base_url: Option<String>) {
@@ -58,17 +69,16 @@ impl Runner {
     }
 }
 
-/// An `Outcome` of `js/contracts/hub.ts`, with the result as the SDK would wrap it.
-async fn outcome(request: Promise, signal: AbortSignal) -> Result<JsValue, JsValue> {
-    let (ending, value, text) = match JsFuture::from(request).await {
-        Ok(answer) => {
-            let text = to_tool_result(answer.as_string().into()).to_string();
-            ("returned", JSON::parse(&text)?, text.into())
+/// The answer to a request, with the result as the SDK would wrap it.
+async fn answer(request: Promise, signal: AbortSignal) -> Answer {
+    match JsFuture::from(request).await {
+        Ok(body) => {
+            let result = to_tool_result(body.as_string().into());
+            Answer::new(CallEnding::Returned, &to_js(&result), Some(result.to_string()))
         }
-        Err(_) if signal.aborted() => ("cancelled", signal.reason(), JsValue::UNDEFINED),
-        Err(error) => ("threw", error, JsValue::UNDEFINED),
-    };
-    Ok(js::object(&[("ending", ending.into()), ("value", value), ("text", text)]))
+        Err(_) if signal.aborted() => Answer::new(CallEnding::Cancelled, &signal.reason(), None),
+        Err(error) => Answer::new(CallEnding::Threw, &error, None),
+    }
 }
 
 /// Stands in for `fetch`.

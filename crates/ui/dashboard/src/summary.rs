@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use machvive_kit::{CopyButton, Notice, Tone};
-use machvive_workbench::{Finding, Findings};
+use machvive_workbench::Findings;
 
 use crate::model::{Overview, Risk};
 use crate::store::Store;
@@ -33,7 +33,7 @@ fn content(overview: &Overview) -> impl IntoView + use<> {
         <section>
             <h3 class="eyebrow">"Audit"</h3>
             {verdict(overview)}
-            <Findings findings=Finding::parse_all(&overview.findings.to_string()) off=Vec::new() on_switch=Callback::new(drop) />
+            <Findings findings=serde_json::from_value(overview.findings.clone()).unwrap_or_default() off=Vec::new() on_switch=Callback::new(drop) />
             {overview.notes.iter().cloned().map(note).collect_view()}
         </section>
         <section>

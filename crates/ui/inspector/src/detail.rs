@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use leptos::{html, prelude::*};
+use machvive_bridge::validator::Severity;
 use machvive_kit::{Glyph, Icon, format};
 use machvive_workbench::{Findings, Workbench};
 
@@ -14,17 +15,22 @@ const SHORT_DESCRIPTION: usize = 220;
 /// The selected tool. It is drawn anew only for another tool, so registering it again keeps the focus.
 #[component]
 pub fn Detail(registry: Registry, audit: Audit) -> impl IntoView {
-    let listing = Memo::new(move |_| registry.selected.read().as_ref().map(|entry| entry.listing.clone()));
-    let key = Memo::new(move |_| listing.read().as_ref().map(|listing| listing.key.clone()));
-    move || {
-        key.get()?;
-        let session = registry.session(&registry.selected.get_untracked()?);
-        let heading = move || listing.get().map(|listing| heading(listing, audit));
-        Some(view! { class = "mv", <Workbench session>{heading}</Workbench> })
+    let selection = registry.selection;
+    let workbench = move |tool: Arc<Listing>| {
+        let session = registry.session(&tool);
+        let listing = Memo::new(move |_| selection.shown.get().filter(|shown| shown.key == tool.key));
+        let heading = move || listing.get().map(|tool| view! { class = "mv", <ToolHeading tool audit /> });
+        view! { class = "mv", <Workbench session>{heading}</Workbench> }
+    };
+    view! { class = "mv",
+        <div class="tool-detail" on:focusin=move |_| selection.keep_shown() on:click=move |_| selection.keep_shown()>
+            <For each=move || selection.shown.get() key=|tool| tool.key.clone() children=workbench />
+        </div>
     }
 }
 
-fn heading(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
+#[component]
+fn ToolHeading(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
     let is_long = tool.description.len() > SHORT_DESCRIPTION || tool.description.lines().count() > 3;
     let open = RwSignal::new(!is_long);
     let more = is_long.then(|| {
@@ -43,7 +49,7 @@ fn heading(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
                 <h3>{tool.name.clone()}</h3>
                 {tool.badges()}
                 <span class="spacer" />
-                {audit_report(tool.clone(), audit)}
+                <AuditReport tool=tool.clone() audit />
             </div>
             <p class="tool-subtitle" hidden=subtitle.is_empty()>{subtitle.join(" · ")}</p>
             <p class="tool-description" class:clamped=move || !open.get()>{tool.description.clone()}</p>
@@ -53,14 +59,15 @@ fn heading(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
 }
 
 /// A button in the title row that opens the findings. It arrives late, so it takes no room that would move the form.
-fn audit_report(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
+#[component]
+fn AuditReport(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
     let tool = StoredValue::new(tool);
-    let findings = Memo::new(move |_| [audit.findings(&tool.read_value().key), audit.findings("")].concat());
+    let findings = Memo::new(move |_| [audit.findings(Some(&tool.read_value().key)), audit.findings(None)].concat());
     let off = Memo::new(move |_| audit.rules_off(&tool.read_value().name));
     let open = RwSignal::new(false);
     let toggle = NodeRef::<html::Button>::new();
     let tally = Memo::new(move |_| {
-        let errors = findings.read().iter().filter(|finding| finding.is_error).count();
+        let errors = findings.read().iter().filter(|finding| finding.severity == Severity::Error).count();
         let warnings = findings.read().len() - errors;
         match (errors, warnings, off.read().len()) {
             (0, 0, 0) => None,
@@ -72,9 +79,9 @@ fn audit_report(tool: Arc<Listing>, audit: Audit) -> impl IntoView {
             }
         }
     });
-    let on_switch = Callback::new(move |(rule, off)| {
+    let on_switch = Callback::new(move |(rule, off): (String, bool)| {
         _ = toggle.get_untracked().map(|toggle| toggle.focus());
-        audit.switch(&tool.read_value().name, rule, off);
+        audit.switch(&tool.read_value().name, &rule, off);
     });
     let report = move || {
         open.get().then(|| view! { class = "mv", <Findings findings=findings.get() off=off.get() on_switch /> })

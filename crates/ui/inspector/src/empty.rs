@@ -1,17 +1,22 @@
 use leptos::prelude::*;
-use machvive_kit::{CopyButton, Empty, Glyph};
+use machvive_bridge::hub::HubStatus;
+use machvive_kit::outgoing::CopyButton;
+use machvive_kit::{Empty, Glyph};
 
 const EXAMPLE: &str = include_str!("example-tool.txt");
 
-/// Why there may be no tools, and a first one to paste. `status` is the hub's.
+/// Why there may be no tools, and a first one to paste.
 #[component]
-pub fn NoTools(status: String) -> impl IntoView {
-    let (title, reason) = match status.as_str() {
-        "insecure" => (
+pub fn NoTools(status: HubStatus, expects_tools: bool) -> impl IntoView {
+    let (title, reason) = match status {
+        HubStatus::Insecure => (
             "WebMCP is off on this page",
             "It needs a secure context. Use HTTPS or localhost, or add <machvive-webmcp-polyfill allow-insecure> before your tools.",
         ),
-        "blocked" => ("WebMCP is off on this page", "The polyfill could not start. The console says why."),
+        HubStatus::Blocked => ("WebMCP is off on this page", "The polyfill could not start. The console says why."),
+        _ if expects_tools => {
+            ("Waiting for tools", "The page has said with waitForToolsUntil that its tools are still coming.")
+        }
         _ => (
             "No tools yet",
             "Tools appear as soon as the page registers them. Its code may not have run yet, may run on another route, \
@@ -24,7 +29,7 @@ pub fn NoTools(status: String) -> impl IntoView {
                 <p>{reason}</p>
                 <div class="well">
                     <pre>{EXAMPLE}</pre>
-                    <CopyButton text=|| EXAMPLE.into() />
+                    <CopyButton text=|| EXAMPLE />
                 </div>
             </Empty>
         </div>

@@ -3,23 +3,27 @@
 mod audit;
 mod detail;
 mod empty;
+mod frames;
 mod list;
 mod listing;
 mod panel;
 mod refusals;
 mod registry;
+mod selection;
+mod services;
 
 use std::any::Any;
 
 use js_sys::Promise;
 use leptos::prelude::*;
-use machvive_workbench::Services;
+use machvive_form::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::HtmlElement;
 
 use crate::panel::Panel;
 use crate::registry::Registry;
+use crate::services::Services;
 
 /// A mounted panel. Freeing it releases every listener and timer.
 #[wasm_bindgen]
@@ -57,12 +61,19 @@ impl Inspector {
         })
     }
 
-    pub fn select(&self, name: String) -> Promise {
+    /// `params` is JSON text.
+    pub fn select(&self, name: String, params: Option<String>) -> Promise {
         let registry = self.registry;
         future_to_promise(async move {
-            let found = registry.refresh().await.and_then(|()| registry.select_by_name(&name));
+            let params = params.as_deref().map(json::parse).transpose();
+            let params = params.map_err(|error| JsError::new(&format!("The params cannot be read. {error}")))?;
+            let session = registry.refresh().await.and_then(|()| registry.select_by_name(&name));
+            let session = session.ok_or_else(|| JsError::new(&format!("Unknown tool: {name}")))?;
+            if let Some(params) = params {
+                session.load_params(&params).await;
+            }
             leptos::task::tick().await;
-            found.map(|()| JsValue::UNDEFINED).ok_or_else(|| JsError::new(&format!("Unknown tool: {name}")).into())
+            Ok(JsValue::UNDEFINED)
         })
     }
 }

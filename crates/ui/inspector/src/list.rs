@@ -2,12 +2,13 @@ use std::sync::Arc;
 
 use leptos::ev::KeyboardEvent;
 use leptos::{html, prelude::*};
+use machvive_bridge::validator::Severity;
 use machvive_kit::{Glyph, Icon, format};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement};
 
 use crate::audit::Audit;
-use crate::listing::{Listing, lower_case};
+use crate::listing::Listing;
 use crate::registry::Registry;
 
 /// No row has room for more of a description.
@@ -18,17 +19,17 @@ const SUMMARY_CHARACTERS: usize = 80;
 pub fn ToolList(registry: Registry, audit: Audit) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     let matching = Memo::new(move |_| {
-        let query = lower_case(&registry.query.read());
+        let query = registry.query.read().to_lowercase();
         let tools = registry.tools.read();
         tools
             .iter()
-            .flatten()
-            .map(|entry| &entry.listing)
+            .flat_map(|tools| tools.iter())
+            .map(|tool| &tool.listing)
             .filter(|tool| tool.matches(&query))
             .cloned()
             .collect::<Vec<_>>()
     });
-    let selected = Memo::new(move |_| registry.selected.read().as_ref().map(|entry| entry.tool.key.clone()));
+    let selected = Memo::new(move |_| registry.selection.key());
     let tab_stop = Memo::new(move |_| {
         let (matching, selected) = (matching.read(), selected.get());
         matching
@@ -39,7 +40,7 @@ pub fn ToolList(registry: Registry, audit: Audit) -> impl IntoView {
     });
     let pick = move |row: Element| {
         _ = row.unchecked_ref::<HtmlElement>().focus();
-        registry.select(&row.get_attribute("data-key")?)
+        registry.select(&row.get_attribute("data-key")?).map(drop)
     };
     let on_list_key = move |event: KeyboardEvent| {
         let row = row_of(&event)?;
@@ -67,8 +68,8 @@ pub fn ToolList(registry: Registry, audit: Audit) -> impl IntoView {
         reveal_selected(&*list.get()?)
     });
 
-    let total = move || format::counted(registry.tools.read().as_ref().map_or(0, Vec::len), "tool");
-    let row = move |tool: Arc<Listing>| row(tool, selected, tab_stop, audit);
+    let total = move || format::counted(registry.tools.read().as_ref().map_or(0, |tools| tools.len()), "tool");
+    let row = move |tool: Arc<Listing>| view! { class = "mv", <ToolRow tool selected tab_stop audit /> };
     view! { class = "mv",
         <div class="tool-list">
             <div class="search">
@@ -101,7 +102,8 @@ pub fn ToolList(registry: Registry, audit: Audit) -> impl IntoView {
     }
 }
 
-fn row(
+#[component]
+fn ToolRow(
     tool: Arc<Listing>,
     selected: Memo<Option<String>>,
     tab_stop: Memo<Option<String>>,
@@ -110,8 +112,8 @@ fn row(
     let key = StoredValue::new(tool.key.clone());
     let is = move |other: Memo<Option<String>>| other.read().as_ref() == Some(&*key.read_value());
     let findings = move || {
-        let findings = audit.findings(&key.read_value());
-        let errors = findings.iter().filter(|finding| finding.is_error).count();
+        let findings = audit.findings(Some(&key.read_value()));
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
         let (class, count, noun) =
             if errors > 0 { ("badge err", errors, "error") } else { ("badge warn", findings.len(), "warning") };
         let label = format!("Audit: {}", format::counted(count, noun));

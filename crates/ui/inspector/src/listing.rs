@@ -1,33 +1,35 @@
 //! What the list shows of a tool.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use js_sys::Array;
 use leptos::prelude::*;
-use machvive_kit::js;
+use machvive_bridge::hub::{Hub, ListedTool};
+use machvive_model::{Caller, Descriptor};
 use machvive_workbench::Tool;
-use wasm_bindgen::JsValue;
 
-/// A label, its tone, and what it means.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Badge(&'static str, &'static str, &'static str);
+pub struct Badge {
+    label: &'static str,
+    class: &'static str,
+    meaning: &'static str,
+}
 
-const ANNOTATIONS: [(&str, Badge); 4] = [
-    ("readOnlyHint", Badge("read-only", "badge ok", "readOnlyHint: it changes nothing")),
-    ("consequentialHint", Badge("consequential", "badge warn", "consequentialHint: an agent should ask first")),
-    (
-        "untrustedContentHint",
-        Badge("untrusted", "badge warn", "untrustedContentHint: others may have written its results"),
-    ),
-    ("debugging", Badge("debugging", "badge", "debugging: it is meant for developers")),
-];
-const FORM: Badge = Badge("form", "badge accent", "A <form> declares it");
-const FRAME: Badge = Badge("frame", "badge accent", "Another frame registered it");
+const fn badge(label: &'static str, class: &'static str, meaning: &'static str) -> Badge {
+    Badge { label, class, meaning }
+}
+
+const READ_ONLY: Badge = badge("read-only", "badge ok", "readOnlyHint: it changes nothing");
+const CONSEQUENTIAL: Badge = badge("consequential", "badge warn", "consequentialHint: an agent should ask first");
+const UNTRUSTED: Badge = badge("untrusted", "badge warn", "untrustedContentHint: others may have written its results");
+const DEBUGGING: Badge = badge("debugging", "badge", "debugging: it is meant for developers");
+const FORM: Badge = badge("form", "badge accent", "A <form> declares it");
+const FRAME: Badge = badge("frame", "badge accent", "Another frame registered it");
 
 /// Equal listings draw the same row.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 pub struct Listing {
+    /// Tells it from a tool of the same name in another frame, also after a reload. The page's own tool has its name.
     pub key: String,
     pub name: String,
     pub title: String,
@@ -37,69 +39,79 @@ pub struct Listing {
     pub frame: Option<String>,
 }
 
+/// A tool that the page can call.
 #[derive(Clone)]
-pub struct Entry {
-    pub tool: Tool,
+pub struct PageTool {
+    listed: ListedTool,
+    /// JSON text.
+    pub descriptor: Arc<str>,
     pub listing: Arc<Listing>,
 }
 
-impl Entry {
-    /// Reads what `listTools` gives.
-    pub fn read_all(listed: &JsValue) -> Vec<Self> {
-        let mut keys = HashSet::new();
-        let read = |listed: JsValue| {
-            let mut tool = Tool::new(listed);
-            let owner = js::get(&tool.listed, "window");
-            let frame = (owner != JsValue::from(window())).then(|| {
-                // Another origin's address cannot be read.
-                let path = js::get(&js::get(&owner, "location"), "pathname").as_string();
-                path.unwrap_or_else(|| tool.text("origin"))
-            });
-            if let Some(frame) = &frame {
-                tool.key = format!("{} {frame}", tool.name);
-            }
-            while !keys.insert(tool.key.clone()) {
-                tool.key.push('+');
-            }
-            let annotations = js::get(&tool.listed, "annotations");
-            let hints = ANNOTATIONS
-                .iter()
-                .filter(|(name, _)| annotations.is_object() && js::get(&annotations, name).is_truthy());
-            let is_form = tool.form().is_some();
-            let badges =
-                hints.map(|(_, badge)| *badge).chain(is_form.then_some(FORM)).chain(frame.as_ref().map(|_| FRAME));
-            let listing = Listing {
-                key: tool.key.clone(),
-                name: tool.name.clone(),
-                title: tool.text("title"),
-                description: tool.text("description"),
-                badges: badges.collect(),
-                frame,
+impl PageTool {
+    /// A tool that is among `earlier` unchanged keeps its listing, which spares reading its descriptor again.
+    pub fn read_all(listed: Vec<ListedTool>, earlier: &[Self]) -> Arc<[Self]> {
+        let earlier: HashMap<_, _> = earlier.iter().map(|tool| (tool.listing.key.as_str(), tool)).collect();
+        let mut namesakes = HashMap::<String, usize>::new();
+        let read = |listed: ListedTool| {
+            let (name, frame, descriptor) = (listed.name(), listed.frame(), Arc::<str>::from(listed.descriptor_json()));
+            let place = frame.as_ref().map_or_else(|| name.clone(), |frame| format!("{name} {frame}"));
+            let before = namesakes.entry(place.clone()).and_modify(|count| *count += 1).or_default();
+            let key = place + &"+".repeat(*before);
+            let listing = match earlier.get(key.as_str()) {
+                Some(same) if same.descriptor == descriptor => same.listing.clone(),
+                _ => Arc::new(Listing::new(key, Descriptor::from_json(&descriptor), frame)),
             };
-            Self { tool, listing: Arc::new(listing) }
+            Self { listed, descriptor, listing }
         };
-        Array::from(listed).iter().map(read).collect()
+        listed.into_iter().map(read).collect()
+    }
+
+    /// For a form tool: the names of its inputs that hold a secret.
+    pub fn secret_params(&self) -> Vec<String> {
+        self.listed.registration().and_then(|registration| registration.secret_params()).unwrap_or_default()
+    }
+
+    /// The tool for a workbench, which runs it through the registry as an agent would.
+    pub fn runnable(&self, hub: Hub) -> Tool {
+        let listed = self.listed.clone();
+        let mut tool = Tool::new(self.descriptor.to_string(), move |params, signal| {
+            let outcome = hub.run(&listed, params, Caller::Inspector, signal);
+            async { outcome.await.into() }
+        });
+        tool.secret_params = self.secret_params();
+        tool
     }
 }
 
 impl Listing {
+    fn new(key: String, descriptor: Descriptor, frame: Option<String>) -> Self {
+        let Descriptor { name, title, description, annotations, form, .. } = descriptor;
+        let hints = annotations.unwrap_or_default();
+        let badges = [
+            (hints.read_only_hint, READ_ONLY),
+            (hints.consequential_hint, CONSEQUENTIAL),
+            (hints.untrusted_content_hint, UNTRUSTED),
+            (hints.debugging, DEBUGGING),
+            (form.is_some(), FORM),
+            (frame.is_some(), FRAME),
+        ];
+        let badges = badges.into_iter().filter_map(|(applies, badge)| applies.then_some(badge)).collect();
+        Self { key, name, title, description, badges, frame }
+    }
+
     /// Whether each word of `query`, given in lower case, occurs in it.
     pub fn matches(&self, query: &str) -> bool {
         query.split_whitespace().all(|word| {
-            let mut texts = [&*self.name, &self.title, &self.description]
-                .into_iter()
-                .chain(self.badges.iter().map(|badge| badge.0));
-            texts.any(|text| lower_case(text).contains(word))
+            let labels = self.badges.iter().map(|badge| badge.label);
+            let mut texts = [&*self.name, &self.title, &self.description].into_iter().chain(labels);
+            texts.any(|text| text.to_lowercase().contains(word))
         })
     }
 
     pub fn badges(&self) -> impl IntoView + use<> {
-        let badge = |&Badge(label, class, meaning): &Badge| view! { class = "mv", <span class=class title=meaning>{label}</span> };
+        let badge =
+            |&Badge { label, class, meaning }| view! { class = "mv", <span class=class title=meaning>{label}</span> };
         self.badges.iter().map(badge).collect_view()
     }
-}
-
-/// The browser's, which keeps Unicode's tables out of the module.
-pub fn lower_case(text: &str) -> String {
-    js_sys::JsString::from(text).to_lower_case().into()
 }

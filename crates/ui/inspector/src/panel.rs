@@ -3,6 +3,7 @@ use leptos::prelude::*;
 use crate::audit::Audit;
 use crate::detail::Detail;
 use crate::empty::NoTools;
+use crate::frames::UnreachableFrames;
 use crate::list::ToolList;
 use crate::refusals::Refusals;
 use crate::registry::Registry;
@@ -10,11 +11,16 @@ use crate::registry::Registry;
 #[component]
 pub fn Panel(registry: Registry) -> impl IntoView {
     let audit = Audit::new(registry);
-    let has_tool = Memo::new(move |_| registry.tools.read().is_some().then(|| registry.selected.read().is_some()));
+    // A tool that has stayed away gives way to one that is there.
+    Effect::new(move |_| registry.selection.has_waited().then(|| untrack(|| registry.choose())));
+    let has_tool =
+        Memo::new(move |_| registry.tools.read().is_some().then(|| registry.selection.shown.read().is_some()));
     let content = move || match has_tool.get() {
         None => ().into_any(),
         Some(false) => {
-            view! { class = "mv", <NoTools status=registry.services.get_value().hub().status() /> }.into_any()
+            let expects_tools = Memo::new(move |_| registry.expects_tools.get());
+            let empty = move || view! { class = "mv", <NoTools status=registry.hub().registry() expects_tools=expects_tools.get() /> };
+            empty.into_any()
         }
         Some(true) => view! { class = "mv",
             <div class="inspector">
@@ -24,5 +30,5 @@ pub fn Panel(registry: Registry) -> impl IntoView {
         }
         .into_any(),
     };
-    view! { class = "mv", <Refusals hub=registry.services.get_value().hub() /> {content} }
+    view! { class = "mv", <Refusals hub=registry.hub() /> {content} <UnreachableFrames registry /> }
 }

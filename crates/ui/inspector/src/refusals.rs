@@ -1,34 +1,42 @@
+use std::rc::Rc;
+
 use leptos::prelude::*;
-use machvive_kit::hub::{Hub, Subscription};
-use machvive_kit::{Glyph, IconButton, Notice, Tone, js};
-use wasm_bindgen::prelude::*;
+use machvive_bridge::hub::{Hub, Observer, Registration};
+use machvive_kit::{Glyph, IconButton, Notice, Tone};
 
 const MAX_SHOWN: usize = 20;
+
+/// Each refused name with its reason, newest first.
+#[derive(Clone, Copy)]
+struct Refused(RwSignal<Vec<(String, String)>>);
+
+impl Refused {
+    fn dismiss(self, name: &str) {
+        if self.0.read_untracked().iter().any(|(refused, _)| refused == name) {
+            self.0.write().retain(|(refused, _)| refused != name);
+        }
+    }
+}
+
+impl Observer for Refused {
+    fn refused(&self, name: String, reason: String) {
+        self.dismiss(&name);
+        self.0.update(|refusals| {
+            refusals.insert(0, (name, reason));
+            refusals.truncate(MAX_SHOWN);
+        });
+    }
+
+    fn registered(&self, tool: Registration) {
+        self.dismiss(&tool.name());
+    }
+}
 
 /// Registrations that failed, each until it is dismissed or its name is registered after all.
 #[component]
 pub fn Refusals(hub: Hub) -> impl IntoView {
-    let refusals = RwSignal::new(Vec::<(String, String)>::new());
-    let dismiss = move |name: &str| {
-        if refusals.read_untracked().iter().any(|(refused, _)| refused == name) {
-            refusals.write().retain(|(refused, _)| refused != name);
-        }
-    };
-    let refused = Closure::<dyn Fn(JsValue, JsValue)>::new(move |name: JsValue, reason: JsValue| {
-        let name = String::from(js::display(&name));
-        dismiss(&name);
-        refusals.update(|refusals| {
-            refusals.insert(0, (name, js::display(&reason).into()));
-            refusals.truncate(MAX_SHOWN);
-        });
-    });
-    let registered = Closure::<dyn Fn(JsValue)>::new(move |tool: JsValue| {
-        if !refusals.read_untracked().is_empty() {
-            dismiss(&js::get(&tool, "name").as_string().unwrap_or_default());
-        }
-    });
-    let observer = js::object(&[("refused", refused.as_ref().clone()), ("registered", registered.as_ref().clone())]);
-    StoredValue::new_local(Subscription::new(hub.observe(&observer), (refused, registered)));
+    let refusals = RwSignal::default();
+    StoredValue::new_local(hub.watch(Rc::new(Refused(refusals))));
 
     let notice = move |(name, reason): (String, String)| {
         let advice = reason.to_ascii_lowercase().contains("duplicate").then_some(
@@ -40,7 +48,7 @@ pub fn Refusals(hub: Hub) -> impl IntoView {
         view! { class = "mv",
             <Notice tone=Tone::Error>
                 <p><code>{shown}</code> " was not registered. " {reason} {advice}</p>
-                <IconButton glyph=Glyph::CLOSE label small=true on:click=move |_| dismiss(&name) />
+                <IconButton glyph=Glyph::CLOSE label small=true on_click=move || Refused(refusals).dismiss(&name) />
             </Notice>
         }
     };

@@ -1,31 +1,39 @@
-//! The page's tools as they come and go, and which of them is shown.
+//! The page's tools as they come and go, and a session for each that is shown or used.
 
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use machvive_kit::browser::{next_frame, recall, remember};
-use machvive_kit::hub::Subscription;
-use machvive_workbench::{Services, Session};
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use machvive_bridge::hub::{Hub, UnreachableFrame};
+use machvive_kit::browser::next_frame;
+use machvive_workbench::{Host, Session};
+use wasm_bindgen_futures::spawn_local;
 
-use crate::listing::Entry;
+use crate::listing::{Listing, PageTool};
+use crate::selection::Selection;
+use crate::services::Services;
 
-const SELECTED_KEY: &str = "selected-tool";
+/// A burst of changes is over after this long without one.
+const QUIET_MS: u32 = 100;
+/// During a burst, the list rests for one `QUIET_MS` for each this many tools.
+const TOOLS_PER_REST: usize = 50;
 
 #[derive(Clone, Copy)]
 pub struct Registry {
-    pub services: StoredValue<Services>,
+    services: StoredValue<Services>,
     /// `None` until they are first listed.
-    pub tools: RwSignal<Option<Vec<Entry>>>,
-    /// It outlasts its registration once it has been used, since a tool may remove itself when it runs.
-    pub selected: RwSignal<Option<Entry>>,
+    pub tools: RwSignal<Option<Arc<[PageTool]>>>,
+    pub unreachable: RwSignal<Vec<UnreachableFrame>>,
+    /// The page has said that more tools are coming.
+    pub expects_tools: RwSignal<bool>,
+    /// More changes are waiting to be listed.
+    pub is_changing: RwSignal<bool>,
+    pub selection: Selection,
     pub query: RwSignal<String>,
     sessions: StoredValue<HashMap<String, Session>>,
-    /// The key of a tool to return to when it is registered, unless the user moves on first.
-    awaited: StoredValue<Option<String>>,
 }
 
 impl Registry {
@@ -34,81 +42,104 @@ impl Registry {
         let registry = Self {
             services: StoredValue::new(services),
             tools: RwSignal::new(None),
-            selected: RwSignal::new(None),
-            query: RwSignal::new(String::new()),
-            sessions: StoredValue::new(HashMap::new()),
-            awaited: StoredValue::new(recall(SELECTED_KEY)),
+            unreachable: RwSignal::default(),
+            expects_tools: RwSignal::new(false),
+            is_changing: RwSignal::new(false),
+            selection: Selection::new(),
+            query: RwSignal::default(),
+            sessions: StoredValue::default(),
         };
-        let (stale, busy) = (Rc::new(Cell::new(false)), Rc::new(Cell::new(false)));
-        let on_change = Closure::<dyn Fn()>::new(move || {
-            stale.set(true);
-            if !busy.replace(true) {
-                let (stale, busy) = (stale.clone(), busy.clone());
-                // However many tools change, they are listed and drawn once a frame at most.
-                spawn_local(async move {
-                    while stale.get() {
-                        next_frame().await;
-                        stale.set(false);
-                        registry.refresh().await;
-                    }
-                    busy.set(false);
-                });
+        let changes = Rc::new(Cell::new(0));
+        StoredValue::new_local(hub.watch_tools(move || {
+            changes.update(|count| count + 1);
+            if !registry.is_changing.get_untracked() {
+                registry.is_changing.set(true);
+                let changes = changes.clone();
+                spawn_local(async move { _ = registry.follow_changes(&changes).await });
             }
-        });
-        StoredValue::new_local(Subscription::new(hub.on_tools_changed(on_change.as_ref()), on_change));
+        }));
         registry
+    }
+
+    pub fn hub(self) -> Hub {
+        self.services.read_value().hub()
+    }
+
+    /// `None` once the panel is gone.
+    pub fn host(self) -> Option<Rc<dyn Host>> {
+        Some(Rc::new(self.services.try_get_value()?))
+    }
+
+    /// Lists the tools until they stop changing. A listing takes time in proportion to their number, and so does the
+    /// rest between two, which keeps a long burst of registrations linear.
+    async fn follow_changes(self, changes: &Cell<u32>) -> Option<()> {
+        loop {
+            next_frame().await;
+            let listed = changes.get();
+            self.refresh().await?;
+            for _ in 0..self.tools.read_untracked().as_ref()?.len() / TOOLS_PER_REST {
+                let before = changes.get();
+                TimeoutFuture::new(QUIET_MS).await;
+                if changes.get() == before {
+                    break;
+                }
+            }
+            if changes.get() == listed {
+                return self.is_changing.try_update(|is_changing| *is_changing = false);
+            }
+        }
     }
 
     /// Lists the tools again. `None` once the panel is gone.
     pub async fn refresh(self) -> Option<()> {
-        let listed = JsFuture::from(self.services.try_get_value()?.hub().list_tools()).await;
-        let tools = listed.map(|listed| Entry::read_all(&listed)).unwrap_or_default();
-        let find = |key: &str| tools.iter().find(|entry| entry.tool.key == key);
-        for (key, session) in self.sessions.try_get_value()? {
-            session.update(find(&key).map(|entry| entry.tool.clone()));
-        }
-
-        let shown = self.selected.get_untracked();
-        let in_use = shown.as_ref().is_some_and(|shown| self.session(shown).is_used());
-        let awaited = self.awaited.get_value().filter(|_| !in_use).and_then(|key| find(&key));
-        let still_there = shown.as_ref().and_then(|shown| find(&shown.tool.key));
-        if let (Some(gone), None, None) = (&shown, still_there, self.awaited.get_value()) {
-            self.awaited.set_value(Some(gone.tool.key.clone()));
-        }
-        let next = awaited.or(still_there).or(shown.as_ref().filter(|_| in_use)).or(tools.first());
-        self.show(next.cloned());
+        let hub = self.services.try_get_value()?.hub();
+        let listed = hub.tools().await;
+        let tools = PageTool::read_all(listed, self.tools.try_get_untracked()?.as_deref().unwrap_or_default());
         self.tools.set(Some(tools));
+        for (key, session) in self.sessions.get_value() {
+            session.update(self.find(|tool| tool.key == key).map(|tool| tool.runnable(hub.clone())));
+        }
+        self.choose();
+        self.expects_tools.set(hub.expects_tools());
+        spawn_local(async move { _ = self.unreachable.try_set(hub.unreachable_frames().await) });
         Some(())
     }
 
     /// Shows the tool that the user picked.
-    pub fn select(self, key: &str) -> Option<()> {
-        let entry = self.tools.read_untracked().iter().flatten().find(|entry| entry.tool.key == key)?.clone();
-        self.awaited.set_value(None);
-        remember(SELECTED_KEY, Some(key));
-        self.show(Some(entry));
-        Some(())
+    pub fn select(self, key: &str) -> Option<Session> {
+        let tool = self.find(|tool| tool.key == key)?.listing;
+        self.selection.pick(tool.clone());
+        self.drop_idle_sessions();
+        Some(self.session(&tool))
     }
 
     /// Prefers the page's own tool to a frame's.
-    pub fn select_by_name(self, name: &str) -> Option<()> {
+    pub fn select_by_name(self, name: &str) -> Option<Session> {
         self.query.set(String::new());
-        self.select(name).or_else(|| {
-            let key =
-                self.tools.read_untracked().iter().flatten().find(|entry| entry.tool.name == name)?.tool.key.clone();
-            self.select(&key)
-        })
+        self.select(name).or_else(|| self.select(&self.find(|tool| tool.name == name)?.listing.key))
     }
 
-    pub fn session(self, entry: &Entry) -> Session {
-        let mut sessions = self.sessions.write_value();
-        let start = || Session::new(entry.tool.clone(), self.services.get_value());
-        sessions.entry(entry.tool.key.clone()).or_insert_with(start).clone()
+    pub fn session(self, listing: &Listing) -> Session {
+        let start = || {
+            let tool = self.find(|tool| tool.key == listing.key).map(|tool| tool.runnable(self.hub()));
+            Session::new(&listing.key, &listing.name, tool, Rc::new(self.services.get_value()))
+        };
+        self.sessions.write_value().entry(listing.key.clone()).or_insert_with(start).clone()
     }
 
-    fn show(self, entry: Option<Entry>) {
-        let key = entry.as_ref().map(|entry| &entry.tool.key);
-        self.sessions.write_value().retain(|other, session| session.is_used() || Some(other) == key);
-        self.selected.set(entry);
+    fn find(self, wanted: impl Fn(&Listing) -> bool) -> Option<PageTool> {
+        self.tools.get_untracked()?.iter().find(|tool| wanted(&tool.listing)).cloned()
+    }
+
+    /// Decides which tool to show.
+    pub fn choose(self) {
+        let Some(tools) = self.tools.get_untracked() else { return };
+        self.selection.follow(&tools, |key| self.sessions.read_value().get(key).is_some_and(Session::is_used));
+        self.drop_idle_sessions();
+    }
+
+    fn drop_idle_sessions(self) {
+        let shown = untrack(|| self.selection.key());
+        self.sessions.write_value().retain(|key, session| session.is_used() || Some(key) == shown.as_ref());
     }
 }

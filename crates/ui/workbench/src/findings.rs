@@ -1,37 +1,6 @@
 use leptos::prelude::*;
-use machvive_form::json;
+use machvive_bridge::validator::{Finding, Severity};
 use machvive_kit::{Glyph, Icon};
-use serde_json::Value;
-
-/// A `Finding` of `js/contracts/audit.ts`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    pub rule: String,
-    pub is_error: bool,
-    /// The tool's position in the audited list; `None` for a finding about the whole list.
-    pub index: Option<usize>,
-    pub place: String,
-    pub message: String,
-    pub fix: String,
-}
-
-impl Finding {
-    /// Reads what `auditTools` returns.
-    pub fn parse_all(text: &str) -> Vec<Self> {
-        let read = |finding: &Value| {
-            let text = |member| finding[member].as_str().unwrap_or_default().to_owned();
-            Self {
-                rule: text("rule"),
-                is_error: finding["severity"] == "error",
-                index: finding["index"].as_u64().map(|index| index as usize),
-                place: text("place"),
-                message: text("message"),
-                fix: text("fix"),
-            }
-        };
-        json::parse(text).unwrap_or_default().as_array().into_iter().flatten().map(read).collect()
-    }
-}
 
 /// One tool's audit findings, each with a way to switch its rule off for that tool.
 #[component]
@@ -51,9 +20,12 @@ pub fn Findings(
             </button>
         }
     };
-    let finding = move |Finding { rule, is_error, index, place, message, fix }| {
-        let (class, glyph, severity) =
-            if is_error { ("finding err", Glyph::ALERT, "Error") } else { ("finding warn", Glyph::INFO, "Warning") };
+    let finding = move |Finding { rule, severity, index, place, message, fix, .. }| {
+        let (class, glyph, severity) = match severity {
+            Severity::Error => ("finding err", Glyph::ALERT, "Error"),
+            Severity::Warning => ("finding warn", Glyph::INFO, "Warning"),
+        };
+        let rule = rule.to_string();
         let switch = index.map(|_| switch(rule.clone(), true));
         let source = if place.is_empty() { rule } else { format!("{rule} · {place}") };
         view! { class = "mv",

@@ -2,23 +2,21 @@
 //!
 //! A [`Session`] holds a tool's input and its latest call, and outlives the [`Workbench`] that draws it.
 
-mod call;
-mod code;
 mod fields;
 mod findings;
+mod focus;
 mod history;
-mod outcome;
-mod raw;
+mod host;
+mod json_input;
+mod result;
 mod run_bar;
-mod saved;
-mod secrets;
-mod services;
+mod schemas;
 mod session;
 mod tool;
 mod workbench;
 
-pub use findings::{Finding, Findings};
-pub use services::Services;
-pub use session::Session;
+pub use findings::Findings;
+pub use host::{Host, MaskingOptions};
+pub use session::{Answer, Session, last_called_tool};
 pub use tool::Tool;
 pub use workbench::Workbench;

@@ -1,54 +1,69 @@
-//! A tool, as the hub lists it.
+//! A tool, and the way to call it.
 
-use js_sys::{Array, JSON};
-use machvive_kit::js;
-use wasm_bindgen::{JsCast, JsValue};
+use std::pin::Pin;
+use std::rc::Rc;
 
-/// A `ListedTool` of `js/contracts/hub.ts`.
+use machvive_model::json;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use wasm_bindgen::JsValue;
+use web_sys::AbortSignal;
+
+use crate::Answer;
+
+type Invoke = dyn Fn(&JsValue, &AbortSignal) -> Pin<Box<dyn Future<Output = Answer>>>;
+
+/// A tool that a workbench can run.
 #[derive(Clone)]
 pub struct Tool {
-    /// Tells it from a tool of the same name in another frame, also after a reload.
-    pub key: String,
-    pub name: String,
-    pub listed: JsValue,
+    /// The JSON text of its descriptor.
+    pub descriptor: String,
+    /// For a form tool: the names of its inputs that hold a secret.
+    pub secret_params: Vec<String>,
+    pub(crate) invoke: Rc<Invoke>,
 }
 
 impl Tool {
-    /// A tool of the page itself, whose key is its name.
-    pub fn new(listed: JsValue) -> Self {
-        let name = js::get(&listed, "name").as_string().unwrap_or_default();
-        Self { key: name.clone(), name, listed }
+    /// `invoke` is given the params, and the signal that Cancel aborts.
+    pub fn new<Answering: Future<Output = Answer> + 'static>(
+        descriptor: String,
+        invoke: impl Fn(&JsValue, &AbortSignal) -> Answering + 'static,
+    ) -> Self {
+        let invoke = Rc::new(move |params: &JsValue, signal: &AbortSignal| Box::pin(invoke(params, signal)) as Pin<_>);
+        Self { descriptor, secret_params: Vec::new(), invoke }
+    }
+}
+
+/// What a workbench reads of a descriptor. The schemas stay text, so that one that is too large or deep can be named as such.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Definition {
+    input_schema: Option<Box<RawValue>>,
+    output_schema: Option<Box<RawValue>>,
+    form: Option<FormTraits>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FormTraits {
+    autosubmit: bool,
+}
+
+impl Definition {
+    pub fn of(tool: &Tool) -> Self {
+        json::read(&tool.descriptor).unwrap_or_default()
     }
 
-    /// A text member, such as `description`; empty if there is none.
-    pub fn text(&self, member: &str) -> String {
-        js::get(&self.listed, member).as_string().unwrap_or_default()
+    pub fn input_schema(&self) -> Option<&str> {
+        self.input_schema.as_deref().map(RawValue::get)
     }
 
-    /// The input schema's JSON text; `{}` if there is none.
-    pub fn schema(&self) -> String {
-        let schema = Some(js::get(&self.listed, "inputSchema")).filter(|schema| !schema.is_null());
-        schema.and_then(|schema| JSON::stringify(&schema).ok()?.as_string()).unwrap_or_else(|| "{}".to_owned())
+    pub fn output_schema(&self) -> Option<&str> {
+        self.output_schema.as_deref().map(RawValue::get)
     }
 
-    /// A copy of the descriptor as it was registered, for a tool that the polyfill wrapped.
-    pub fn descriptor(&self) -> Option<JsValue> {
-        js::parse(self.registered("descriptor")?.dyn_ref()?)
-    }
-
-    /// `{autosubmit}`, for a tool that a `<form>` declares.
-    pub fn form(&self) -> Option<JsValue> {
-        Some(js::get(&self.descriptor()?, "form")).filter(JsValue::is_object)
-    }
-
-    /// For a form tool, the names of its password inputs.
-    pub fn secret_params(&self) -> Vec<String> {
-        let names = self.registered("secretParams").and_then(|names| names.dyn_into::<Array>().ok());
-        names.into_iter().flatten().filter_map(|name| name.as_string()).collect()
-    }
-
-    fn registered(&self, member: &str) -> Option<JsValue> {
-        let registration = js::get(&self.listed, "registration");
-        registration.is_object().then(|| js::get(&registration, member))
+    /// Whether a call fills in a form of the page, and then waits for a person to submit it.
+    pub fn waits_for_submit(&self) -> bool {
+        self.form.as_ref().is_some_and(|form| !form.autosubmit)
     }
 }

@@ -1,19 +1,16 @@
 use leptos::ev::KeyboardEvent;
-use leptos::task::{spawn_local, tick};
+use leptos::task::spawn_local;
 use leptos::{html, prelude::*};
-use machvive_kit::{JsonTree, Notice, Tabs, Tone, js};
+use machvive_kit::{Notice, Tabs, Tone};
 
-use crate::Session;
-use crate::fields::{Fields, TYPING_FORM, focus_first};
+use crate::fields::{Fields, TYPING_FORM};
 use crate::history::History;
-use crate::outcome::CallView;
-use crate::raw::RawJson;
+use crate::json_input::JsonInput;
+use crate::result::CallView;
 use crate::run_bar::RunBar;
-
-const TABS: &[&str] = &["Form", "JSON", "Schema", "History"];
-pub(crate) const FORM_TAB: usize = 0;
-pub(crate) const JSON_TAB: usize = 1;
-const SCHEMA_TAB: usize = 2;
+use crate::schemas::Schemas;
+use crate::session::{Checks, Registration, Tab};
+use crate::{Session, focus};
 
 /// A session that view closures can copy.
 pub(crate) type Current = StoredValue<Session>;
@@ -26,57 +23,42 @@ pub fn Workbench(
     #[prop(optional)]
     children: Option<Children>,
 ) -> impl IntoView {
-    let tab = RwSignal::from(session.tab.clone());
-    let schema_fault = RwSignal::from(session.schema_fault.clone());
-    let registered = RwSignal::from(session.registered.clone());
     let leaving = session.clone();
     on_cleanup(move || leaving.flush());
     let session = StoredValue::new(session);
     let form = NodeRef::<html::Form>::new();
 
-    let run = Callback::new(move |anyway| {
+    let run = Callback::new(move |checks| {
         let (session, form) = (session.get_value(), form.get_untracked());
         spawn_local(async move {
-            if !session.run(anyway).await {
-                if session.tab.get_untracked() != JSON_TAB && session.tab.get_untracked() != FORM_TAB {
-                    session.tab.set(FORM_TAB);
-                }
-                tick().await;
-                form.inspect(|form| focus_first(form, &["[aria-invalid=true]", ".refused :is(input, select, button)"]));
+            if session.run(checks).await.is_err() {
+                session.show_input();
+                focus::drawn().await;
+                form.and_then(|form| focus::refused(&form));
             }
         });
     });
     let on_key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) && !event.is_composing() {
             event.prevent_default();
-            run.run(false);
+            run.run(Checks::Apply);
         }
     };
-    let gone = || view! { class = "mv", <Notice tone=Tone::Warning>"This tool is no longer registered. Your input is kept."</Notice> };
-    let unchecked = |fault: String| {
+    let has_form =
+        Memo::new(move |_| session.read_value().watch(|input| input.registration != Registration::NeverSeen));
+    let no_form = || {
         view! { class = "mv",
-            <Notice tone=Tone::Error>{fault} <br /> "Input is not checked against the schema. You can still run the tool from JSON."</Notice>
+            <div class="bench-page"><Notice>"This page has not registered this tool. Its last call is shown."</Notice></div>
         }
-    };
-    let page = move || match tab.get() {
-        FORM_TAB => view! { class = "mv", <Fields session /> }.into_any(),
-        JSON_TAB => view! { class = "mv", <RawJson session /> }.into_any(),
-        SCHEMA_TAB => schema_tree(&session.get_value()),
-        _ => view! { class = "mv", <History session /> }.into_any(),
     };
     view! { class = "mv",
         <div class="workbench" on:keydown=on_key on:submit=|event| event.prevent_default()>
             <form class="bench-input" part="form" novalidate=true autocomplete="off" node_ref=form>
                 <div class="scroll">
                     {children.map(|children| children())}
-                    <Tabs label="Input" names=TABS selected=tab />
-                    <div class="bench-page" role="tabpanel" aria-label=move || TABS[tab.get()]>
-                        {move || (!registered.get()).then(gone)}
-                        {move || schema_fault.get().map(unchecked)}
-                        {page}
-                    </div>
+                    <Show when=move || has_form.get() fallback=no_form><InputViews session /></Show>
                 </div>
-                <RunBar session run />
+                <Show when=move || has_form.get()><RunBar session run /></Show>
             </form>
             <form id=TYPING_FORM novalidate=true autocomplete="off" hidden=true />
             <CallView session />
@@ -84,11 +66,49 @@ pub fn Workbench(
     }
 }
 
-fn schema_tree(session: &Session) -> AnyView {
-    session.definition.track();
-    let value = js::get(&session.input.borrow().tool.listed, "inputSchema");
-    if value.is_undefined() {
-        return view! { class = "mv", <p class="muted">"This tool has no inputSchema."</p> }.into_any();
+#[component]
+fn InputViews(session: Current) -> impl IntoView {
+    let selected = RwSignal::from(session.read_value().tab.clone());
+    let tab = Memo::new(move |_| Tab::ALL[selected.get()]);
+    let page = move || match tab.get() {
+        Tab::Form => view! { class = "mv", <Fields session /> }.into_any(),
+        Tab::Json => view! { class = "mv", <JsonInput session /> }.into_any(),
+        Tab::Schema => view! { class = "mv", <Schemas session /> }.into_any(),
+        Tab::History => view! { class = "mv", <History session /> }.into_any(),
+    };
+    view! { class = "mv",
+        <Tabs label="Input" names=Tab::NAMES selected />
+        <div class="bench-page" role="tabpanel" aria-label=move || Tab::NAMES[selected.get()]>
+            <InputNotices session />
+            {page}
+        </div>
     }
-    view! { class = "mv", <div class="well"><JsonTree value rows=80 /></div> }.into_any()
+}
+
+/// What the user should know before running the tool.
+#[component]
+fn InputNotices(session: Current) -> impl IntoView {
+    let is_removed =
+        Memo::new(move |_| session.read_value().watch(|input| input.registration == Registration::Removed));
+    let schema_fault = Memo::new(move |_| session.read_value().watch(|input| input.schema_fault.clone()));
+    let left_out = Memo::new(move |_| session.read_value().watch(|input| input.secrets_to_enter()));
+
+    let removed = || view! { class = "mv", <Notice tone=Tone::Warning>"This tool is no longer registered. Your input is kept."</Notice> };
+    let unchecked = |fault: String| {
+        view! { class = "mv",
+            <Notice tone=Tone::Error>{fault} <br /> "Input is not checked against the schema. You can still run the tool from JSON."</Notice>
+        }
+    };
+    let secrets = |pointers: Vec<String>| {
+        let names: Vec<_> = pointers.iter().map(|at| at.strip_prefix('/').unwrap_or("the input")).collect();
+        let names = names.join(", ");
+        (!pointers.is_empty()).then(|| {
+            view! { class = "mv", <Notice>"Secrets are never stored, so this was left out: " <code>{names}</code> ". Enter it again."</Notice> }
+        })
+    };
+    view! { class = "mv",
+        {move || is_removed.get().then(removed)}
+        {move || schema_fault.get().map(unchecked)}
+        {move || secrets(left_out.get())}
+    }
 }

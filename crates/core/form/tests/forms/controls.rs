@@ -56,13 +56,33 @@ fn payment() -> Value {
 #[test]
 fn a_union_sends_the_picked_branch_and_remembers_the_others() {
     let mut form = Driver::with_x(payment());
-    assert_eq!(form.union("/x").widget, Widget::Union { labels: vec!["cash".into(), "bank".into()], chosen: 0 });
+    assert_eq!(form.union("/x").widget, Widget::Union { labels: vec!["cash".into(), "bank".into()], chosen: None });
     assert_eq!(form.value(), json!({}));
     form.fill("/x/till", "north").fill("/x/note", "soon").edit("/x", Edit::Pick(1));
     assert_eq!(form.value(), json!({"x": {"kind": "bank", "note": "soon"}}));
     assert_eq!(form.problems(), ["/x/branch Required."]);
     assert_eq!(form.fill("/x/branch", "a").problems(), ["/x/branch Must have at least 3 characters."]);
     assert_eq!(form.edit("/x", Edit::Pick(0)).value(), json!({"x": {"kind": "cash", "note": "soon", "till": "north"}}));
+}
+
+#[test]
+fn an_optional_union_shows_a_choice_only_once_it_sends_one() {
+    let mut form = Driver::with_x(payment());
+    assert!(matches!(form.field("/x/kind").widget, Widget::Select { chosen, .. } if chosen.is_empty()));
+    assert_eq!(form.edit("/x", Edit::Pick(0)).value(), json!({"x": {"kind": "cash"}}));
+    assert!(matches!(form.union("/x").widget, Widget::Union { chosen: Some(0), .. }));
+
+    let mut form = Driver::with_x(json!({"anyOf": [{"const": "cash"}, {"type": "integer"}]}));
+    assert_eq!(form.edit("/x", Edit::Pick(0)).value(), json!({"x": "cash"}));
+}
+
+#[test]
+fn text_that_misses_its_format_is_warned_of_and_sent() {
+    let mut form = Driver::with_x(json!({"type": "string", "format": "date"}));
+    let warning = form.fill("/x", "2027-02-31").field("/x").warning;
+    assert_eq!(warning.as_deref(), Some("Does not fit the format date, as in 2030-01-15."));
+    assert!(form.problems().is_empty());
+    assert_eq!(form.fill("/x", "2027-02-28").field("/x").warning, None);
 }
 
 #[test]

@@ -58,6 +58,20 @@ impl Driver {
         self
     }
 
+    /// A new form for `schema` with this one's draft, which is restored before the judge arrives.
+    pub fn reload(&self, schema: &Value) -> Self {
+        let mut next = Self::new(schema);
+        next.form.restore(&self.form.draft(), &NoJudge);
+        next.form.rejudge(&*next.judge);
+        next
+    }
+
+    pub fn change_schema(&mut self, schema: &Value) -> &mut Self {
+        self.judge = Self::new(schema).judge;
+        self.form.change_schema(Schema::parse(&schema.to_string()).unwrap(), &*self.judge);
+        self
+    }
+
     pub fn example(&mut self) -> &mut Self {
         self.form.fill_example(&*self.judge);
         self

@@ -82,6 +82,6 @@ fn invalid_input_is_loaded_as_it_is() {
         assert_eq!(form.load(&value).value(), value);
         assert!(!form.problems().is_empty());
     }
-    form.form.load(&json!({"flag": true, "gone": 1}), Source::EarlierSchema, &*form.judge);
+    form.form.load(&json!({"flag": true}), Source::Draft, &*form.judge);
     assert_eq!(form.value(), json!({"flag": true, "size": 2, "box": {}}));
 }

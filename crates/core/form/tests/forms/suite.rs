@@ -1,19 +1,35 @@
 //! Properties that hold for every schema of the official JSON Schema test suite, and of real tools.
 
+#[expect(dead_code, reason = "the other tests use the rest of it")]
+mod driver;
+
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
-use machvive_form::Edit;
+use driver::Driver;
+use libtest_mimic::{Arguments, Trial};
+use machvive_form::{Edit, Schema};
 use serde_json::{Value, json};
 
-use crate::driver::Driver;
+/// Each test is reported as ignored where its cases are absent, which `#[test]` cannot decide at run time.
+fn main() {
+    macro_rules! trial {
+        ($test:ident, $cases:literal) => {
+            Trial::test(stringify!($test), || Ok($test())).with_ignored_flag(!cases($cases).exists())
+        };
+    }
+    let trials = vec![
+        trial!(every_instance_comes_back_unchanged, "json-schema-suite"),
+        trial!(a_form_refuses_what_its_validator_refuses_and_only_inexact_integers_besides, "json-schema-suite"),
+        trial!(whatever_is_entered_loads_back_unchanged, "json-schema-suite"),
+        trial!(real_tools_get_valid_examples, "real-tools.json"),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
 
-fn cases(path: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/cases").join(path);
-    path.exists().then_some(path.clone()).or_else(|| {
-        eprintln!("skipped: {} is absent", path.display());
-        None
-    })
+fn cases(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/cases").join(path)
 }
 
 fn read(path: PathBuf) -> Value {
@@ -24,7 +40,7 @@ fn read(path: PathBuf) -> Value {
 fn groups() -> Vec<(Value, Vec<Value>)> {
     let folders = ["draft2020-12", "draft7"].map(|draft| cases(&format!("json-schema-suite/tests/{draft}")));
     let mut files: Vec<_> =
-        folders.iter().flatten().flat_map(|at| fs::read_dir(at).unwrap()).map(|file| file.unwrap().path()).collect();
+        folders.iter().flat_map(|at| fs::read_dir(at).unwrap()).map(|file| file.unwrap().path()).collect();
     files.sort();
     let mut groups = Vec::new();
     for group in files.into_iter().flat_map(|file| read(file).as_array().unwrap().clone()) {
@@ -41,7 +57,6 @@ fn groups() -> Vec<(Value, Vec<Value>)> {
     groups
 }
 
-#[test]
 fn every_instance_comes_back_unchanged() {
     for (schema, instances) in groups() {
         let mut form = Driver::new(&schema);
@@ -51,7 +66,6 @@ fn every_instance_comes_back_unchanged() {
     }
 }
 
-#[test]
 fn a_form_refuses_what_its_validator_refuses_and_only_inexact_integers_besides() {
     for (schema, instances) in groups() {
         let mut form = Driver::new(&schema);
@@ -65,7 +79,6 @@ fn a_form_refuses_what_its_validator_refuses_and_only_inexact_integers_besides()
     }
 }
 
-#[test]
 fn whatever_is_entered_loads_back_unchanged() {
     let mut random = fastrand::Rng::with_seed(7);
     for (schema, _) in groups() {
@@ -79,13 +92,15 @@ fn whatever_is_entered_loads_back_unchanged() {
             form.form.edit(field.id, random.choice([&edits[..], &entries].concat()).unwrap(), &*form.judge);
         }
         let entered = form.value();
+        form.form.change_schema(Schema::parse(&schema.to_string()).unwrap(), &*form.judge);
+        let ids: HashSet<_> = form.review().fields.iter().map(|field| field.id).collect();
+        assert_eq!(ids.len(), form.review().fields.len(), "{schema}");
         assert_eq!(form.load(&entered).value(), entered, "{schema}");
     }
 }
 
-#[test]
 fn real_tools_get_valid_examples() {
-    let Some(path) = cases("real-tools.json") else { return };
+    let path = cases("real-tools.json");
     for schema in read(path)["tools"].as_array().unwrap().iter().filter_map(|tool| tool.get("inputSchema")) {
         let mut form = Driver::new(schema);
         assert!(form.judge.violations("", &json!({})).is_some(), "{schema} does not compile");

@@ -1,87 +1,143 @@
-//! A field's buttons. `events.rs` turns their `data-action` into an edit.
+//! The buttons beside a field's label.
 
-use machvive_form::{FieldView, Presence, Role, Widget};
-use machvive_kit::Glyph;
-use web_sys::Element;
+use std::sync::Arc;
 
+use leptos::prelude::*;
+use machvive_form::{Edit, FieldId, FieldView, Presence, Role, Widget};
+use machvive_kit::{Glyph, Icon};
+
+use super::FieldHandle;
 use super::labels::name;
-use super::stamp::{Stamp, Write};
 
-static ROW: Stamp = Stamp("span", &[("class", "field-actions")]);
-static LITERAL: Stamp = Stamp("button", &[("type", "button"), ("class", "literal")]);
-static ICON: Stamp = Stamp("button", &[("type", "button"), ("class", "btn ghost square small")]);
-static FOOTER: Stamp = Stamp("button", &[("type", "button"), ("class", "btn small group-action")]);
-
-/// A button beside a field's label, by its `data-action`.
-#[derive(PartialEq)]
-pub(super) enum Action {
-    /// Sends `json`.
-    Literal { action: &'static str, json: &'static str, pressed: bool },
-    /// Its label has the field's name between the two `words`.
-    Icon { action: &'static str, glyph: Glyph, words: [&'static str; 2], disabled: bool },
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Action {
+    Empty,
+    Null,
+    Clear,
+    Up,
+    Down,
+    Remove,
 }
 
-pub(super) fn actions(view: &FieldView) -> Vec<Action> {
-    let literal = |action, json, presence| Action::Literal { action, json, pressed: view.presence == presence };
-    let icon = |action, glyph, words, disabled| Action::Icon { action, glyph, words, disabled };
-    let mut actions = Vec::new();
-    actions.extend(view.empty_value.map(|json| literal("empty", json, Presence::Empty)));
-    if view.about.nullable && !matches!(view.widget, Widget::Select { .. }) && view.role != Role::Branch {
-        actions.push(literal("null", "null", Presence::Null));
+impl Action {
+    /// Its `data-action`.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Null => "null",
+            Self::Clear => "clear",
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Remove => "remove",
+        }
     }
-    if view.clearable {
-        actions.push(icon("clear", Glyph::CLOSE, ["Clear ", ""], false));
-    }
-    if let Role::Row { first, last, .. } = view.role {
-        actions.push(icon("up", Glyph::ARROW_UP, ["Move ", " up"], first));
-        actions.push(icon("down", Glyph::ARROW_DOWN, ["Move ", " down"], last));
-    }
-    if matches!(view.role, Role::Row { .. } | Role::Entry(_)) {
-        actions.push(icon("remove", Glyph::TRASH, ["Remove ", ""], false));
-    }
-    actions
-}
 
-pub(super) fn draw_actions(view: &FieldView, actions: &[Action]) -> Option<Element> {
-    let row = (!actions.is_empty()).then(|| ROW.copy())?;
-    for action in actions {
-        let (button, action, label) = match *action {
-            Action::Literal { action, json, pressed } => {
-                let button = row.add_with_text(&LITERAL, json);
-                button.set("aria-pressed", if pressed { "true" } else { "false" });
-                (button, action, ["Send ", json, " as ", &name(view)].concat())
-            }
-            Action::Icon { action, glyph, words: [before, after], disabled } => {
-                let (button, label) = (row.add(&ICON), [before, &name(view), after].concat());
-                button.set("aria-label", &label);
-                button.set_or_remove("disabled", disabled.then_some(""));
-                button.add_icon(glyph);
-                (button, action, label)
-            }
+    fn edit(self) -> Edit {
+        match self {
+            Self::Empty => Edit::Empty,
+            Self::Null => Edit::Null,
+            Self::Clear => Edit::Clear,
+            Self::Up => Edit::MoveUp,
+            Self::Down => Edit::MoveDown,
+            Self::Remove => Edit::Remove,
+        }
+    }
+
+    fn button(self, field: FieldId) -> String {
+        format!("[data-field='{field}'] > .field-actions > [data-action={}]:enabled", self.name())
+    }
+
+    /// The button may go, move or be disabled by its own edit, so the focus goes to the nearest thing that is left.
+    fn press(self, field: FieldHandle) {
+        let buttons = |actions: &[Self]| actions.iter().map(|action| action.button(field.id)).collect::<Vec<_>>();
+        let next = match self {
+            Self::Up | Self::Down => buttons(&[self, Self::Up, Self::Down]),
+            Self::Remove => parent(field).map_or_else(Vec::new, |group| {
+                vec![format!("[data-field='{group}'] > .members > .group-action"), first_control(group)]
+            }),
+            _ => [buttons(&[self]), vec![first_control(field.id)]].concat(),
         };
-        button.set("data-for", &view.id.to_string());
-        button.set("data-action", action);
-        button.set("title", &label);
+        field.edit_and_focus(self.edit(), next);
     }
-    Some(row)
 }
 
-/// The `data-action` and the words of the button at the foot of a group.
-pub(super) fn footer(view: &FieldView) -> Option<(&'static str, &'static str)> {
-    match view.widget {
-        Widget::List { can_add: true } => Some(("add", "Add item")),
-        Widget::Object { can_add: true } => Some(("add", "Add property")),
-        Widget::Folded => Some(("open", "Show fields")),
+/// A selector for the first control inside a field.
+pub(super) fn first_control(field: FieldId) -> String {
+    format!("[data-field='{field}'] :is(input, select, textarea, .group-action)")
+}
+
+fn parent(field: FieldHandle) -> Option<FieldId> {
+    let session = field.form.session.try_get_value()?;
+    session.read(|input| input.fields.iter().find(|group| group.children.contains(&field.id)).map(|group| group.id))
+}
+
+#[component]
+pub(super) fn Actions(field: FieldHandle, view: Arc<FieldView>) -> impl IntoView {
+    let takes_null = view.about.nullable && !matches!(view.widget, Widget::Select { .. }) && view.role != Role::Branch;
+    let is_removable = matches!(view.role, Role::Row { .. } | Role::Entry(_));
+    if view.empty_value.is_none() && !takes_null && !view.clearable && !is_removable {
+        return None;
+    }
+    let name = name(&view);
+    let literal = |action, json: &'static str, presence| {
+        let (label, pressed) = (format!("Send {json} as {name}"), view.presence == presence);
+        view! { class = "mv", <LiteralButton field action json label pressed /> }
+    };
+    let icon =
+        |action, glyph, label, disabled| view! { class = "mv", <ActionButton field action glyph label disabled /> };
+    let moves = match view.role {
+        Role::Row { first, last, .. } => Some((
+            icon(Action::Up, Glyph::ARROW_UP, format!("Move {name} up"), first),
+            icon(Action::Down, Glyph::ARROW_DOWN, format!("Move {name} down"), last),
+        )),
         _ => None,
+    };
+    let buttons = (
+        view.empty_value.map(|json| literal(Action::Empty, json, Presence::Empty)),
+        takes_null.then(|| literal(Action::Null, "null", Presence::Null)),
+        view.clearable.then(|| icon(Action::Clear, Glyph::CLOSE, format!("Clear {name}"), false)),
+        moves,
+        is_removable.then(|| icon(Action::Remove, Glyph::TRASH, format!("Remove {name}"), false)),
+    );
+    Some(view! { class = "mv", <span class="field-actions">{buttons}</span> })
+}
+
+/// Sends `json`, or stops doing so.
+#[component]
+fn LiteralButton(
+    field: FieldHandle,
+    action: Action,
+    json: &'static str,
+    label: String,
+    pressed: bool,
+) -> impl IntoView {
+    view! { class = "mv",
+        <button
+            type="button"
+            class="literal"
+            data-action=action.name()
+            title=label
+            aria-pressed=pressed.to_string()
+            on:click=move |_| action.press(field)
+        >
+            {json}
+        </button>
     }
 }
 
-pub(super) fn add_footer(members: &Element, view: &FieldView) -> Option<Element> {
-    let (action, words) = footer(view)?;
-    let button = members.add(&FOOTER);
-    button.set("data-for", &view.id.to_string());
-    button.set("data-action", action);
-    button.add_icon(Glyph::PLUS);
-    _ = button.append_with_str_1(words);
-    Some(button)
+#[component]
+fn ActionButton(field: FieldHandle, action: Action, glyph: Glyph, label: String, disabled: bool) -> impl IntoView {
+    view! { class = "mv",
+        <button
+            type="button"
+            class="btn ghost square small"
+            data-action=action.name()
+            title=label.clone()
+            aria-label=label
+            disabled=disabled
+            on:click=move |_| action.press(field)
+        >
+            <Icon glyph />
+        </button>
+    }
 }

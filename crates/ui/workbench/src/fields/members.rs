@@ -1,59 +1,58 @@
-//! The fields inside a group, and what follows them.
+//! The fields inside a group, and the button that adds to them.
 
-use machvive_form::{FieldId, FieldView, Role, Widget};
-use rustc_hash::FxHashMap;
-use web_sys::Element;
+use leptos::prelude::*;
+use machvive_form::{Edit, Role, Widget};
+use machvive_kit::{Glyph, Icon};
 
-use super::actions::{add_footer, footer};
-use super::field::Field;
-use super::stamp::{Stamp, Write};
-use crate::Session;
+use super::FieldHandle;
+use super::actions::first_control;
+use super::field::{Field, FieldKey};
 
-static MEMBERS: Stamp = Stamp("div", &[("class", "members")]);
-static NO_INPUT: Stamp = Stamp("p", &[("class", "field-none")]);
-
-pub(super) struct Members {
-    pub element: Element,
-    fields: Vec<Field>,
-    /// The group's button, or the words for a form with nothing in it.
-    last: Option<Element>,
-}
-
-impl Members {
-    pub fn add(frame: &Element) -> Self {
-        Self { element: frame.add(&MEMBERS), fields: Vec::new(), last: None }
-    }
-
-    pub fn fields(&mut self) -> &mut [Field] {
-        &mut self.fields
-    }
-
-    pub fn fill(&mut self, session: &Session, shown: Option<&FieldView>, view: &FieldView) {
-        if shown.is_none_or(|shown| shown.children != view.children) {
-            self.arrange(session, &view.children);
-        }
-        if shown.is_none_or(|shown| (footer(shown), takes_nothing(shown)) != (footer(view), takes_nothing(view))) {
-            self.last.take().inspect(Element::remove);
-            let words = || self.element.add_with_text(&NO_INPUT, "This tool takes no input.");
-            self.last = add_footer(&self.element, view).or_else(|| takes_nothing(view).then(words));
-        }
-    }
-
-    /// Leaves each field that stays where it is, since moving one takes its focus.
-    fn arrange(&mut self, session: &Session, ids: &[FieldId]) {
-        let mut earlier: FxHashMap<_, _> = self.fields.drain(..).map(|field| (field.id(), field)).collect();
-        self.fields.extend(ids.iter().filter_map(|id| earlier.remove(id).or_else(|| Field::draw(session, *id))));
-        earlier.values().for_each(|gone| gone.element().remove());
-        let mut next = self.element.first_element_child();
-        for field in &self.fields {
-            match &next {
-                Some(element) if element == field.element() => next = element.next_element_sibling(),
-                _ => _ = self.element.insert_before(field.element(), next.as_deref()),
+#[component]
+pub(super) fn Members(field: FieldHandle) -> impl IntoView {
+    let form = field.form;
+    let members = Memo::new(move |_| {
+        form.session.read_value().watch(|input| {
+            let children = input.field(field.id).into_iter().flat_map(|group| &group.children);
+            let drawn = children.take_while(|&&id| input.is_drawn(id));
+            drawn.filter_map(|&id| Some(FieldKey::of(input.field(id)?))).collect::<Vec<_>>()
+        })
+    });
+    let footer = move || {
+        let view = field.view.get();
+        let (edit, words) = match view.widget {
+            Widget::List { can_add: true } => (Edit::Add, "Add item"),
+            Widget::Object { can_add: true } => (Edit::Add, "Add property"),
+            Widget::Folded => (Edit::Open, "Show fields"),
+            Widget::Object { .. } if view.role == Role::Root && view.children.is_empty() => {
+                return view! { class = "mv", <p class="field-none">"This tool takes no input."</p> }.into_any();
             }
+            _ => return ().into_any(),
+        };
+        view! { class = "mv",
+            <button type="button" class="btn small group-action" on:click=move |_| _ = extend(field, edit.clone())>
+                <Icon glyph=Glyph::PLUS />
+                {words}
+            </button>
         }
+        .into_any()
+    };
+    view! { class = "mv",
+        <div class="members">
+            <For each=move || members.get() key=|key| *key children=move |key| view! { class = "mv", <Field form key /> } />
+            {footer}
+        </div>
     }
 }
 
-fn takes_nothing(view: &FieldView) -> bool {
-    view.role == Role::Root && view.widget == Widget::Object { can_add: false } && view.children.is_empty()
+/// Adds to a group or opens it, and moves the focus to what is new.
+fn extend(group: FieldHandle, edit: Edit) -> Option<()> {
+    let is_addition = edit == Edit::Add;
+    group.edit(edit);
+    let newest = group.form.session.try_get_value()?.read(|input| input.field(group.id)?.children.last().copied());
+    group.form.focus_when_drawn(match newest.filter(|_| is_addition) {
+        Some(added) => vec![format!("#n{added}"), first_control(added)],
+        None => vec![first_control(group.id)],
+    });
+    Some(())
 }

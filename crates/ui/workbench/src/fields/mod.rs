@@ -1,74 +1,101 @@
-//! The form's fields. They carry no listeners: those on their container serve them all.
+//! The form's fields. Each draws its [`FieldView`], so a keystroke redraws only the fields that it changed.
 
 mod actions;
 mod control;
-mod events;
 mod field;
 mod labels;
 mod members;
-mod stamp;
-mod store;
+mod text;
+mod undrawn;
 
-use leptos::tachys::html::node_ref::NodeRefContainer;
-use leptos::{html, prelude::*, task::spawn_local};
-use machvive_kit::browser::after_paint;
+use std::sync::Arc;
+
+use leptos::ev::FocusEvent;
+use leptos::{html, prelude::*};
+use machvive_form::{Edit, FieldId, FieldView, Widget};
 use web_sys::Element;
 
-pub(crate) use events::{TYPING_FORM, focus_first};
-pub(crate) use store::FieldStore;
-
+use crate::focus;
 use crate::workbench::Current;
-use field::Field;
+use field::{Field, FieldKey};
+use undrawn::UndrawnFields;
 
-/// With more fields than this, the browser lays out only those in view. With fewer, Chromium's autofill reads each
-/// control, which is dearer for one that is not laid out.
-const MANY_FIELDS: usize = 200;
+/// The id of an empty form beside the real one.
+pub(crate) const TYPING_FORM: &str = "typing";
 
-#[component]
-pub(crate) fn Fields(session: Current) -> impl IntoView {
-    let has_many = Memo::new(move |_| {
-        let current = session.get_value();
-        current.changed.track();
-        current.fields.leaves() > MANY_FIELDS
-    });
-    let is_first_frame = RwSignal::new(true);
-    spawn_local(async move {
-        after_paint().await;
-        is_first_frame.try_set(false);
-    });
-    view! { class = "mv",
-        <div
-            class="fields"
-            class:many=has_many
-            class:first-frame=is_first_frame
-            on:input=move |event| _ = events::on_input(&session.get_value(), &event)
-            on:click=move |event| _ = events::on_click(&session.get_value(), &event)
-            on:paste=move |event| _ = events::on_paste(&session.get_value(), &event)
-            on:focusin=|event| _ = events::on_focus(&event)
-            node_ref=Drawing(session)
-        />
+/// What all the fields of a form share.
+#[derive(Clone, Copy)]
+struct FormHandle {
+    session: Current,
+    container: NodeRef<html::Div>,
+}
+
+/// One field, for its view and its listeners.
+#[derive(Clone, Copy)]
+struct FieldHandle {
+    form: FormHandle,
+    id: FieldId,
+    view: Memo<Arc<FieldView>>,
+    /// `view`, for its name, place and help, which do not depend on the value. A keystroke does not notify it.
+    labels: Memo<Arc<FieldView>>,
+}
+
+impl FieldHandle {
+    fn edit(self, edit: Edit) {
+        self.form.session.try_get_value().inspect(|session| session.edit(self.id, edit));
+    }
+
+    /// Edits the field, and then focuses what the first of `selectors` that finds anything finds.
+    fn edit_and_focus(self, edit: Edit, selectors: Vec<String>) {
+        self.edit(edit);
+        self.form.focus_when_drawn(selectors);
+    }
+
+    /// The `value` of its control.
+    fn value(self) -> String {
+        match &self.view.read().widget {
+            Widget::Text(text) | Widget::Number(text) | Widget::Json(text) | Widget::Select { chosen: text, .. } => {
+                text.clone()
+            }
+            Widget::Union { chosen: Some(index), .. } => index.to_string(),
+            _ => String::new(),
+        }
+    }
+
+    fn control_id(self) -> String {
+        format!("f{}", self.id)
     }
 }
 
-/// Draws the fields into their container as soon as that is made, where an `Effect` would wait for a tick.
-#[derive(Clone)]
-struct Drawing(Current);
+impl FormHandle {
+    fn element(self) -> Option<Element> {
+        self.container.try_get_untracked().flatten().map(Into::into)
+    }
 
-impl NodeRefContainer<html::Div> for Drawing {
-    fn load(self, container: &Element) {
-        let (session, container) = (self.0.get_value(), container.clone());
-        let draw = move |drawn: Option<(u32, Option<Field>)>| {
-            session.changed.track();
-            let definition = session.definition.get();
-            // Another schema uses the same ids for other fields.
-            if let Some((_, Some(mut root))) = drawn.filter(|(drawn, _)| *drawn == definition) {
-                root.update(&session);
-                return (definition, Some(root));
-            }
-            let root = Field::draw(&session, session.fields.root());
-            root.as_ref().inspect(|root| container.replace_children_with_node_1(root.element()));
-            (definition, root)
-        };
-        StoredValue::new_local(RenderEffect::new(draw));
+    fn focus_when_drawn(self, selectors: Vec<String>) {
+        if let Some(container) = self.element() {
+            focus::first_when_drawn(container, selectors);
+        }
+    }
+}
+
+#[component]
+pub(crate) fn Fields(session: Current) -> impl IntoView {
+    let form = FormHandle { session, container: NodeRef::new() };
+    let root =
+        Memo::new(move |_| session.read_value().watch(|input| input.fields.first().map(|root| FieldKey::of(root))));
+    view! { class = "mv",
+        <div class="fields" node_ref=form.container on:focusin=move_to_typing_form>
+            <For each=move || root.get() key=|key| *key children=move |key| view! { class = "mv", <Field form key /> } />
+            <UndrawnFields form />
+        </div>
+    }
+}
+
+/// At each key, Chromium's autofill reads every control of the focused one's form. So that one gets another form.
+fn move_to_typing_form(event: FocusEvent) {
+    let element = event_target::<Element>(&event);
+    if element.matches("input, textarea") == Ok(true) {
+        _ = element.set_attribute("form", TYPING_FORM);
     }
 }

@@ -3,7 +3,7 @@
 use machvive_form::json;
 use serde_json::Value;
 
-pub(crate) fn call_as_code(tool: &str, input: &Value) -> String {
+pub(super) fn call_as_code(tool: &str, input: &Value) -> String {
     let name = Value::from(tool);
     // In an object literal, only a computed `__proto__` is an ordinary property.
     let line = |line: &str| match line.trim_start().starts_with("\"__proto__\":") {
