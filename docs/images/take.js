@@ -2,11 +2,18 @@
 // With a folder, it writes every view there instead: light and dark, wide and narrow.
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { CHECKOUT, CHECKOUT_CALLS } from '../../tests/analytics/checkout.js';
 import { launchOptions } from '../../tests/support/browser.js';
 import { root } from '../../tests/support/paths.js';
 import { startSite } from '../../tests/support/site.js';
 
-const IN_MANUAL = { inspector: 'playground', calls: 'analytics', replay: 'analytics-replay' };
+const IN_MANUAL = {
+  inspector: 'playground',
+  calls: 'analytics',
+  replay: 'analytics-replay',
+  flow: 'analytics-flow',
+  report: 'analytics-report',
+};
 const [folder] = process.argv.slice(2);
 const site = await startSite(join(root, 'dist'));
 const browser = await chromium.launch(launchOptions(true));
@@ -59,6 +66,15 @@ async function takeViews(colorScheme, width) {
   for (const name of ['Play', 'Run the replay']) await analytics.getByRole('button', { name, exact: true }).click();
   await analytics.locator('[data-state=done]').waitFor();
   await take('replay', panel);
+
+  await analytics.evaluate(({ log }, recording) => log.import(recording), { ...CHECKOUT, entries: CHECKOUT_CALLS });
+  await analytics.getByRole('tab', { name: 'Flows' }).click();
+  await analytics.getByRole('combobox', { name: 'Flow' }).selectOption('checkout');
+  await analytics.locator('[part~=step]', { hasText: '/api/orders' }).click();
+  await take('flow', panel);
+  await analytics.getByRole('button', { name: 'Report', exact: true }).click();
+  await analytics.getByLabel('Note', { exact: true }).fill('Checkout fails after I add a coupon.');
+  await take('report', panel);
   await page.close();
 }
 

@@ -159,14 +159,13 @@ test('a result that breaks its tool’s outputSchema is flagged, but not for its
     results.map((result, n) => entry(n, { result, descriptor: 'key' })),
     { descriptors },
   );
-  for (const row of [2, 1]) {
-    await panel.rows.nth(row).click();
-    await expect(panel.detail).toContainText('breaks the tool’s outputSchema');
-    await expect(panel.locator('.violations li')).toHaveText([/^\/total /]);
-  }
-  await panel.rows.first().click();
-  await expect(panel.detail).toContainText('tea 2');
-  await expect(panel.locator('.violations')).toHaveCount(0);
+  const broken = panel.locator('.finding-place:visible').filter({ hasText: 'result-breaks-schema' });
+  await panel.rows.nth(2).click();
+  await expect(broken).toHaveText([/\/result\/total$/]);
+  await panel.rows.nth(1).click();
+  await expect(broken).toHaveText([/\/result\/structuredContent\/total$/]);
+  await panel.tab('Tools').click();
+  await expect(broken).toHaveCount(2);
 });
 
 test('Copy gives exact numbers, and no personal data', async ({ page, site, context }) => {

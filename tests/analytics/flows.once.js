@@ -71,6 +71,18 @@ test('the keyboard moves from step to step, past the pages, and opens one', asyn
   await expect(panel.story).toBeFocused();
 });
 
+test('what a person did in a waiting form is a part of its call, and no step', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await fill(page, [step(1, '/', 'book', { descriptor: 'key', params: {} })], {
+    descriptors: { key: { name: 'book', form: {} } },
+    flows: [flow([action(2, '/', { ...click('Book'), call: 'call-1' })])],
+  });
+  await panel.tab('Flows').click();
+  await expect(panel.steps).toHaveText(['/', /book/]);
+  await panel.steps.last().click();
+  await expect(panel.detail).toContainText(/What the person did in the form.*Click the button "Book"/);
+});
+
 test('a flow of thousands of steps draws one screenful', async ({ page, site }) => {
   const panel = await openPanel({ page, site });
   const seconds = Array.from({ length: 1500 }, (_, n) => 2 * n);

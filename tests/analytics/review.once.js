@@ -69,6 +69,25 @@ test('the review covers the calls that the preview leaves out', async ({ page, s
   await expect(panel.getByRole('group', { name: 'Review', exact: true })).toContainText(BASKET);
 });
 
+test('a very long report is reviewed whole on request', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await fill(
+    page,
+    Array.from({ length: 5001 }, (_, n) => ({
+      id: `${n}`,
+      tool: 'a',
+      startedAt: n + 1,
+      params: n < 5000 ? 0 : BASKET,
+    })),
+  );
+  await expect(panel.tally).toHaveText('5,001 calls');
+  await panel.button('Report these').click();
+  const review = panel.getByRole('group', { name: 'Review', exact: true });
+  await expect(review).toContainText('This covers the first 200 calls.');
+  await panel.button('Review all calls').click();
+  await expect(review).toContainText(BASKET);
+});
+
 test('a replay in the page sends the real personal data', async ({ page, site }) => {
   const panel = await openPanel({ page, site });
   await call(page, ['search', { query: EMAIL }]);

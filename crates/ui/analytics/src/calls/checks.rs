@@ -1,4 +1,4 @@
-//! What the validator says of a call: values that break the tool's schemas, and the audit's findings.
+//! What the validator says of a call: params that break the tool's schema, and the audit's findings in the result.
 
 use super::open_call::OpenCall;
 use crate::widgets::{Findings, Section, audit};
@@ -7,7 +7,7 @@ use leptos::{either::Either, prelude::*};
 use machvive_bridge::validator::{ValidatorPart, Violation};
 use machvive_kit::{Json, Notice, Tone, browser::next_frame};
 use machvive_mask::{is_cut, placeholders};
-use machvive_model::{Status, json};
+use machvive_model::json;
 use serde_json::Value;
 
 const MOST_VIOLATIONS: usize = 20;
@@ -40,51 +40,29 @@ pub fn ParamsCheck(call: OpenCall) -> impl IntoView {
         (Some(schema), Some(params)) => violations(validator, &schema, &params),
         _ => Ok(Vec::new()),
     };
-    checked(
-        check,
-        |violations| view! { class = "mv", <Violations title="These params break the tool’s schema" violations /> },
-    )
-}
-
-#[component]
-pub fn ResultCheck(call: OpenCall) -> impl IntoView {
-    let result = call.watch(|entry| entry.plain_result.as_deref().or(entry.result.as_deref()).map(Json::from));
-    let check = move |validator: &ValidatorPart| match (call.descriptor().output_schema, result.get()) {
-        (Some(schema), Some(result)) if call.status.get() == Status::Ok => {
-            violations(validator, &schema, &structured(result))
-        }
-        _ => Ok(Vec::new()),
-    };
-    checked(
-        check,
-        |violations| view! { class = "mv", <Violations title="This result breaks the tool’s outputSchema" violations /> },
-    )
+    checked(check, |violations| view! { class = "mv", <Violations violations /> })
 }
 
 #[component]
 pub fn AuditOfCall(call: OpenCall) -> impl IntoView {
+    let log = Panel::current().log();
     let check = move |validator: &ValidatorPart| {
         call.result.track();
-        audit(validator, call.stored.read_untracked().as_slice())
+        audit(validator, &log, call.stored.read_untracked().as_slice())
     };
     checked(check, |findings| view! { class = "mv", <Section title="Audit"><Findings findings /></Section> })
 }
 
 #[component]
-fn Violations(title: &'static str, violations: Vec<Violation>) -> impl IntoView {
+fn Violations(violations: Vec<Violation>) -> impl IntoView {
     let line =
         |Violation { pointer, message, .. }| view! { class = "mv", <li><code>{pointer}</code> " " {message}</li> };
     view! { class = "mv",
         <Notice tone=Tone::Warning>
-            <p class="finding-message">{title}</p>
+            <p class="finding-message">"These params break the tool’s schema"</p>
             <ul class="violations">{violations.into_iter().map(line).collect_view()}</ul>
         </Notice>
     }
-}
-
-/// What an `outputSchema` describes: an MCP result's `structuredContent`, else the result itself.
-fn structured(result: Json) -> Json {
-    result.member("structuredContent").unwrap_or(result)
 }
 
 fn violations(validator: &ValidatorPart, schema: &Value, value: &Json) -> Result<Vec<Violation>, String> {

@@ -62,8 +62,8 @@ pub fn CallDetail(id: String, #[prop(into)] on_close: Callback<()>) -> impl Into
             <Params call />
             {form_actions}
             <CallOutcome call />
-            {move || effects.get().map(|effects| view! { class = "mv", <Evidence effects=*effects /> })}
             <AuditOfCall call />
+            {move || effects.get().map(|effects| view! { class = "mv", <Evidence effects=*effects /> })}
             <ImportedNote call=call.id() />
             <Note call />
             {descriptor}

@@ -1,6 +1,6 @@
 //! How a call ended: its error, its result, or why it has neither.
 
-use super::{checks::ResultCheck, open_call::OpenCall};
+use super::open_call::OpenCall;
 use crate::shell::UNCAPTURED_ADVICE;
 use crate::widgets::{CopyJson, Section};
 use leptos::prelude::*;
@@ -26,7 +26,7 @@ pub fn CallOutcome(call: OpenCall) -> impl IntoView {
             </Section>
         })
     };
-    view! { class = "mv", {remark} {error} <ResultCheck call /> {result} }
+    view! { class = "mv", {remark} {error} {result} }
 }
 
 fn remark<Json>(entry: &Entry<Json>) -> Option<(Tone, String)> {

@@ -70,7 +70,7 @@ async fn audit_latest(panel: Panel, validator: &ValidatorPart) -> Result<Vec<Fin
             bytes += json.len();
             has_room
         });
-        findings.extend(audit(validator, &entries.collect::<Vec<_>>())?);
+        findings.extend(audit(validator, &log, &entries.collect::<Vec<_>>())?);
         TimeoutFuture::new(0).await;
     }
     Ok(findings)

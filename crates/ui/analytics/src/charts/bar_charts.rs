@@ -1,7 +1,7 @@
 //! Calls by time and by duration, with axes. A click on a bar lists its calls.
 
 use crate::clock;
-use crate::insights::chart::{Histogram, bar_height};
+use crate::insights::chart::{Histogram, stacked_heights};
 use crate::insights::summary::{ACTIVITY_BUCKETS, DURATION_BUCKETS, Summary};
 use crate::state::Panel;
 use crate::widgets::Section;
@@ -75,12 +75,12 @@ fn BarChart(
     let bar = move |bucket: usize| {
         let calls = move || histogram.read().calls[bucket];
         let errors = move || histogram.read().errors[bucket];
-        let height = move |count| format!("{}%", bar_height(count, peak.get()));
+        let heights = move || stacked_heights(calls(), errors(), peak.get()).map(|height| format!("{height}%"));
         let words = move || format!("{}: {}", name.run(bucket), counted(calls() as usize, "call"));
         view! { class = "mv",
             <button type="button" title=words aria-label=words disabled=move || calls() == 0 on:click=move |_| on_pick.run(bucket)>
-                <span class="ink-ok" style:height=move || height(calls()) />
-                <span class="ink-error" style:height=move || height(errors()) />
+                <span class="ink-ok" style:height=move || heights()[0].clone() />
+                <span class="ink-error" style:height=move || heights()[1].clone() />
             </button>
         }
     };

@@ -28,25 +28,28 @@ pub fn FlowHeader(
             )
         };
         let flows = flows.read();
-        [Choice::new(None, "", "Current flow")]
-            .into_iter()
-            .chain(flows.iter().rev().take(MOST_FLOWS).map(choice))
-            .collect()
+        let has_own = panel.log().current_flow().is_some() || panel.flow_choice.started.read().is_some();
+        let following = if has_own { "Current flow" } else { "Latest flow" };
+        [Choice::new(None, "", following)].into_iter().chain(flows.iter().rev().take(MOST_FLOWS).map(choice)).collect()
     };
     view! { class = "mv",
-        <div class="flow-head">
+        <div class="flow-head" hidden=move || flows.read().is_empty()>
             <div class="flow-title">
                 <For each=move || shown.get() key=String::clone let:id>
                     <FlowName id flows />
                     <p class="faint ellipsis figures">{move || circumstances(&story.read().flow)}</p>
                 </For>
             </div>
-            <div hidden=move || flows.read().is_empty()>
-                <Menu label="Flow" choices=Signal::derive(choices) chosen=panel.flow_choice.chosen />
-            </div>
-            <Button class="compact" glyph=Glyph::PLUS label="New flow" on_press=move || panel.ask("Start a new flow", NewFlowForm) />
+            <Menu label="Flow" choices=Signal::derive(choices) chosen=panel.flow_choice.chosen />
+            <NewFlowButton class="compact" />
         </div>
     }
+}
+
+#[component]
+pub fn NewFlowButton(#[prop(optional)] class: &'static str) -> impl IntoView {
+    let panel = Panel::current();
+    view! { class = "mv", <Button class glyph=Glyph::PLUS label="New flow" on_press=move || panel.ask("Start a new flow", NewFlowForm) /> }
 }
 
 /// When a flow began, and under what conditions.

@@ -12,7 +12,7 @@ use crate::calls::CallDetail;
 use crate::state::{Panel, Tab};
 use crate::widgets::{Button, Scroller};
 use action_detail::ActionDetail;
-use header::FlowHeader;
+use header::{FlowHeader, NewFlowButton};
 use leptos::{either::Either, prelude::*};
 use machvive_kit::{Empty, Glyph, Icon, format::counted};
 use machvive_model::query::{CallFilter, FlowSummary, Order};
@@ -97,7 +97,7 @@ pub fn FlowsTab() -> impl IntoView {
     });
     view! { class = "mv",
         <FlowHeader flows shown story />
-        <Show when=move || shown.read().is_some() fallback=NoFlow>
+        <Show when=move || shown.read().is_some() fallback=move || view! { class = "mv", <NoFlow flows /> }>
             <StoryPanes story />
         </Show>
     }
@@ -161,7 +161,7 @@ fn StoryFooter(story: Memo<Arc<Story>>) -> impl IntoView {
 }
 
 #[component]
-fn NoFlow() -> impl IntoView {
+fn NoFlow(flows: Memo<Vec<FlowSummary>>) -> impl IntoView {
     let started = Panel::current().flow_choice.started;
     let draw = move || {
         let title = match started.get() {
@@ -172,6 +172,7 @@ fn NoFlow() -> impl IntoView {
         view! { class = "mv",
             <Empty glyph=line::PAGE title>
                 <p>"Use the page as usual. Once a tool is called, your clicks, the calls and what the page did show up here, in order."</p>
+                <div hidden=move || !flows.read().is_empty()><NewFlowButton /></div>
             </Empty>
         }
     };

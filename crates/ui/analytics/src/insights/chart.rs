@@ -38,8 +38,15 @@ impl Histogram {
     }
 }
 
+/// The heights of a bar and of its errors. A short bar is all red only if all its calls failed.
+pub fn stacked_heights(calls: u32, errors: u32, peak: u32) -> [u32; 2] {
+    let whole = bar_height(calls, peak);
+    let room = if errors < calls { whole - LEAST_HEIGHT / 2 } else { whole };
+    [whole, bar_height(errors, peak).min(room)]
+}
+
 /// From 0 to [`HEIGHT`].
-pub fn bar_height(count: u32, peak: u32) -> u32 {
+fn bar_height(count: u32, peak: u32) -> u32 {
     if count == 0 { 0 } else { (count * HEIGHT / peak).max(LEAST_HEIGHT) }
 }
 
@@ -75,6 +82,12 @@ mod tests {
         let [calls, errors] = histogram.paths();
         assert_eq!(calls, "M1 100v-100h8v100zM21 100v-50h8v50z");
         assert_eq!(errors, "M1 100v-8h8v8zM21 100v-25h8v25z");
+    }
+
+    #[test]
+    fn a_short_bar_still_shows_the_calls_that_worked() {
+        let heights = [(0, 0), (5, 0), (5, 1), (5, 5)].map(|(calls, errors)| stacked_heights(calls, errors, 1000));
+        assert_eq!(heights, [[0, 0], [8, 0], [8, 4], [8, 8]]);
     }
 
     #[test]

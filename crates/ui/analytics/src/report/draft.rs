@@ -6,13 +6,16 @@ use crate::{shell::Toast, state::Panel, task::Scope};
 use leptos::prelude::*;
 use machvive_bridge::replayer::{BugReport, ReplayerPart};
 use machvive_kit::outgoing::download;
-use machvive_mask::{GateOptions, Masker};
+use machvive_mask::{Gate, GateOptions, Masker, Review};
 use machvive_model::query::{ExportChoices, Personal};
 use machvive_model::{Recording, Thrown};
 use std::sync::Arc;
 
 /// A report of more calls is previewed in part, so that typing the note stays smooth.
 pub const PREVIEWED_CALLS: usize = 200;
+
+/// Reviewing more calls holds the page up for seconds, so that waits until the user asks.
+const REVIEWED_CALLS: usize = 5000;
 
 pub const FORMAT_NAMES: &[&str] = &["Recording", "HTML", "Markdown", "CSV", "Playwright", "Evals"];
 /// The replayer's name for each, and what it is for.
@@ -26,11 +29,13 @@ pub const FORMATS: [(&str, &str); 6] = [
 ];
 
 /// What a report is written from. The recordings still hold personal data, which the report's gate replaces.
-pub struct Sources {
+struct Sources {
     replayer: ReplayerPart,
-    whole: Recording,
+    calls: usize,
+    /// A recording's text.
+    whole: String,
     /// The first calls, where there are too many to preview.
-    pub start: Option<Recording>,
+    start: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,8 +49,10 @@ pub struct Draft {
     pub personal: RwSignal<Personal>,
     /// The values that the user chose to mask.
     pub masked: RwSignal<Vec<String>>,
+    /// The user has asked for a review of all of a very long report.
+    pub review_asked: RwSignal<bool>,
     /// `None` while they are read.
-    pub sources: RwSignal<Option<Arc<Sources>>>,
+    sources: RwSignal<Option<Arc<Sources>>>,
     pub failure: RwSignal<Option<String>>,
     /// It has one key for the whole draft, so that the file has the stand-ins that the preview showed.
     masker: StoredValue<Masker, LocalStorage>,
@@ -61,6 +68,7 @@ impl Draft {
             note: RwSignal::default(),
             personal: RwSignal::default(),
             masked: RwSignal::default(),
+            review_asked: RwSignal::default(),
             sources: RwSignal::default(),
             failure: RwSignal::default(),
             masker: StoredValue::new_local(panel.services().masker()),
@@ -85,11 +93,10 @@ impl Draft {
         });
     }
 
-    async fn export(self, ids: &[String], flow: Option<String>, note: Option<String>) -> Result<Recording, Failure> {
+    async fn export(self, ids: &[String], flow: Option<String>, note: Option<String>) -> Result<String, Failure> {
         let (ids, flows, personal) = (Some(ids.to_vec()), flow.map(|flow| vec![flow]), Some(Personal::Keep));
         let choices = ExportChoices { ids, flows, note, personal, space: Some(0.0), ignore: None };
-        let text = String::from(self.panel.log().export(&choices, |_| {}).await?.into_inner());
-        Recording::parse(&text).map_err(|error| Box::new(Thrown { message: error.to_string(), ..Thrown::default() }))
+        Ok(self.panel.log().export(&choices, |_| {}).await?.into_inner().into())
     }
 
     async fn read_sources(self, Subject { calls, flow, .. }: Subject) -> Result<Arc<Sources>, Failure> {
@@ -98,30 +105,45 @@ impl Draft {
             true => Some(self.export(&calls[..PREVIEWED_CALLS], None, None).await?),
             false => None,
         };
-        Ok(Arc::new(Sources { replayer, start, whole: self.export(&calls, flow, None).await? }))
+        Ok(Arc::new(Sources { replayer, calls: calls.len(), start, whole: self.export(&calls, flow, None).await? }))
     }
 
     /// Only the log knows the secrets that it has masked. An export applies them, and learns nothing that is half typed.
     async fn mask_note(self, typed: String) -> Result<String, Failure> {
-        Ok(self.export(&[], None, Some(typed)).await?.note.unwrap_or_default())
+        Ok(parse(&self.export(&[], None, Some(typed)).await?)?.note.unwrap_or_default())
+    }
+
+    /// Whether the preview leaves calls out.
+    pub fn is_long(self) -> bool {
+        self.sources.read().as_ref().is_some_and(|sources| sources.start.is_some())
+    }
+
+    pub fn reviews_all(self) -> bool {
+        self.sources.read().as_ref().is_some_and(|sources| sources.calls <= REVIEWED_CALLS || self.review_asked.get())
     }
 
     /// The report that the preview shows.
     pub fn preview(self, note: String) -> Option<BugReport> {
         let sources = self.sources.get()?;
-        self.write(sources.start.as_ref().unwrap_or(&sources.whole), self.format.get(), note)
+        self.write(sources.start.as_ref().unwrap_or(&sources.whole), note)
     }
 
-    /// The report of every step, in one of [`FORMATS`].
-    pub fn whole(self, format: usize, note: String) -> Option<BugReport> {
-        self.write(&self.sources.get()?.whole, format, note)
+    /// The review of every step, without the report.
+    pub fn review_all(self, note: String) -> Option<Review> {
+        let mut gate = self.gate();
+        gate.recording(with_note(&self.sources.get()?.whole, note).ok()?);
+        Some(gate.review())
     }
 
-    fn write(self, recording: &Recording, format: usize, note: String) -> Option<BugReport> {
+    fn gate(self) -> Gate {
         let options = GateOptions { personal: self.personal.get(), mask: self.masked.get(), review: true };
-        let recording = Recording { note: Some(note).filter(|note| !note.is_empty()), ..recording.clone() };
-        let gate = self.masker.read_value().gate(options);
-        let report = self.sources.get()?.replayer.report(recording, FORMATS[format].0, gate);
+        self.masker.read_value().gate(options)
+    }
+
+    fn write(self, recording: &str, note: String) -> Option<BugReport> {
+        let (sources, format) = (self.sources.get()?, FORMATS[self.format.get()].0);
+        let report =
+            with_note(recording, note).and_then(|recording| sources.replayer.report(recording, format, self.gate()));
         self.failure.set(report.as_ref().err().map(|failure| failure.message.clone()));
         report.ok()
     }
@@ -132,7 +154,7 @@ impl Draft {
 
     /// The report as it stands.
     pub fn finished(self) -> Option<BugReport> {
-        self.whole(self.format.get(), self.note.get()?)
+        self.write(&self.sources.get()?.whole, self.note.get()?)
     }
 
     pub fn save(self) {
@@ -148,4 +170,12 @@ impl Draft {
             self.masked.write().push(value.to_owned());
         }
     }
+}
+
+fn parse(recording: &str) -> Result<Recording, Failure> {
+    Recording::parse(recording).map_err(|error| Box::new(Thrown { message: error.to_string(), ..Thrown::default() }))
+}
+
+fn with_note(recording: &str, note: String) -> Result<Recording, Failure> {
+    Ok(Recording { note: Some(note).filter(|note| !note.is_empty()), ..parse(recording)? })
 }

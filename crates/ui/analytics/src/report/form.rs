@@ -18,7 +18,6 @@ pub fn ReportForm(subjects: Vec<Subject>) -> impl IntoView {
     let choices: Vec<_> = subjects.iter().enumerate().map(choice).collect();
     let draft = Draft::new(Panel::current(), Signal::derive(move || subjects[chosen.get()].clone()));
 
-    let is_partial = Memo::new(move |_| draft.sources.read().as_ref().is_some_and(|sources| sources.start.is_some()));
     // The note as it was at the latest pause in typing, and as it was when the focus was last elsewhere.
     let (paused_note, is_typing) = (RwSignal::new(String::new()), RwSignal::new(false));
     let pause = StoredValue::new_local(None);
@@ -30,16 +29,16 @@ pub fn ReportForm(subjects: Vec<Subject>) -> impl IntoView {
         false => paused_note.get(),
     });
     let preview = Memo::new(move |_| draft.preview(paused_note.get()).map(|report| (report.text, report.review)));
-    // The review always covers the whole file, which for a long one is too slow to do at each pause.
-    let review = Memo::new(move |_| match is_partial.get() {
-        true => draft.whole(0, left_note.get()).map(|report| report.review),
+    // A long report is too slow to review at each pause.
+    let review = Memo::new(move |_| match draft.is_long() && draft.reviews_all() {
+        true => draft.review_all(left_note.get()),
         false => preview.read().as_ref().map(|(_, review)| review.clone()),
     });
     let text = move || {
         preview.get().map(|(text, _)| view! { class = "mv", <LongText text=text.into_inner().into() first=20_000 /> })
     };
     let in_part = move || {
-        view! { class = "mv", <span class="faint" hidden=move || !is_partial.get()>{format!("The first {PREVIEWED_CALLS} calls")}</span> }
+        view! { class = "mv", <span class="faint" hidden=move || !draft.is_long()>{format!("The first {PREVIEWED_CALLS} calls")}</span> }
     };
     view! { class = "mv",
         <div class="sheet-body report">

@@ -1,6 +1,6 @@
 //! What to check before sharing a report: what was masked or replaced, and what may have been missed.
 
-use super::draft::Draft;
+use super::draft::{Draft, PREVIEWED_CALLS};
 use crate::widgets::{Badge, Button, Look, Section, on_plain_key};
 use leptos::prelude::*;
 use machvive_kit::Glyph;
@@ -26,6 +26,10 @@ pub fn ReviewPane(draft: Draft, review: Memo<Option<Review>>) -> impl IntoView {
         <Section title="Before you share">
             <div class="review" role="group" aria-label="Review" tabindex="0">
                 <p class="muted" hidden=move || review.read().is_some()><span class="spinner" /> " Checking…"</p>
+                <Show when=move || draft.is_long() && !draft.reviews_all()>
+                    <p class="muted">{format!("This covers the first {PREVIEWED_CALLS} calls. The others are masked in the same way.")}</p>
+                    <div><Button class="small" label="Review all calls" on_press=move || draft.review_asked.set(true) /></div>
+                </Show>
                 <p class="muted" hidden=move || !is_clean()>"Nothing in this report was masked or replaced, and no value looks random."</p>
                 <ReviewList draft title="Kept, but may be secret" look=Look::WARNING items=kept maskable=true />
                 <ReviewList draft title="Personal data, replaced" look=Look::GOOD items=replaced />
@@ -33,6 +37,7 @@ pub fn ReviewPane(draft: Draft, review: Memo<Option<Review>>) -> impl IntoView {
                 {left_out}
                 <ChosenValues draft />
             </div>
+            <MaskOther draft />
             <KeepPersonal draft />
         </Section>
     }
@@ -75,14 +80,8 @@ fn ReviewList(
     }
 }
 
-/// The values that the user has masked, and a field for any other.
 #[component]
 fn ChosenValues(draft: Draft) -> impl IntoView {
-    let typed = RwSignal::new(String::new());
-    let add = move || {
-        draft.mask(typed.read().trim());
-        typed.set(String::new());
-    };
     let line = move |value: String| {
         let own = value.clone();
         let unmask = move || draft.masked.write().retain(|masked| *masked != own);
@@ -91,21 +90,33 @@ fn ChosenValues(draft: Draft) -> impl IntoView {
         }
     };
     view! { class = "mv",
-        <div class="review-list" role="group" aria-label="Masked by you">
-            <h4 hidden=move || draft.masked.read().is_empty()>"Masked by you"</h4>
+        <div class="review-list" role="group" aria-label="Masked by you" hidden=move || draft.masked.read().is_empty()>
+            <h4>"Masked by you"</h4>
             <ul><For each=move || draft.masked.get() key=String::clone children=line /></ul>
-            <div class="actions">
-                <input
-                    aria-label="Another value to mask"
-                    placeholder="Another value to mask"
-                    autocomplete="off"
-                    spellcheck="false"
-                    prop:value=move || typed.get()
-                    on:input=move |event| typed.set(event_target_value(&event))
-                    on:keydown=on_plain_key("Enter", add)
-                />
-                <Button label="Mask it" on_press=add />
-            </div>
+        </div>
+    }
+}
+
+/// For a value that the review does not list.
+#[component]
+fn MaskOther(draft: Draft) -> impl IntoView {
+    let typed = RwSignal::new(String::new());
+    let add = move || {
+        draft.mask(typed.read().trim());
+        typed.set(String::new());
+    };
+    view! { class = "mv",
+        <div class="actions mask-other">
+            <input
+                aria-label="Another value to mask"
+                placeholder="Another value to mask"
+                autocomplete="off"
+                spellcheck="false"
+                prop:value=move || typed.get()
+                on:input=move |event| typed.set(event_target_value(&event))
+                on:keydown=on_plain_key("Enter", add)
+            />
+            <Button label="Mask it" on_press=add />
         </div>
     }
 }

@@ -18,7 +18,7 @@ pub fn Button(
 ) -> impl IntoView {
     let on_click = move |event: MouseEvent| {
         if repeats || event.detail() <= 1 {
-            let root = event_target::<Element>(&event).closest(".analytics").ok().flatten();
+            let root = event_target::<Element>(&event).closest(".backdrop, .analytics").ok().flatten();
             on_press.try_run(());
             spawn_local(keep_focus_in(root));
         }
