@@ -15,6 +15,8 @@ export interface Probe {
   observe(listener: (observation: Observation) => void, watch: Watch | null): ProbeSubscription;
   /** Keeps what is seen from now on for the next listener, whose wasm has yet to load. */
   hold(watch: Watch): void;
+  /** Tells the listeners so far, such as the CLI, that the page's own recorder starts only now. */
+  announceRecorder(): void;
   /** Reports the changes of text, address and title that are still held back. */
   flush(): void;
   /** The page's address, viewport, locale and time zone. */

@@ -8,7 +8,7 @@ export type Observation = { "saw": "action", gesture: Gesture,
 /**
  * The `toolname` of the form in which it was done.
  */
-form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, } | { "saw": "leaving" } | { "saw": "arrived", kind: NavigationKind, url: string, referred: boolean, driven: boolean, } | { "saw": "landed", landing: Landing, };
+form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, } | { "saw": "leaving" } | { "saw": "arrived", kind: NavigationKind, url: string, referred: boolean, driven: boolean, } | { "saw": "recorderStarted" } | { "saw": "landed", landing: Landing, };
 
 /**
  * How a tab gets from one document to the next.

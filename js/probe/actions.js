@@ -11,6 +11,7 @@ import { collapse } from './text.js';
 import { isElement, isOurs, rootOf, windowOf } from './tree.js';
 
 const DRAG_PIXELS = 12;
+const ICON_PIXELS = 64;
 const CLICKED_BY_ENTER = 'button, a[href], summary, input[type=button], input[type=submit], input[type=reset]';
 
 /** The element that a pointer or a key last touched. @type {Element | undefined} */
@@ -21,16 +22,18 @@ let pressed;
 let typing;
 /** The action whose consequences the browser is still dispatching, as a form's submission after Enter. */
 let underWay = '';
-/** A script's `click()` on a label or a button is still running. */
-let isScriptClicking = false;
+/** A script's `click()` or `requestSubmit()` is still running. */
+let isScriptRunning = false;
 
 /** @param {Window} realm */
 export function watchActions(realm) {
-  listen(realm, 'click', (event) => {
-    if (event.isTrusted) return;
-    isScriptClicking = true;
-    queueMicrotask(() => (isScriptClicking = false));
-  });
+  // A microtask runs between two listeners only if no script dispatched the event.
+  const noteScript = () => {
+    isScriptRunning = true;
+    queueMicrotask(() => (isScriptRunning = false));
+  };
+  listen(realm, 'click', (event) => event.isTrusted || noteScript());
+  listen(realm, 'submit', noteScript);
   /** @type {Record<string, (event: any, element: Element) => void>} */
   const handlers = {
     pointerdown: onPointerDown,
@@ -39,6 +42,7 @@ export function watchActions(realm) {
     dragstart: (_, element) => reportUnrepeatable(element, 'a drag'),
     drop: (event, element) => event.dataTransfer?.files.length && reportUnrepeatable(element, 'a file drop'),
     keydown: onKeyDown,
+    keyup: () => (underWay = ''),
     beforeinput: (_, element) => (touched = element),
     input: onInput,
     click: onClick,
@@ -46,13 +50,16 @@ export function watchActions(realm) {
   };
   for (const [type, handle] of Object.entries(handlers)) {
     listen(realm, type, (/** @type {Event} */ event) => {
-      if (!event.isTrusted || mode.driven || isScriptClicking) return;
+      if (!event.isTrusted || mode.driven || isScriptRunning) return;
       const path = event.composedPath().filter(isElement);
-      const element = path.find((inner) => inner.matches(CONTROLS)) ?? path.find((inner) => !inner.closest('svg'));
+      const element = path.find((inner) => inner.matches(CONTROLS)) ?? path.find(isIcon) ?? path[0];
       if (element && !path.some(isOurs)) handle(event, element);
     });
   }
 }
+
+/** The shapes of an icon are one thing to a person, and those of a chart are not. @param {Element} element */
+const isIcon = (element) => element.localName === 'svg' && element.getBoundingClientRect().width <= ICON_PIXELS;
 
 /** @param {Element} element @param {Gesture} gesture */
 function reportAction(element, gesture) {
@@ -61,7 +68,8 @@ function reportAction(element, gesture) {
   const form = /** @type {HTMLInputElement} */ (element).form ?? element.closest('form');
   report({ saw: 'action', gesture, form: form?.getAttribute('toolname') ?? undefined });
   underWay = gesture.action;
-  later(() => (underWay = ''));
+  // A key's consequences may come in a later task, so they last until it is released.
+  if (gesture.action !== 'key') later(() => (underWay = ''));
 }
 
 /** @param {Element} element @param {string} what */

@@ -67,8 +67,11 @@ export function selectorOf(element) {
 /** @param {Element} element */
 function ownSelectors(element) {
   const id = element.getAttribute('id');
-  const has = (/** @type {string} */ name) =>
-    element.hasAttribute(name) ? `[${name}="${CSS.escape(element.getAttribute(name) ?? '')}"]` : '';
+  /** @param {string} name */
+  const has = (name) => {
+    const value = element.getAttribute(name);
+    return value === null ? '' : `[${name}="${value.replace(/["\\\n\r\f]/g, CSS.escape)}"]`;
+  };
   const choice = controlType(element) === 'radio' || controlType(element) === 'checkbox' ? has('value') : '';
   return [id && !GENERATED_ID.test(id) ? `#${CSS.escape(id)}` : '', has('name') && has('name') + choice].filter(
     Boolean,

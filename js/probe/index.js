@@ -11,7 +11,7 @@ import { forgetRuns } from './appearing.js';
 import { isMiss, locate } from './find.js';
 import { attempt, later, listen } from './guest.js';
 import { hideInputs, inputs } from './inputs.js';
-import { combinedWatch, listeners, mode } from './listeners.js';
+import { combinedWatch, listeners, mode, report } from './listeners.js';
 import { setAnswers } from './messages.js';
 import { flush, noteLoaded, startMutations } from './mutations.js';
 import { arrival, hasLanded, landing, reportLoaded, watchNavigation } from './navigation.js';
@@ -100,6 +100,7 @@ function makeProbe() {
       const seen = [];
       held = { seen, ...observe((observation) => seen.length < MAX_HELD && seen.push(observation), watch) };
     },
+    announceRecorder: () => report({ saw: 'recorderStarted' }),
     flush: () => void attempt(flush),
     start: () => ({
       url: location.href,

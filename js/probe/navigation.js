@@ -1,22 +1,26 @@
-// Sees the top page arrive, land, move and leave. The Navigation API tells of moves, so `history` is not patched.
+// Sees the top page arrive, land, move and leave.
 
 /** @import { NavigationKind, Observation } from '../generated/flow.js' */
-import { attempt, listen } from './guest.js';
+import { attempt, listen, wrapMethod } from './guest.js';
 import { mode, report } from './listeners.js';
 
-/** @typedef {{ index: number }} HistoryEntry */
+/** @typedef {{ index: number, url: string, sameDocument: boolean }} HistoryEntry */
 /**
  * @typedef {EventTarget & {
  *   currentEntry: HistoryEntry | null,
+ *   entries(): HistoryEntry[],
  *   activation?: { navigationType: string, from: HistoryEntry | null, entry: HistoryEntry } | null,
  * }} NavigationApi
  */
 /**
  * @typedef {Event & {
  *   navigationType: string, userInitiated: boolean, hashChange: boolean, sourceElement?: Element | null,
- *   downloadRequest: string | null, destination: HistoryEntry & { url: string, sameDocument: boolean },
+ *   downloadRequest: string | null, destination: HistoryEntry,
  * }} NavigateEvent
  */
+
+/** Rust's reader would refuse a much deeper block, and the landing with it. */
+const MAX_JSON_DEPTH = 64;
 
 /** The document that the page has asked for. @type {{ kind: NavigationKind, url: string } | undefined} */
 let asked;
@@ -41,6 +45,13 @@ export function watchNavigation({ flush, onRestore }) {
       reportLanding();
     });
   }
+  // The `navigate` event for these can come after the next page has started.
+  for (const [method, steps] of Object.entries({ back: -1, forward: 1, go: undefined })) {
+    wrapMethod(History.prototype, method, (call, [distance]) => {
+      attempt(() => reportJump(steps ?? distance));
+      return call();
+    });
+  }
   listen(window, 'pagehide', () => {
     flush();
     reportAsked();
@@ -62,8 +73,8 @@ function noteNavigate(
   const { url, index, sameDocument } = destination;
   const kind = kindOf(navigationType, navigationApi()?.currentEntry?.index, index);
   const byBrowserButton = userInitiated && (kind !== 'navigate' || (hashChange && sourceElement === null));
-  asked =
-    byBrowserButton || sameDocument || downloadRequest !== null || !/^https?:/.test(url) ? undefined : { kind, url };
+  const staysHere = sameDocument || downloadRequest !== null || !/^https?:/.test(url);
+  asked = byBrowserButton || staysHere ? undefined : { kind, url };
   // Only at `beforeunload` is it sure that no router has taken the navigation over.
   if (asked) addEventListener('beforeunload', reportAsked, { once: true });
   if (byBrowserButton && sameDocument && !mode.driven) {
@@ -76,6 +87,14 @@ function noteNavigate(
 function kindOf(type, from = -1, to = -1) {
   if (type === 'traverse' || type === 'back_forward') return from >= 0 && to > from ? 'forward' : 'back';
   return type === 'reload' ? type : 'navigate';
+}
+
+/** @param {number} distance */
+function reportJump(distance) {
+  const api = navigationApi();
+  const entry = api?.currentEntry && api.entries()[api.currentEntry.index + distance];
+  if (!entry || entry.sameDocument) return;
+  report({ saw: 'navigating', kind: distance > 0 ? 'forward' : 'back', url: entry.url, driven: mode.driven });
 }
 
 function reportAsked() {
@@ -94,9 +113,20 @@ export function arrival() {
 /** @param {boolean} isLoaded @returns {Observation} */
 export function landing(isLoaded) {
   const blocks = [...document.querySelectorAll('script[type="application/ld+json"]')];
-  const jsonLd = blocks.flatMap((block) => attempt(() => [JSON.parse(block.textContent ?? '')]) ?? []);
+  const jsonLd = blocks.flatMap(
+    (block) => attempt(() => [JSON.parse(block.textContent ?? '')].filter(isShallow)) ?? [],
+  );
   const status = (isLoaded && loadTiming()?.responseStatus) || undefined;
   return { saw: 'landed', landing: { url: location.href, status, title: document.title, jsonLd } };
+}
+
+/** @param {unknown} value */
+function isShallow(value) {
+  let level = [value];
+  for (let depth = 0; depth < MAX_JSON_DEPTH && level.length > 0; depth++) {
+    level = level.flatMap((member) => (member && typeof member === 'object' ? Object.values(member) : []));
+  }
+  return level.length === 0;
 }
 
 export const hasLanded = () => landedAs !== undefined;

@@ -14,6 +14,7 @@ export function startFlowRecorder(): void {
   const probe: Probe & { [HOST]?: typeof admitGuest } = pageProbe();
   const admit = probe[HOST];
   const host: FlowHost | undefined = admit && { join: (startedAt) => admit(startedAt, closeSteps) };
+  if (window === top) probe.announceRecorder();
   recordFlow(probe, window === top, host);
   if (host) addEventListener('pagehide', ({ persisted }) => persisted || stopRecordingFlow());
   else probe[HOST] = admitGuest;

@@ -115,6 +115,7 @@ test('what a script, an agent or our own elements do is no action', async ({ pag
     document.querySelector('label').click();
     document.querySelector('button').click();
   });
+  await page.evaluate(() => document.forms[0].requestSubmit());
   await page.evaluate(() => {
     document.querySelector('input').focus();
     document.execCommand('insertText', false, 'typed by a script');

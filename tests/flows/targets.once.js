@@ -4,6 +4,8 @@ import { gestures, PROBE } from './probe.js';
 const rows = (...names) =>
   `<ul>${names.map((name) => `<li><h3>${name}</h3><p>In stock</p><button ${name === 'Assam' ? 'data-it' : ''}>Add</button></li>`).join('')}</ul>`;
 
+const ICON = '<p>Tea <svg data-it width="20" height="20"><rect width="20" height="20"/></svg>';
+
 // Each case: the page as recorded, the page as replayed, and the miss if there must be one. `data-it` marks the element.
 const CASES = {
   'a test id outlives new words': [
@@ -20,6 +22,7 @@ const CASES = {
     '<a href="#" data-it>Cart (2)</a><a href="#">Help</a>',
   ],
   'a generated id may change': ['<button data-it id=":r1:"></button>', '<button data-it id=":r7:"></button>'],
+  'an icon with a listener of its own is the target': [ICON, ICON],
   'a hidden twin is passed over': [
     '<button data-it>Menu</button>',
     '<button hidden>Menu</button><button data-it>Menu</button>',

@@ -18,6 +18,9 @@ pub(crate) struct Step {
     /// The probe's id for each of the last of `effects.requests`: those of this document.
     #[serde(skip)]
     request_ids: Vec<u32>,
+    /// How many of `effects.errors`, at the end, are of this document.
+    #[serde(skip)]
+    document_errors: usize,
     #[serde(skip)]
     shown: Vec<ShownText>,
 }
@@ -87,6 +90,7 @@ impl Step {
 
     pub fn add_error(&mut self, mut error: Thrown) {
         let was_long = shorten_error(&mut error);
+        self.document_errors += usize::from(self.effects.errors.len() < limits::ERRORS);
         if !push_within(&mut self.effects.errors, error, limits::ERRORS) || was_long {
             self.note_cut(EffectKind::Errors);
         }
@@ -140,7 +144,15 @@ impl Step {
         }
         self.shown.clear();
         self.request_ids.clear();
-        self.requests_in_flight = 0;
+        (self.requests_in_flight, self.document_errors) = (0, 0);
+    }
+
+    /// Drops the requests and the errors that this document has had so far.
+    pub fn forget_document(&mut self) {
+        self.effects.requests.truncate(self.effects.requests.len() - self.request_ids.len());
+        self.effects.errors.truncate(self.effects.errors.len() - self.document_errors);
+        self.request_ids.clear();
+        (self.requests_in_flight, self.document_errors) = (0, 0);
     }
 }
 

@@ -124,6 +124,10 @@ impl Steps {
         matches!(latest.action.gesture, Gesture::Edit { .. }).then_some(&latest.action)
     }
 
+    pub fn has_actions(&self) -> bool {
+        !self.recent.is_empty()
+    }
+
     pub fn has_changed(&self) -> bool {
         self.timeline.has_changed() || self.answer.is_some() || self.recent.iter().any(|recent| recent.has_changed)
     }

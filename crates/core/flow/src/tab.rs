@@ -64,7 +64,9 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
 
     /// Whether the next document has anything to carry on.
     pub fn has_begun(&self) -> bool {
-        self.flow.is_some() || self.waiting.first().is_some()
+        self.flow.is_some()
+            || self.waiting.first().is_some()
+            || self.steps.has_actions() && self.steps.timeline.options().actions
     }
 
     /// Masked text for [`Self::resume`]. Call it after [`Observation::Leaving`] and [`Self::take_changes`].

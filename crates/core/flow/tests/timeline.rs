@@ -168,6 +168,21 @@ fn a_step_waits_for_a_slow_page_and_crosses_to_it() {
 }
 
 #[test]
+fn what_the_recorder_could_not_see_is_not_held_against_a_replay() {
+    let mut page = Page::new();
+    page.step("a", 0.0);
+    page.throw(1.0, "on the last page");
+    page.load("/next", 2.0);
+    page.throw(3.0, "above our script tag");
+    page.request(4.0, 1, None, "");
+    page.see(5.0, json!({"saw": "recorderStarted"}));
+    page.request(6.0, 1, Some(404), "");
+    page.throw(7.0, "below it");
+    assert_eq!(page.errors("a"), ["on the last page", "below it"]);
+    assert_eq!(page.effects("a").requests, []);
+}
+
+#[test]
 fn a_new_title_alone_is_no_landing() {
     let mut page = Page::new();
     page.step("a", 0.0);

@@ -181,7 +181,7 @@ pub struct InputTraits {
 impl InputTraits {
     /// Whether the control holds a password, a one-time code or a payment card.
     pub fn is_secret(&self) -> bool {
-        const SECRET: [&str; 3] = ["one-time-code", "cc-number", "cc-csc"];
+        const SECRET: [&str; 6] = ["one-time-code", "cc-number", "cc-csc", "cc-exp", "cc-exp-month", "cc-exp-year"];
         let is_secret = |token: &str| token.contains("password") || SECRET.contains(&token);
         let autocomplete = self.autocomplete.to_ascii_lowercase();
         self.r#type.eq_ignore_ascii_case("password") || autocomplete.split_ascii_whitespace().any(is_secret)

@@ -51,6 +51,8 @@ pub enum Observation {
         referred: bool,
         driven: bool,
     },
+    /// The page's own recorder started. It has seen nothing of this document so far, so no recording holds that.
+    RecorderStarted,
     /// A document is ready, or its address or title changed.
     Landed {
         landing: Landing,

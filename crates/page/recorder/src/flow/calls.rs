@@ -1,17 +1,16 @@
 //! Makes each captured call a step of the flow.
 
-use machvive_bridge::probe::Probe;
 use machvive_log::CallKey;
 use machvive_mask::Scope;
 use machvive_model::{Caller, Time};
 
-use super::{FlowRecorder, with};
+use super::{FlowRecorder, flush_probe, with};
 use crate::capture::store;
 use crate::masking::with_masker;
 
 /// Ends what the page did before now, and stores it.
 pub(super) fn close_steps() {
-    with(|recorder| recorder.probe.clone()).inspect(Probe::flush);
+    flush_probe();
     with(|recorder| {
         recorder.store_changes();
         recorder.tab.interrupt();
@@ -31,7 +30,7 @@ pub fn before_call(caller: Caller, started_at: Time) -> Option<String> {
 pub fn call_started(key: CallKey, is_form: bool, scope: Scope) {
     with(|recorder| {
         let (id, form) = (key.id.clone(), is_form.then(|| key.tool.clone()));
-        recorder.tab.start_call(&id, key, form.as_deref(), scope, recorder.now().steady);
+        recorder.tab.start_call(&id, key, form.as_deref(), scope, recorder.steady_ms());
     });
 }
 
@@ -41,7 +40,7 @@ pub fn call_ended(id: &str, is_submitted: bool, scope: &Scope) {
         if recorder.tab.timeline().is_backlogged() {
             recorder.store_changes();
         }
-        recorder.tab.end_call(id, is_submitted, scope, recorder.now().steady);
+        recorder.tab.end_call(id, is_submitted, scope, recorder.steady_ms());
         recorder.store_changes();
     });
 }

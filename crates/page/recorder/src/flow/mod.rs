@@ -1,13 +1,15 @@
 //! Records this tab's flow: gives the probe's observations to [`Tab`], and its news to the logs.
 
 mod calls;
+mod crossing;
 mod frames;
 
 use std::cell::RefCell;
 
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use machvive_bridge::probe::{Observing, Probe};
-use machvive_flow::{Now, StepChange, Tab};
+use machvive_flow::{Millis, Now, StepChange, Tab};
 use machvive_log::{CallKey, TextEntry};
 use machvive_mask::Scope;
 use machvive_model::query::RecordingOptions;
@@ -16,9 +18,8 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use crate::capture::store;
-use crate::local::Area;
+use crate::clock;
 use crate::masking::with_masker;
-use crate::{clock, visit};
 pub use calls::{before_call, call_ended, call_started};
 use frames::Place;
 
@@ -32,6 +33,7 @@ struct FlowRecorder {
     observing: Option<Observing>,
     watch: Option<Watch>,
     tick: Option<Timeout>,
+    before_unload: Option<EventListener>,
     /// The document has arrived, and has not left.
     is_shown: bool,
     /// The zero of the page's steady clock, as a time that the next page shares.
@@ -72,6 +74,7 @@ fn start(probe: Probe, place: Place) {
         observing: None,
         watch,
         tick: None,
+        before_unload: None,
         is_shown: false,
         time_origin,
     };
@@ -82,8 +85,14 @@ fn start(probe: Probe, place: Place) {
 
 /// Gives the logs all that is known so far.
 pub fn flush() {
-    with(|recorder| recorder.probe.clone()).inspect(Probe::flush);
+    flush_probe();
     with(FlowRecorder::store_changes);
+}
+
+/// The probe calls us back, so nothing may be borrowed meanwhile.
+fn flush_probe() {
+    let probe = RECORDER.with(|recorder| Some(recorder.try_borrow().ok()?.as_ref()?.probe.clone()));
+    probe.inspect(Probe::flush);
 }
 
 /// Ends this tab's flow, and gives the id of the next.
@@ -108,8 +117,12 @@ pub fn configure(options: RecordingOptions) {
 }
 
 impl FlowRecorder {
+    fn steady_ms(&self) -> Millis {
+        self.time_origin + clock::elapsed_ms()
+    }
+
     fn now(&self) -> Now {
-        Now { steady: self.time_origin + clock::elapsed_ms(), time: clock::now() }
+        Now { steady: self.steady_ms(), time: clock::now() }
     }
 
     fn observe(&mut self, observation: Observation) {
@@ -119,32 +132,15 @@ impl FlowRecorder {
         if !self.is_shown {
             return;
         }
+        if matches!(observation, Observation::Landed { .. } | Observation::Action { .. }) {
+            self.discard_saved();
+        }
         let is_leaving = observation == Observation::Leaving;
         self.tab.observe(observation, self.now());
         if is_leaving {
             self.save();
         } else if self.tab.timeline().is_backlogged() {
             self.store_changes();
-        }
-    }
-
-    /// The item is there only between two pages. So a copy of the tab finds none, and starts a flow of its own.
-    fn resume(&mut self) {
-        let saved = self.place.storage_key().and_then(|key| Area::Tab.get(key).inspect(|_| Area::Tab.remove(key)));
-        let options = self.tab.timeline().options();
-        self.tab = Tab::resume(saved.as_deref(), visit::new_id());
-        // A page that comes back from the back/forward cache does not make its choices again.
-        if options != RecordingOptions::default() {
-            self.tab.configure(options);
-        }
-        self.is_shown = true;
-    }
-
-    fn save(&mut self) {
-        self.is_shown = false;
-        self.store_changes();
-        if let Some(key) = self.place.storage_key().filter(|_| self.tab.has_begun()) {
-            Area::Tab.set(key, &with_masker(|masker| self.tab.save(masker)));
         }
     }
 
@@ -170,6 +166,7 @@ impl FlowRecorder {
 
     /// Has the probe read only while a step is open, and keeps a timer going only while there is work for it.
     fn keep_up(&mut self) {
+        self.guard_crossing();
         let timeline = self.tab.timeline();
         let watch = timeline.is_any_open().then(|| timeline.watch());
         if let Some(observing) = self.observing.as_ref().filter(|_| watch != self.watch) {
@@ -186,6 +183,6 @@ fn tick() {
     flush();
     with(|recorder| {
         recorder.tick = None;
-        recorder.tab.advance(recorder.now().steady);
+        recorder.tab.advance(recorder.steady_ms());
     });
 }

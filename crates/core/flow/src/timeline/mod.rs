@@ -1,9 +1,11 @@
-//! Decides which step an observation belongs to.
+//! When each step opens and closes.
+
+mod observing;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use machvive_model::query::RecordingOptions;
-use machvive_model::{EffectKind, Effects, Landing, Observation, Request, TextChange, Watch};
+use machvive_model::{Effects, Watch};
 use serde::{Deserialize, Serialize};
 
 use crate::noise::Noise;
@@ -22,7 +24,7 @@ type StepNumber = u64;
 /// until the page is quiet after its end, the next step starts, or [`limits::AFTER_END_MS`] have passed since its end.
 ///
 /// Call the probe's `flush` before [`Self::start`] and [`Self::advance`], so that it holds no change back.
-/// To cross a navigation, serialise the timeline after [`Observation::Leaving`].
+/// To cross a navigation, serialise the timeline after the document has left.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
@@ -111,34 +113,6 @@ impl Timeline {
     pub fn end(&mut self, id: &str, now: Millis) {
         if let Some(&number) = self.numbers.get(id) {
             self.end_number(number, now);
-        }
-    }
-
-    /// Gives an observation to the steps that are open. A person's action is no effect, and is passed over.
-    pub fn observe(&mut self, observation: Observation, now: Millis) {
-        match observation {
-            Observation::Action { .. } => {}
-            Observation::Request { id, request, done } => self.observe_request(id, request, done, now),
-            Observation::Console { .. } if !self.options.console => {}
-            Observation::Console { line } => self.share(|step| step.add_console_line(line.clone())),
-            Observation::Error { error } => self.share(|step| step.add_error(error.clone())),
-            Observation::Dialog { dialog } => {
-                self.share(|step| step.add_dialog(dialog.clone()));
-                self.restart_waits(now);
-            }
-            Observation::Text { change } => self.observe_text(&change, now),
-            Observation::Navigating { url, .. } => {
-                self.reopen_latest(now);
-                self.document.destination = Some(url);
-                self.navigating_since = Some(now);
-            }
-            Observation::Leaving => self.leave_document(now),
-            Observation::Arrived { url, .. } => {
-                self.leave_document(now);
-                self.share(|step| step.effects.landed = Some(Landing { url: url.clone(), ..Landing::default() }));
-                self.document.url = url;
-            }
-            Observation::Landed { landing } => self.observe_landing(&landing, now),
         }
     }
 
@@ -285,14 +259,6 @@ impl Timeline {
         self.settling.clone().into_iter().for_each(|number| self.end_number(number, now));
     }
 
-    fn sharing(&self) -> Vec<StepNumber> {
-        self.open.iter().rev().take(limits::SHARING_STEPS).copied().collect()
-    }
-
-    fn share(&mut self, change: impl FnMut(&mut Step)) {
-        self.change(&self.sharing(), change);
-    }
-
     fn change(&mut self, numbers: &[StepNumber], mut change: impl FnMut(&mut Step)) {
         for number in numbers {
             if let Some(step) = self.steps.get_mut(number) {
@@ -300,94 +266,6 @@ impl Timeline {
                 self.changed.insert(*number);
             }
         }
-    }
-
-    /// A request stays with the steps in which it started, however late its answer is.
-    fn observe_request(&mut self, id: u32, mut request: Request, done: bool, now: Millis) {
-        let known = self.document.requests_in_flight.remove(&id);
-        let is_new = known.is_none();
-        if is_new && (done || request.status.is_some() || !self.options.requests) {
-            return;
-        }
-        if !self.options.bodies {
-            request.sent.iter_mut().chain(&mut request.received).for_each(|body| body.text = None);
-        }
-        let owners = known.unwrap_or_else(|| self.sharing());
-        self.change(&owners, |step| {
-            step.requests_in_flight = step.requests_in_flight + usize::from(is_new) - usize::from(done);
-            step.put_request(id, request.clone());
-        });
-        if owners.iter().any(|owner| self.open.contains(owner)) {
-            self.note_cause(now);
-        }
-        if !done && !owners.is_empty() {
-            self.document.requests_in_flight.insert(id, owners);
-        }
-    }
-
-    fn observe_text(&mut self, change: &TextChange, now: Millis) {
-        let noise = &mut self.document.noise;
-        let in_step = !self.open.is_empty();
-        let mut found = change.places.clone();
-        found.retain(|place| noise.note_change(*place, in_step, now));
-        if change.places.iter().any(|place| !noise.is_noise(*place, now)) {
-            self.last_activity = now;
-        }
-        let shown: Vec<_> = change
-            .shown
-            .iter()
-            .filter(|text| self.options.text && !noise.is_noise(text.place, now) && !noise.is_noise(text.element, now))
-            .collect();
-
-        let sharing = self.sharing();
-        let gone: BTreeSet<_> = change.gone.iter().collect();
-        let kept = if found.is_empty() { &[][..] } else { self.closed.make_contiguous() };
-        for number in sharing.iter().chain(kept) {
-            let Some(step) = self.steps.get_mut(number) else { continue };
-            let is_open = self.open.contains(number);
-            if step.remove_text(|text| {
-                found.contains(&text.place) || found.contains(&text.element) || is_open && gone.contains(&text.id)
-            }) {
-                self.changed.insert(*number);
-            }
-        }
-        if !shown.is_empty() {
-            self.change(&sharing, |step| {
-                shown.iter().for_each(|text| step.add_text((*text).clone()));
-                if change.cut {
-                    step.note_cut(EffectKind::Text);
-                }
-            });
-        }
-    }
-
-    fn observe_landing(&mut self, landing: &Landing, now: Millis) {
-        let is_loaded = !self.document.is_ready && self.navigating_since.is_some();
-        let has_moved = !self.document.url.is_empty() && self.document.url != landing.url;
-        self.document.url.clone_from(&landing.url);
-        self.document.is_ready = true;
-        if is_loaded {
-            // The page may have asked for the next one before it was ready itself.
-            self.navigating_since.take_if(|_| self.document.destination.is_none());
-            self.restart_waits(now);
-        }
-        let mut landed = self.sharing();
-        landed.retain(|number| is_loaded || has_moved || self.steps[number].effects.landed.is_some());
-        self.change(&landed, |step| step.land(landing.clone()));
-        if has_moved {
-            self.note_cause(now);
-        }
-    }
-
-    fn leave_document(&mut self, now: Millis) {
-        if let Some(url) = std::mem::take(&mut self.document).destination {
-            self.share(|step| step.effects.landed = Some(Landing { url: url.clone(), ..Landing::default() }));
-        }
-        for (number, step) in &mut self.steps {
-            step.leave_document(!self.open.contains(number));
-        }
-        self.changed.extend(self.sharing());
-        self.navigating_since = Some(now);
     }
 
     /// Forgets all but the latest `keep` of the closed steps.

@@ -1,0 +1,140 @@
+//! Which steps an observation belongs to.
+
+use std::collections::BTreeSet;
+
+use machvive_model::{EffectKind, Landing, Observation, Request, TextChange};
+
+use super::{StepNumber, Timeline};
+use crate::step::Step;
+use crate::{Millis, limits};
+
+impl Timeline {
+    /// Gives an observation to the steps that are open. A person's action is no effect, and is passed over.
+    pub fn observe(&mut self, observation: Observation, now: Millis) {
+        match observation {
+            Observation::Action { .. } => {}
+            Observation::Request { id, request, done } => self.observe_request(id, request, done, now),
+            Observation::Console { .. } if !self.options.console => {}
+            Observation::Console { line } => self.share(|step| step.add_console_line(line.clone())),
+            Observation::Error { error } => self.share(|step| step.add_error(error.clone())),
+            Observation::Dialog { dialog } => {
+                self.share(|step| step.add_dialog(dialog.clone()));
+                self.restart_waits(now);
+            }
+            Observation::Text { change } => self.observe_text(&change, now),
+            Observation::Navigating { url, .. } => {
+                self.reopen_latest(now);
+                self.document.destination = Some(url);
+                self.navigating_since = Some(now);
+            }
+            Observation::Leaving => self.leave_document(now),
+            Observation::Arrived { url, .. } => {
+                self.leave_document(now);
+                self.share(|step| step.effects.landed = Some(Landing { url: url.clone(), ..Landing::default() }));
+                self.document.url = url;
+            }
+            Observation::RecorderStarted => {
+                let open = self.sharing();
+                self.document.requests_in_flight.clear();
+                self.change(&open, Step::forget_document);
+            }
+            Observation::Landed { landing } => self.observe_landing(&landing, now),
+        }
+    }
+
+    fn sharing(&self) -> Vec<StepNumber> {
+        self.open.iter().rev().take(limits::SHARING_STEPS).copied().collect()
+    }
+
+    fn share(&mut self, change: impl FnMut(&mut Step)) {
+        self.change(&self.sharing(), change);
+    }
+
+    /// A request stays with the steps in which it started, however late its answer is.
+    fn observe_request(&mut self, id: u32, mut request: Request, done: bool, now: Millis) {
+        let known = self.document.requests_in_flight.remove(&id);
+        let is_new = known.is_none();
+        if is_new && (done || request.status.is_some() || !self.options.requests) {
+            return;
+        }
+        if !self.options.bodies {
+            request.sent.iter_mut().chain(&mut request.received).for_each(|body| body.text = None);
+        }
+        let owners = known.unwrap_or_else(|| self.sharing());
+        self.change(&owners, |step| {
+            step.requests_in_flight = step.requests_in_flight + usize::from(is_new) - usize::from(done);
+            step.put_request(id, request.clone());
+        });
+        if owners.iter().any(|owner| self.open.contains(owner)) {
+            self.note_cause(now);
+        }
+        if !done && !owners.is_empty() {
+            self.document.requests_in_flight.insert(id, owners);
+        }
+    }
+
+    fn observe_text(&mut self, change: &TextChange, now: Millis) {
+        let noise = &mut self.document.noise;
+        let in_step = !self.open.is_empty();
+        let mut found = change.places.clone();
+        found.retain(|place| noise.note_change(*place, in_step, now));
+        if change.places.iter().any(|place| !noise.is_noise(*place, now)) {
+            self.last_activity = now;
+        }
+        let shown: Vec<_> = change
+            .shown
+            .iter()
+            .filter(|text| self.options.text && !noise.is_noise(text.place, now) && !noise.is_noise(text.element, now))
+            .collect();
+
+        let sharing = self.sharing();
+        let gone: BTreeSet<_> = change.gone.iter().collect();
+        let kept = if found.is_empty() { &[][..] } else { self.closed.make_contiguous() };
+        for number in sharing.iter().chain(kept) {
+            let Some(step) = self.steps.get_mut(number) else { continue };
+            let is_open = self.open.contains(number);
+            if step.remove_text(|text| {
+                found.contains(&text.place) || found.contains(&text.element) || is_open && gone.contains(&text.id)
+            }) {
+                self.changed.insert(*number);
+            }
+        }
+        if !shown.is_empty() {
+            self.change(&sharing, |step| {
+                shown.iter().for_each(|text| step.add_text((*text).clone()));
+                if change.cut {
+                    step.note_cut(EffectKind::Text);
+                }
+            });
+        }
+    }
+
+    fn observe_landing(&mut self, landing: &Landing, now: Millis) {
+        let is_loaded = !self.document.is_ready && self.navigating_since.is_some();
+        let has_moved = !self.document.url.is_empty() && self.document.url != landing.url;
+        self.document.url.clone_from(&landing.url);
+        self.document.is_ready = true;
+        if is_loaded {
+            // The page may have asked for the next one before it was ready itself.
+            self.navigating_since.take_if(|_| self.document.destination.is_none());
+            self.restart_waits(now);
+        }
+        let mut landed = self.sharing();
+        landed.retain(|number| is_loaded || has_moved || self.steps[number].effects.landed.is_some());
+        self.change(&landed, |step| step.land(landing.clone()));
+        if has_moved {
+            self.note_cause(now);
+        }
+    }
+
+    fn leave_document(&mut self, now: Millis) {
+        if let Some(url) = std::mem::take(&mut self.document).destination {
+            self.share(|step| step.effects.landed = Some(Landing { url: url.clone(), ..Landing::default() }));
+        }
+        for (number, step) in &mut self.steps {
+            step.leave_document(!self.open.contains(number));
+        }
+        self.changed.extend(self.sharing());
+        self.navigating_since = Some(now);
+    }
+}

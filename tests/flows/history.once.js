@@ -1,0 +1,51 @@
+// Playwright turns the back/forward cache off. With it, as in a person's browser, a page may start before the last has left.
+
+import { call } from '../apps/scenarios.js';
+import { launchOptions } from '../support/browser.js';
+import { expect, html, SCRIPT, test } from '../support/fixtures.js';
+import { outlineOf, stepsOf } from './support.js';
+
+test.use({ launchOptions: { ...launchOptions(true), ignoreDefaultArgs: ['--disable-back-forward-cache'] } });
+
+const pageNamed = (name, more = '') =>
+  html(`${SCRIPT}<h1>${name}</h1><a href="/two">Next</a><button onclick="history.back()">Return</button><script>
+    document.modelContext.registerTool({ name: 'work', description: 'Works.', execute: () => 'done' });
+    onpageshow = () => (window.shown = '${name}');
+    onpagehide = () => (window.shown = undefined);
+    ${more}
+  </script>`);
+
+for (const [how, more] of [
+  ['may be cached', ''],
+  ['are loaded again', `navigator.locks.request('keeps the page out of the cache', () => new Promise(() => {}))`],
+]) {
+  test(`one flow carries on through Back and Forward, with pages that ${how}`, async ({ page, site }) => {
+    site.add('/two', pageNamed('Two', more));
+    await page.goto(site.add('/one', pageNamed('One', more)));
+    await call(page, 'work');
+    // Playwright does not follow a page that is restored, so the rest goes through DevTools.
+    const devtools = await page.context().newCDPSession(page);
+    const evaluate = async (expression) =>
+      (await devtools.send('Runtime.evaluate', { expression, awaitPromise: true }).catch(() => ({}))).result?.value;
+    const arrive = (name) => expect.poll(() => evaluate('window.shown')).toBe(name);
+    const traverse = async (by, name) => {
+      const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory');
+      await devtools.send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex + by].id });
+      await arrive(name);
+    };
+    const button = await page.getByText('Return').boundingBox();
+    await page.getByText('Next').click();
+    await arrive('Two');
+    await traverse(-1, 'One');
+    await traverse(1, 'Two');
+    await page.mouse.click(button.x + 5, button.y + 5);
+    await arrive('One');
+
+    const steps = async () => {
+      const recording = JSON.parse(await evaluate('machvive.callLog.exportAsync()'));
+      const landings = stepsOf(recording).map(({ effects }) => effects?.landed?.url.slice(-3));
+      return outlineOf(recording).map((step, at) => [step, landings[at]].join(' ').trim());
+    };
+    await expect.poll(steps).toEqual(['work', 'click Next two', 'back one', 'forward two', 'click Return one']);
+  });
+}
