@@ -13,7 +13,7 @@ use crate::fingerprints::{Fingerprint, Fingerprints};
 use crate::known::{Known, spellings};
 use crate::names::{Names, Role};
 use crate::placeholder::placeholder;
-use crate::randomness::{is_common, looks_random};
+use crate::randomness::{is_common, is_random_token, is_uuid, looks_random};
 use crate::secrecy::{Grade, Secrecy, scheme_length};
 use crate::walk::{Guard, Walk};
 
@@ -183,6 +183,14 @@ impl Masker {
         let grade = secrecy.grade(value).filter(|_| secrecy >= Secrecy::Always || !is_json(value))?;
         let (scheme, secret) = value.split_at(scheme_length(value));
         Some([scheme, &placeholder(self.note_with_parts(secret, grade, scope))].concat())
+    }
+
+    /// Takes each long random word of a short text for a secret. The search for echoes then masks it.
+    pub(crate) fn note_random_words(&mut self, text: &str, scope: &mut Scope) {
+        let words = text.split(|ch: char| !ch.is_ascii_alphanumeric() && ch != '-' && ch != '_');
+        for word in words.filter(|word| text.len() <= 512 && is_random_token(word) && !is_uuid(word)) {
+            self.note(word, Grade::Sure, scope);
+        }
     }
 
     /// A cookie header holds several secrets, each of which may turn up alone.

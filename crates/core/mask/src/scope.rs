@@ -95,9 +95,19 @@ impl Scope {
         }
     }
 
+    /// Whether the outcome is that of a tool such as `create_api_key`, so that a random word in it is the key.
+    pub(super) fn gives_secret(&self) -> bool {
+        self.past_params && self.purpose >= Secrecy::Always
+    }
+
     /// As [`Self::purpose`], for a field named `code`.
     pub(super) fn purpose_of_code(&self) -> Secrecy {
-        if self.signs_in && !self.past_params { Secrecy::IfCode } else { self.purpose().min(Secrecy::IfCode) }
+        match (self.signs_in, self.past_params) {
+            (true, false) => Secrecy::IfCode,
+            // An outcome's `code` is often a status.
+            (true, true) if self.purpose == Secrecy::IfCode => Secrecy::IfMixed,
+            _ => self.purpose().min(Secrecy::IfCode),
+        }
     }
 
     /// `key` is still escaped. The empty key stands for the whole value.

@@ -11,7 +11,7 @@ use crate::{is_placeholder, placeholders};
 /// Single words that tell how a secret stands.
 static STATES: WordList = WordList::new(
     "required optional missing unset set none null nil undefined true false ok valid expired revoked changed unchanged \
-    updated hidden redacted masked removed enabled disabled configured string n/a",
+    updated hidden redacted masked removed enabled disabled configured string yes no oauth2 auth0 n/a",
 );
 
 /// Words that make a phrase a message about a secret.
@@ -66,7 +66,8 @@ impl Secrecy {
         }
         let is_secret = match self {
             Self::Marked => true,
-            _ if is_blanked(value) || is_reference(value) => false,
+            _ if is_blanked(value) || value.len() <= 128 && is_reference(value) || STATES.has(value) => false,
+            _ if is_seed_phrase(value) => return Some(Grade::Sure),
             Self::Password | Self::Always => !is_message(value) && !is_path(value),
             _ if placeholders(value).next().is_some() || is_public_format(value) => false,
             _ if !scheme.is_empty()
@@ -149,14 +150,13 @@ fn is_reference(value: &str) -> bool {
 /// `Required`, `Must have at least 8 characters`.
 fn is_message(value: &str) -> bool {
     let mut words = value.split([' ', '.', ',']);
-    STATES.has(value)
-        || is_password_label(value)
-        || value.contains(' ') && (words.any(|word| MESSAGES.has(word)) || value == "not set")
+    is_password_label(value) || value.contains(' ') && (words.any(|word| MESSAGES.has(word)) || value == "not set")
 }
 
 fn is_path(value: &str) -> bool {
     let is_plain = |part: &str| !looks_random(part) && !part.contains(['+', '=']);
-    ["/", "~/", "./"].iter().any(|start| value.starts_with(start))
+    value.len() <= 256
+        && ["/", "~/", "./"].iter().any(|start| value.starts_with(start))
         && value.matches('/').count() > 1
         && value.split('/').all(is_plain)
 }
@@ -182,12 +182,15 @@ fn is_public_format(value: &str) -> bool {
 /// What a lexer, a design system or an exchange calls a token.
 fn is_ordinary(value: &str) -> bool {
     let first = value.trim_start_matches(['-', '$']).split(['.', '-', '/', '_']).next().unwrap_or_default();
-    let is_of_design =
-        value.starts_with("--") || listed("color colors spacing space font radius shadow size brand", first);
+    let is_of_design = value.starts_with("--")
+        || listed("color colors spacing space font radius shadow size brand primary secondary gray", first);
     let is_word = value.chars().all(char::is_alphabetic) && value.chars().count() < 16;
+    let is_ticker = value.len() <= 6 && value.contains(char::is_uppercase) && !value.contains(char::is_lowercase);
     !looks_random(value)
         && (is_word
             || is_of_design
+            || is_ticker
+            || value.starts_with("<|")
             || value.len() < 4
             || value.contains(' ') && !is_pair(value)
             || !value.contains(char::is_alphanumeric))
@@ -207,4 +210,14 @@ fn is_code(value: &str) -> bool {
 fn is_pair(value: &str) -> bool {
     let first = value.split([';', ' ']).next().unwrap_or_default();
     first.split_once(['=', ':']).is_some_and(|(name, value)| !name.is_empty() && value.len() >= 3)
+}
+
+/// Twelve or more small words in a row, as a wallet's recovery phrase has.
+pub(crate) fn is_seed_phrase(text: &str) -> bool {
+    let is_seed = |word: &str| {
+        (3..=8).contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !listed("the and your", word)
+    };
+    text.split(' ').all(is_seed) && text.split(' ').count() >= 12
 }

@@ -25,22 +25,25 @@ pub(super) fn judge(name: &str, words: &[String]) -> Name {
 fn role(words: &[String]) -> Role {
     let Some(last) = words.last() else { return Role::Plain };
     match words.concat().as_str() {
-        "value" | "values" | "val" | "text" | "content" | "defaultvalue" | "newvalue" | "oldvalue" | "currentvalue"
-        | "answer" | "secretstring" | "stringvalue" | "parametervalue" => Role::Value,
-        "name" | "field" | "fieldname" | "header" | "label" | "selector" | "locator" | "element" | "target"
-        | "type" | "inputtype" | "autocomplete" | "placeholder" | "param" | "parameter" | "parameterkey" | "path"
-        | "variable" | "setting" | "property" => Role::Label,
+        "value" | "values" | "val" | "v" | "input" | "response" | "text" | "content" | "defaultvalue" | "newvalue"
+        | "oldvalue" | "currentvalue" | "answer" | "secretstring" | "stringvalue" | "parametervalue" => Role::Value,
+        "name" | "field" | "k" | "attribute" | "question" | "fieldname" | "header" | "label" | "selector"
+        | "locator" | "element" | "target" | "type" | "inputtype" | "autocomplete" | "placeholder" | "param"
+        | "parameter" | "parameterkey" | "path" | "variable" | "setting" | "property" => Role::Label,
         "code" | "codes" | "código" | "код" => Role::Code,
         "key" => Role::Key,
         "id" => Role::Id,
-        "new" | "old" | "current" | "next" | "confirm" | "confirmation" | "repeat" | "again" | "input" | "data"
-        | "result" | "raw" | "plain" | "plaintext" | "hash" | "number" | "digits" | "words" | "phrase" => Role::Part,
+        "new" | "old" | "current" | "next" | "confirm" | "confirmation" | "repeat" | "again" | "data" | "result"
+        | "raw" | "plain" | "plaintext" | "hash" | "number" | "digits" | "words" | "phrase" => Role::Part,
         "user" | "username" | "login" | "email" | "account" | "host" | "ssid" => Role::Login,
+        "securityquestion" => Role::SecurityQuestion,
+        "columns" | "headers" | "rawheaders" | "fields" => Role::Names,
         "pass" => Role::Pass,
         "pincode" => Role::PinCode,
         "city" | "district" | "street" => Role::Place,
         "secret" | "issecret" | "sensitive" | "issensitive" | "masked" | "secured" => Role::Switch,
         _ if listed("errors labels placeholders messages hints translations strings validation", last) => Role::Wording,
+        _ if listed("url uri link", last) && GRANTS.occurs_in(words) => Role::Link,
         _ if IDENTIFIERS.ends(words) => Role::Identifier,
         _ if ABOUT.has(last) => Role::About,
         _ => Role::Plain,
@@ -67,7 +70,7 @@ fn by_last_noun(all: &[String]) -> Option<Secrecy> {
     }
     // A noun may be joined to its modifier, as in `accesstoken`.
     let modifier_of = |noun: &str| {
-        let joined = last.strip_suffix('s').unwrap_or(last).strip_suffix(noun)?;
+        let joined = last.strip_suffix(noun).or_else(|| last.strip_suffix('s')?.strip_suffix(noun))?;
         Some(if joined.is_empty() { modifier } else { joined })
     };
     let is_bare = |noun: &str| last == noun;
@@ -87,10 +90,11 @@ fn by_last_noun(all: &[String]) -> Option<Secrecy> {
                 Secrecy::IfMixed
             }
         }
+        _ if words[0] == "code" && SIGNING_IN.has(last) => Secrecy::IfCode,
         _ if CREDENTIALS.ends(words) => Secrecy::IfMixed,
         _ if SESSIONS.ends(words) => Secrecy::IfOpaque,
         _ if listed("card cards pan cc", last) => Secrecy::IfCard,
-        _ if is_bare("key") || whole == "code" || HINTS.has(last) => Secrecy::IfRandom,
+        _ if is_bare("key") || whole == "code" || HINTS.ends(words) => Secrecy::IfRandom,
         _ => return None,
     })
 }
@@ -111,7 +115,8 @@ fn by_other_words(words: &[String]) -> Secrecy {
 /// What a tool's name or a control's label says of the value that it takes, as `set_password` or `Enter your PIN` do.
 pub(crate) fn of_purpose(purpose: &str) -> Secrecy {
     let words = words(purpose);
-    let is_about = words.last().is_some_and(|last| listed("hint question policy rules name url link", last));
+    let is_about = words.last().is_some_and(|last| ABOUT.has(last) && !listed("in on at", last))
+        || words.first().is_some_and(|verb| listed("search find", verb));
     match by_last_noun(&words) {
         _ if is_about => Secrecy::None,
         _ if PASSWORDS.occurs_in(&words) => Secrecy::Password,
@@ -160,4 +165,9 @@ pub fn is_secret_name(name: &str) -> bool {
 /// Whether these words end in one such as `order` or `tracking number`.
 pub(crate) fn names_identifier(text: &str) -> bool {
     text.ends_with(char::is_alphabetic) && IDENTIFIERS.ends(&words(text))
+}
+
+/// Whether a segment of a URL's path says that what follows grants access, as `reset-password` does.
+pub(crate) fn grants_access(segment: &str) -> bool {
+    GRANTS.occurs_in(&words(segment))
 }

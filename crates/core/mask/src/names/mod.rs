@@ -8,7 +8,7 @@ use machvive_model::json;
 use crate::secrecy::Secrecy;
 use crate::words::words;
 pub use judge::is_secret_name;
-pub(crate) use judge::{is_about_signing_in, is_password_label, names_identifier, of_purpose};
+pub(crate) use judge::{grants_access, is_about_signing_in, is_password_label, names_identifier, of_purpose};
 
 const CACHE_SLOTS: usize = 2048;
 
@@ -34,6 +34,10 @@ pub(crate) enum Role {
     Code,
     /// `errors`, `labels`: its `password` is wording.
     Wording,
+    /// `resetUrl`: its random part is a secret.
+    Link,
+    /// `columns`, `headers`: a list of names, of the cells in the rows that follow or each of the next item.
+    Names,
     /// `city`: an Indian postcode may follow.
     Place,
     PinCode,
@@ -48,6 +52,8 @@ pub(crate) enum Role {
     Id,
     /// `sensitive`, which makes the value beside it secret if it is `true`.
     Switch,
+    /// It makes the `answer` beside it a password.
+    SecurityQuestion,
     /// `user`, which makes the `pass` beside it a password.
     Login,
     Pass,

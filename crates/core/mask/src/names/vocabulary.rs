@@ -3,20 +3,21 @@
 use crate::words::WordList;
 
 pub static PASSWORDS: WordList = WordList::new(
-    "password passwords passwd passphrase pwd pswd psw pw mnemonic seedphrase seedwords recoveryphrase secretphrase \
+    "password passwords passwd passphrase passcode secretword securityword memorableword wifikey wpakey pwd pswd psw pw mnemonic seedphrase seedwords recoveryphrase secretphrase \
     backupphrase recoverywords securityanswer securityanswers secretanswer maidenname passwort kennwort motdepasse mdp \
     contraseña contrasena contrasenya senha palavrapasse wachtwoord hasło haslo heslo geslo lösenord losenord passord \
-    adgangskode salasana jelszó jelszo şifre sifre parola parolă lozinka katasandi sandi matkhau mậtkhẩu пароль парола \
+    adgangskode salasana jelszó jelszo şifre şifren şifreniz sifre claveacceso clavedeacceso parola parolă lozinka katasandi sandi matkhau mậtkhẩu пароль парола \
     κωδικόςπρόσβασης סיסמה סיסמא كلمةالمرور كلمةالسر رمزعبور گذرواژه पासवर्ड পাসওয়ার্ড",
 );
 
 /// These also count at the end of a longer word, as in `newpassword`, and in scripts that have no spaces.
-pub const PASSWORD_ENDINGS: [&str; 13] = [
+pub const PASSWORD_ENDINGS: [&str; 14] = [
     "password",
     "passwd",
     "passwort",
     "kennwort",
     "wachtwoord",
+    "пароль",
     "密码",
     "密碼",
     "口令",
@@ -37,7 +38,7 @@ pub const SECRET_ENDINGS: [&str; 4] = ["secret", "apikey", "密钥", "令牌"];
 
 /// Short secrets of digits.
 pub static CODES: WordList = WordList::new(
-    "otp totp hotp mfa tan pin mpin pincode pinnumber passcode cvv cvc cvn csc cvvcode cvccode ssn socialsecurity \
+    "otp totp hotp mfa pin mpin pincode pinnumber onetimecode cvv cvc cvn csc cvvcode cvccode ssn socialsecurity \
     socialsecuritynumber cardnumber cardnum cardno creditcard debitcard ccnumber ccnum accountnumber accountno \
     kreditkartennummer kartennummer bestätigungscode sicherheitscode codedevérification códigodeverificación \
     códigodeverificação codigoverificacion кодподтверждения",
@@ -53,8 +54,9 @@ pub static CREDENTIALS: WordList = WordList::new(
 pub static SESSIONS: WordList = WordList::new("session sessions sess sid sessionid sessid tokens keys hmac");
 
 /// Secret only where the value is long and random.
-pub static HINTS: WordList =
-    WordList::new("signature sig ticket verifier assertion seed magic invite invitation pepper");
+pub static HINTS: WordList = WordList::new(
+    "signature sig ticket verifier assertion seed magic invite invitation pepper pat sas wif access refresh recovery rememberme appid",
+);
 
 /// Before `token`.
 pub static SECRET_TOKENS: WordList = WordList::new(
@@ -66,7 +68,7 @@ pub static CURSORS: WordList = WordList::new(
     idempotency cancel cancellation progress unexpected illegal design color colour theme stop eos bos pad",
 );
 pub static COINS: WordList =
-    WordList::new("from to input output base quote native sell buy reward source target search first last");
+    WordList::new("from to input output base quote native sell buy reward source target search first last game queue");
 
 /// Before `key`.
 pub static SECRET_KEYS: WordList = WordList::new(
@@ -81,13 +83,13 @@ pub static PUBLIC_KEYS: WordList = WordList::new(
 /// Before `code`.
 pub static SECRET_CODES: WordList = WordList::new(
     "verification verify sms otp totp mfa fa tfa factor auth authorization authentication authenticator security secret \
-    recovery backup reset access login signin time activation digit email pass door gate alarm unlock lock entry oob \
+    recovery backup reset access login signin activation digit email pass door gate alarm unlock lock entry oob \
     device card challenge magic pairing",
 );
 
 /// Before `pass`.
 pub static SECRET_PASSES: WordList = WordList::new(
-    "old new current confirm user admin root login auth basic temp smtp imap pop mail email db database sql mysql pg \
+    "old new re current confirm user admin root login auth basic temp smtp imap pop mail email db database sql mysql pg \
     postgres mongo redis ftp sftp ssh ldap proxy wifi vpn key store keystore master app api",
 );
 pub static TICKET_PASSES: WordList = WordList::new(
@@ -109,7 +111,7 @@ pub static ABOUT: WordList = WordList::new(
     ttl timeout policy rules consent strength score usage used budget required enabled status state symbol brand last \
     four prefix suffix preview fingerprint index position offset amount price cost total balance supply decimals address \
     version scope scopes provider issuer method mode format algorithm alg changed updated created attempts error role \
-    arn ref site currency",
+    arn ref mint contract holder pattern channel site currency",
 );
 
 /// A last word that makes a field an identifier, however much it looks like a card number.
@@ -132,4 +134,10 @@ pub static OTHER_CODES: WordList = WordList::new("promo coupon discount voucher 
 pub static SIGNING_IN: WordList = WordList::new(
     "verify verification verifying login signin logon authenticate auth otp totp mfa fa tfa factor sms unlock digit \
     confirmemail confirmphone onetime",
+);
+
+/// Words of a URL, or of its field's name, that make a random part of it what grants access.
+pub static GRANTS: WordList = WordList::new(
+    "hook hooks webhook webhooks reset password recover recovery verify verification confirm confirmation activate \
+    activation invite invites invitation invitations magic magiclink login signin auth token secret private unsubscribe",
 );

@@ -41,8 +41,11 @@ const ENDINGS: [(Kind, &str); 7] = [
 ];
 
 const PEOPLE: &str = "user customer client contact person people passenger traveler traveller guest patient recipient \
-    sender member employee student applicant candidate attendee buyer owner holder cardholder driver tenant subscriber \
-    payer payee beneficiary billing shipping delivery billto shipto profile spouse parent child guardian lead your my me";
+    sender member employee student applicant candidate attendee buyer owner holder cardholder driver subscriber payer \
+    payee beneficiary billto shipto spouse guardian your my";
+
+/// An object of this name is about a person, but a text of this name is no person's name.
+const DETAILS: &str = "billing shipping delivery profile me";
 
 /// Before `address`, these make it no street.
 const NOT_STREETS: &str = "ip mac wallet token contract server host remote local bind listen web url memory network";
@@ -56,7 +59,11 @@ pub(super) enum Field {
     Name,
     /// `customer`: its members are a person's, and as text it may be a name.
     Person,
-    /// `line1` or `number`, which is whatever its object is.
+    /// `shipping`: its members are a person's.
+    Details,
+    /// `line1`, of an address if its object is one or a person's.
+    Line,
+    /// `number`, which is whatever its object is.
     Part,
     /// `name` or `label` in `{"label": "Phone", "value": …}` gives the name of this one.
     Value,
@@ -73,17 +80,20 @@ pub(super) fn field(name: &str) -> Field {
         Some((Kind::Street, _)) if listed(NOT_STREETS, previous) => Field::Plain,
         Some((kind, _)) => Field::Is(*kind),
         // `userName` is a login, which a replay needs as it is.
-        None if matches!(last.as_str(), "name" | "names") && previous != "user" && is_person(previous) => {
+        None if matches!(last.as_str(), "name" | "names")
+            && previous != "user"
+            && (is_person(previous) || listed("billing shipping", previous)) =>
+        {
             Field::Is(Kind::Name)
         }
         None if listed("name displayname nom nombre nome first last given family middle", &words.concat()) => {
             Field::Name
         }
         None if is_person(last) || ends_with("billto shipto") => Field::Person,
+        None if listed(DETAILS, last) => Field::Details,
+        None if before.is_empty() && listed("line lines", last) => Field::Line,
         None if before.is_empty() && listed("value values", last) => Field::Value,
-        None if before.is_empty() && listed("line lines number formatted full day month home work", last) => {
-            Field::Part
-        }
+        None if before.is_empty() && listed("number formatted full day month home work", last) => Field::Part,
         None => Field::Plain,
     }
 }
@@ -91,11 +101,11 @@ pub(super) fn field(name: &str) -> Field {
 /// Whether a tool of this name deals with one person, so that a bare `name` among its params is theirs.
 pub(super) fn is_about_a_person(tool: &str) -> bool {
     let words = words(tool);
-    let signs_up =
-        |word: &String| listed("register signup book booking reserve reservation rsvp checkout subscribe", word);
-    words.last().is_some_and(|last| listed(PEOPLE, last))
-        || words.iter().any(signs_up)
-        || words.concat().contains("signup")
+    let signs_up = |verb: &String| listed("register sign signup book reserve rsvp checkout subscribe", verb);
+    let is_theirs = |noun: &String| {
+        listed(PEOPLE, noun) || listed(DETAILS, noun) || listed("booking reservation", noun) && words[0] != "get"
+    };
+    words.first().is_some_and(signs_up) || words.last().is_some_and(is_theirs)
 }
 
 /// What a control's `autocomplete` or `type` says that it holds.

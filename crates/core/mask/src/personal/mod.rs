@@ -110,6 +110,10 @@ impl Replacer {
         let is_item = member.key.is_empty();
         match (if is_item { outer } else { self.field(member.key) }, outer) {
             (Field::Is(kind), _) | (Field::Part | Field::Value, Field::Is(kind)) => Some(kind),
+            (Field::Line, Field::Is(Kind::Street) | Field::Person | Field::Details) => Some(Kind::Street),
+            (Field::Line, _) if is_item => {
+                container.path.iter().any(|key| self.field(key) == Field::Is(Kind::Street)).then_some(Kind::Street)
+            }
             (Field::Person, _) => json::unquoted(member.value).filter(|text| is_full_name(text)).map(|_| Kind::Name),
             (Field::Name, _) if !is_item && self.is_person(container, outer) => Some(Kind::Name),
             (Field::Value, _) if !is_item => {
@@ -137,9 +141,10 @@ impl Replacer {
         };
         let is_personal = |field| matches!(field, Field::Is(kind) if kind != Kind::Street);
         let is_of_tool = container.path.is_empty() && fields::is_about_a_person(&self.place.subject);
-        let has_sign = matches!(outer, Field::Person | Field::Name | Field::Is(Kind::Street | Kind::Name))
-            || is_of_tool
-            || members.iter().any(|member| member.value == "\"Person\"" || is_personal(self.field(member.key)));
+        let has_sign =
+            matches!(outer, Field::Person | Field::Details | Field::Name | Field::Is(Kind::Street | Kind::Name))
+                || is_of_tool
+                || members.iter().any(|member| member.value == "\"Person\"" || is_personal(self.field(member.key)));
         has_sign && !members.iter().any(is_thing)
     }
 

@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::Kind;
 use super::shapes::{self, words_of};
-use crate::runs::run_end;
+use crate::runs::{around, run_end};
 
 /// What was found.
 pub(super) enum Mention {
     Of(Kind),
     /// Digit groups, which are personal if they repeat a known phone number.
     Digits,
+    /// What follows `Name:`, which is a person's if the text has other personal data.
+    SomeName,
 }
 
 /// What this word, after that one, announces.
@@ -22,10 +24,11 @@ fn announced(previous: &str, word: &str, next_gap: &str) -> Option<Kind> {
         }
         "born" | "birth" | "dob" | "birthday" | "birthdate" | "dateofbirth" => Some(Kind::BirthDate),
         "passport" | "passportnumber" => Some(Kind::Document),
-        "dear" | "mr" | "mrs" | "ms" | "miss" if matches!(next_gap, " " | ". ") => Some(Kind::Name),
+        "dear" | "dr" | "mr" | "mrs" | "ms" | "miss" if matches!(next_gap, " " | ". ") => Some(Kind::Name),
         "hi" | "hello" | "welcome" | "thanks" if next_gap == ", " || word == "hi" && next_gap == " " => {
             Some(Kind::Name)
         }
+        "address" if is_label => Some(Kind::Street),
         "back" if previous == "welcome" => Some(Kind::Name),
         "name"
             if matches!(
@@ -45,7 +48,7 @@ fn announced(previous: &str, word: &str, next_gap: &str) -> Option<Kind> {
     }
 }
 
-/// Reports each mention, in order. None overlaps another.
+/// Reports each mention. They may overlap.
 pub(super) fn scan(text: &str, report: &mut dyn FnMut(Range<usize>, Mention)) {
     let mut emails = memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|sign| shapes::email(text, sign)).peekable();
     let (mut done, mut expected) = (0, None);
@@ -53,6 +56,7 @@ pub(super) fn scan(text: &str, report: &mut dyn FnMut(Range<usize>, Mention)) {
     for word in words_of(text) {
         if let Some(email) = emails.next_if(|email| email.start < word.end) {
             done = done.max(email.end);
+            display_name(text, email.start).into_iter().for_each(|name| report(name, Mention::Of(Kind::Name)));
             report(email, Mention::Of(Kind::Email));
         }
         if word.start < done {
@@ -62,6 +66,9 @@ pub(super) fn scan(text: &str, report: &mut dyn FnMut(Range<usize>, Mention)) {
             (done, expected) = (if matches!(mention, Mention::Digits) { word.end } else { range.end }, None);
             report(range, mention);
             continue;
+        }
+        if let Some(name) = text[word.start..].strip_prefix("Name: ").map(|name| text.len() - name.len()) {
+            shapes::person_name(text, name).into_iter().for_each(|end| report(name..end, Mention::SomeName));
         }
         std::mem::swap(&mut previous, &mut lower);
         lower.clear();
@@ -82,6 +89,11 @@ fn mention_at(text: &str, word: Range<usize>, expected: Option<Kind>) -> Option<
     let of = |kind, end: Option<usize>| end.map(|end| (start..end, Mention::Of(kind)));
     let announced = match expected {
         Some(Kind::BirthDate) => of(Kind::BirthDate, shapes::date(text, start)),
+        Some(Kind::Street)
+            if first.len() <= 5 && first.starts_with(char::is_numeric) && text[word.end..].starts_with(' ') =>
+        {
+            of(Kind::Street, shapes::person_name(text, word.end + 1))
+        }
         Some(Kind::Name) => of(Kind::Name, shapes::person_name(text, start)),
         Some(Kind::Document) if first.len() >= 6 && first.contains(|ch: char| ch.is_ascii_digit()) => {
             of(Kind::Document, Some(word.end))
@@ -105,6 +117,14 @@ fn mention_at(text: &str, word: Range<usize>, expected: Option<Kind>) -> Option<
         .or_else(|| of(Kind::Iban, shapes::iban(text, start)))
         .or_else(|| of(Kind::Street, shapes::street(text, word.clone())))
         .or_else(digits)
+}
+
+/// The two words before the address in `Ada Lovelace <ada@mail.com>`.
+fn display_name(text: &str, email_start: usize) -> Option<Range<usize>> {
+    let end = text[..email_start].strip_suffix(" <")?.len();
+    let (before, _) = around(text, end, 60);
+    let start = end - before.len() + before.rmatch_indices(' ').nth(1).map_or(0, |(space, _)| space + 1);
+    (shapes::person_name(text, start) == Some(end)).then_some(start..end)
 }
 
 /// Whether the text holds an e-mail address.

@@ -10,7 +10,7 @@ pub(super) const MONTHS: &str = "january february march april may june july augu
 
 /// Words that follow a street's own name.
 const STREET_ENDINGS: &str = "street st road rd avenue ave boulevard blvd lane ln drive dr court ct terrace place pl \
-    square way parkway pkwy highway close crescent circle gardens row";
+    square way parkway pkwy highway close crescent circle gardens row grove mews trail";
 /// Words that come before it.
 const STREET_OPENINGS: &str = "rue avenue boulevard chemin allée impasse calle avenida rua viale piazza";
 /// Endings of a street's name that is written as one word.
@@ -105,9 +105,11 @@ pub(super) fn is_phone(number: &str) -> bool {
     match groups[..] {
         [_, _] if number.contains('.') => false,
         _ if number.starts_with('+') => digits >= 9 || digits == 8 && groups.len() > 1,
-        [3, 3, 4] | [1, 3, 3, 4] => !number.contains('/'),
+        [3, 3, 4] => !number.contains('/') && !number.starts_with('1'),
+        [1, 3, 3, 4] => number.starts_with('1'),
         [2..=5, _, ..] => {
-            let is_national = number.trim_start_matches('(').starts_with('0') && (10..=12).contains(&digits);
+            let is_national =
+                number.trim_start_matches('(').starts_with('0') && (10..=12).contains(&digits) && groups != [4; 3];
             is_national && (groups == [2; 5] || date(number, 0).is_none()) && groups.iter().all(|size| *size >= 2)
         }
         _ => false,
@@ -168,6 +170,10 @@ pub(super) fn street(text: &str, first: Range<usize>) -> Option<usize> {
     let word = &text[first.clone()];
     let is_house_number = |word: &str| word.len() <= 5 && word.starts_with(|ch: char| ch.is_ascii_digit());
     let mut rest = following(text, first.end);
+    if is_capitalised(word) && listed(STREET_OPENINGS, word) {
+        let name = rest.take(5).take_while(|(word, _)| !word.starts_with(char::is_lowercase) || is_street_word(word));
+        return name.skip(1).find(|(word, _)| is_house_number(word)).map(|(_, end)| end);
+    }
     if !is_house_number(word) {
         let is_street =
             is_capitalised(word) && STREET_SUFFIXES.iter().any(|end| word.len() > end.len() && word.ends_with(end));

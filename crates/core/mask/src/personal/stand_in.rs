@@ -30,7 +30,7 @@ const MAX_ATTEMPTS: u64 = 24;
 
 /// Words of a name that are nobody's.
 pub(super) const NOT_NAMES: &str = "mr mrs ms miss mx dr prof sir jr sr van von der den de la del di da bin al and the \
-    test user admin guest customer anonymous unknown none null undefined n a world there everyone team all madam";
+    test user admin guest customer anonymous unknown none null undefined n a world there everyone team all madam fi";
 
 /// The stand-ins of one file. Under one key a value has the same one in every file, unless another value took it first.
 pub(super) struct StandIns {

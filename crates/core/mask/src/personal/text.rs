@@ -21,6 +21,10 @@ const COMMON_WORDS: &str = "green brown white black gray grey rose may june apri
     young long little king baker cook miller hunter page price rich wood stone hill hall park west north day summer \
     chase bell love best case max pat sue art ray dawn lane street field ford jordan paris victoria new an he so do li";
 
+/// Words that make a name a company's or a thing's.
+const THINGS: &str = "ltd inc llc gmbh corp company express standard delivery shipping default web app mobile chrome \
+    safari firefox order service support";
+
 /// Where a string stands in its JSON value.
 #[derive(Clone, Copy)]
 pub(super) struct Spot<'a> {
@@ -109,7 +113,11 @@ fn personal_part(kind: Kind, value: &str) -> Option<Range<usize>> {
         Kind::Document => whole(digits >= 3 && (5..=30).contains(&value.len())),
         Kind::Iban => whole(digits >= 6 && (15..=42).contains(&value.len())),
         // The town and the postcode stay: they identify nobody, and a shop needs them to quote a delivery.
-        Kind::Street if value.contains([' ', '\n']) || !value.is_ascii() => {
+        Kind::Street
+            if value.contains([' ', '\n'])
+                || !value.is_ascii()
+                || digits == 0 && value.starts_with(char::is_uppercase) =>
+        {
             let mut lines = value.split([',', '\n']).map(str::trim);
             let has_street = |line: &&str| {
                 line.contains(char::is_numeric) || words_of(line).any(|word| shapes::is_street_word(&line[word]))
@@ -123,7 +131,7 @@ fn personal_part(kind: Kind, value: &str) -> Option<Range<usize>> {
                 .filter(has_street)
                 .find(is_named)
                 .or_else(|| lines.find(has_street))
-                .or((!value.is_ascii()).then_some(value))?;
+                .or((!value.contains(',') && !value.starts_with(char::is_lowercase)).then_some(value))?;
             Some(0..line.as_ptr().addr() - value.as_ptr().addr() + line.len()).filter(|_| !value.contains('@'))
         }
         Kind::Street => None,
@@ -134,7 +142,7 @@ impl Replacer {
     /// `kind` is what the string's field says that it is.
     pub(super) fn value(&mut self, text: &str, kind: Option<Kind>, spot: Spot) -> Option<String> {
         let mut found: Vec<_> = kind.and_then(|kind| Some((personal_part(kind, text)?, kind))).into_iter().collect();
-        let encoded = self.encoded_parts(text, spot);
+        let (encoded, mut names) = (self.encoded_parts(text, spot), Vec::new());
         prose::scan(text, &mut |range, mention| match mention {
             Mention::Of(kind) => found.push((range, kind)),
             Mention::Digits
@@ -143,7 +151,11 @@ impl Replacer {
                 found.push((range, Kind::Phone));
             }
             Mention::Digits => {}
+            Mention::SomeName => names.push((range, Kind::Name)),
         });
+        if !found.is_empty() {
+            found.extend(names);
+        }
         self.replace(text, found, encoded, spot)
     }
 
@@ -185,7 +197,12 @@ impl Replacer {
     }
 
     fn stand_in(&mut self, kind: Kind, value: &str, spot: Spot) -> Option<String> {
-        if kind == Kind::Email && shapes::is_nobodys(value) || stand_ins(value).next().is_some() && kind != Kind::Name {
+        let is_nobodys = match kind {
+            Kind::Email => shapes::is_nobodys(value),
+            Kind::Name => words_of(value).any(|word| listed(THINGS, &value[word])),
+            _ => false,
+        };
+        if is_nobodys || stand_ins(value).next().is_some() && kind != Kind::Name {
             return None;
         }
         let stand_in = Some(self.stand_ins.of(kind, value)).filter(|stand_in| stand_in != value)?;
@@ -211,12 +228,13 @@ impl Replacer {
         if memchr::memchr2(b'=', b'%', text.as_bytes()).is_none() {
             return Vec::new();
         }
-        let mut parts = Vec::new();
+        let (mut parts, has_contact) = (Vec::new(), text.contains("email=") || text.contains("phone="));
         for part in text.split(|ch: char| ch.is_whitespace() || "?&#/\"<>".contains(ch)) {
             let (name, written) = part.split_once('=').unwrap_or(("", part));
             let start = written.as_ptr().addr() - text.as_ptr().addr();
             let kind = match self.field(&percent_decode_str(name).decode_utf8_lossy()) {
                 Field::Is(kind) => Some(kind),
+                Field::Name if has_contact => Some(Kind::Name),
                 _ => None,
             };
             let has_plus = !name.is_empty() && written.contains('+') && !written.contains('@');

@@ -10,8 +10,9 @@ use crate::names::Role;
 use crate::runs::{is_word, run_end, run_start};
 use crate::secrecy::{Secrecy, scheme_length};
 
-/// How far a value is read before it is known to be secret.
+/// How far a line or a quotation is read before it is known to be secret, and how far a word is.
 const MAX_VALUE_BYTES: usize = 512;
+const MAX_PROBED_BYTES: usize = 128;
 
 impl Scan<'_> {
     /// `at` is after the sign.
@@ -61,8 +62,11 @@ impl Scan<'_> {
             [b'{' | b'[', b'"' | b'\'' | b' ' | b'}' | b']', ..] | [b'{' | b'['] => return None,
             _ => {}
         }
-        if name.to_ascii_lowercase().ends_with("cookie") && bytes[at - 1] == b':' && line.contains('=') {
-            return self.graded(secrecy, start..run_end(bytes, start, |byte| !b"\r\n\"'".contains(&byte)));
+        if name.to_ascii_lowercase().ends_with("cookie")
+            && bytes[at - 1] == b':'
+            && line.split(' ').next().is_some_and(|first| first.contains('='))
+        {
+            return self.graded(Secrecy::Marked, start..run_end(bytes, start, |byte| !b"\r\n\"'".contains(&byte)));
         }
         let value_start = start + scheme_length(line);
         let end =
@@ -83,8 +87,13 @@ impl Scan<'_> {
     /// Where an unquoted value ends. A password may hold any punctuation, so only what starts another field ends it.
     pub(super) fn value_end(&self, secrecy: Secrecy, start: usize) -> usize {
         let text = self.text;
-        let rest =
-            if secrecy >= Secrecy::Always { &text[start..] } else { json::prefix(&text[start..], 8 * MAX_VALUE_BYTES) };
+        // Most such values turn out harmless, and may hold the next clue. So only a long token is read to its end.
+        let beginning = json::prefix(&text[start..], MAX_PROBED_BYTES);
+        let is_token = || {
+            run_end(beginning.as_bytes(), 0, |byte| is_word(byte) || matches!(byte, b'.' | b'+' | b'/' | b'%'))
+                == beginning.len()
+        };
+        let rest = if secrecy >= Secrecy::Always || is_token() { &text[start..] } else { beginning };
         let starts_field = |after: &str| {
             let name = run_end(json::prefix(after, 64).as_bytes(), 0, |byte| is_word(byte) || byte == b' ');
             name > 0 && matches!(after.as_bytes().get(name), Some(b'=' | b':')) || after.starts_with(['"', '\''])
@@ -170,7 +179,8 @@ pub(super) fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
         return Some(start + 1..end - usize::from(end > start + 1 && text[..end].ends_with('"')));
     }
     let (open, close) = QUOTES.iter().find(|(open, _)| rest.starts_with(open))?;
-    let inner = json::prefix(&rest[open.len()..], 8 * MAX_VALUE_BYTES);
+    // A quote that closes itself is closed by the next clue's, at the latest.
+    let inner = json::prefix(&rest[open.len()..], if open == close { usize::MAX } else { MAX_VALUE_BYTES });
     let length = inner.find(close).unwrap_or(inner.len());
     let length = inner[..length].find('\n').unwrap_or(length);
     (length > 0 || open.len() == 1 && *open != "`").then_some(start + open.len()..start + open.len() + length)

@@ -51,8 +51,8 @@ const KEYWORDS: &[&[&str]] = &[
     &["toke", "code", "-beg", "cvv_", "cvc_"],
     &["ecre", "arer", "phra", "rede"],
     &["key_", "pin_", "otp_", "pwd_", "jwt_"],
-    &["senh", "twoo", "nnwo", "mnem", "ntif"],
-    &["ро", "од", "se\u{f1}", "c\u{f3}d"],
+    &["senh", "twoo", "nnwo", "mnem", "ntif", "erif"],
+    &["ро", "од", "se\u{f1}", "c\u{f3}d", "as\u{142}"],
     &["码", "碼", "ド", "호"],
 ];
 

@@ -3,6 +3,7 @@
 mod assignments;
 mod clues;
 mod commands;
+mod keywords;
 mod prose;
 mod shapes;
 mod tables;
@@ -71,6 +72,7 @@ pub(crate) fn scan(text: &str, names: &mut Names) -> Vec<Found> {
             if found.range.start <= clues.at + 8 || found.range.len() > 256 {
                 clues = Clues::from(found.range.end.max(clues.at));
             }
+            scan.further_codes(&found.range);
             scan.found.push(found);
         }
     }
@@ -110,6 +112,21 @@ impl Scan<'_> {
         // An exempt name stays exempt after any words.
         let is_exempt = own.secrecy == Secrecy::None && own.role == Role::About && phrase.secrecy != Secrecy::Marked;
         if is_exempt { own } else { Name { role: own.role, ..phrase } }
+    }
+
+    /// Recovery codes come as a list after one label, each written like the first.
+    fn further_codes(&mut self, first: &Range<usize>) {
+        let (bytes, mut end) = (self.text.as_bytes(), first.end);
+        let is_listed = (8..=24).contains(&first.len());
+        let label = &bytes[first.start.saturating_sub(24)..first.start];
+        for _ in 0..if is_listed && label.windows(4).any(|part| part == b"odes") { 32 } else { 0 } {
+            let start = run_end(&bytes[..bytes.len().min(end + 4)], end, |byte| b", \n-*`".contains(&byte));
+            end = run_end(&bytes[..bytes.len().min(start + 32)], start, is_word);
+            match self.graded(Secrecy::IfCode, start..end).filter(|_| end - start == first.len()) {
+                Some(found) => self.found.push(found),
+                None => break,
+            }
+        }
     }
 
     /// The value in `range` without its `Bearer `, if it is secret under such a name.

@@ -1,15 +1,15 @@
-//! A secret near its name: `Your password is X`, `Invalid token 'X'`, `<password>X</password>`, `--token X`.
+//! A secret near its name in a sentence: `Your password is X`, `Invalid token 'X'`, `X is your code`.
 
 use std::ops::Range;
 
 use machvive_model::json;
 
-use super::assignments::{closes_name, quoted};
-use super::{Found, Scan, is_name_char, shapes, word_start};
+use super::assignments::quoted;
+use super::{Found, Scan};
 use crate::names::{Name, Role, is_about_signing_in};
 use crate::randomness::is_mixed;
 use crate::runs::{around, run_end};
-use crate::secrecy::{Secrecy, is_digits};
+use crate::secrecy::{Secrecy, is_digits, is_seed_phrase};
 use crate::words::{WordList, listed};
 
 /// How many words may lie between a name and its value.
@@ -17,7 +17,7 @@ const MAX_WORDS_BETWEEN: usize = 6;
 
 /// Words after which a value follows.
 static LINKS: WordList =
-    WordList::new("is was are now reads as ist lautet est es é è era is: - – — -> => → | 是 为 為 は 는 은 это");
+    WordList::new("is was are now reads as ist lautet est es é è era / - – — -> => → | 是 为 為 は 는 은 это");
 
 /// Words that make what follows `password:` a remark about it.
 static REMARKS: WordList = WordList::new(
@@ -37,65 +37,6 @@ pub(super) fn is_remark(words: &str) -> bool {
 }
 
 impl Scan<'_> {
-    /// `at` is just after a part of a word that may be a secret's name.
-    pub(super) fn keyword(&mut self, at: usize) -> Option<Found> {
-        let (text, bytes) = (self.text, self.text.as_bytes());
-        let inside = (at.saturating_sub(4)..at - 1).rev().find(|at| text.is_char_boundary(*at))?;
-        if inside < self.keyword_end {
-            return None;
-        }
-        // In a script without spaces, the name ends with the clue.
-        let is_unspaced = text[inside..].starts_with(|ch| ch >= '\u{3000}');
-        let length = text[inside..].chars().take(if is_unspaced { 1 } else { 64 }).take_while(|ch| is_name_char(*ch));
-        let word = word_start(text, inside)..inside + length.map(char::len_utf8).sum::<usize>();
-        self.keyword_end = word.end;
-        let name = &text[word.clone()];
-        if name.ends_with("-BEGIN") {
-            return shapes::private_key(text, word.end - 2).map(Found::sure);
-        }
-        if name.eq_ignore_ascii_case("bearer") || name.eq_ignore_ascii_case("basic") {
-            return shapes::after_scheme(text, word.end, name.len() == 6).map(Found::sure);
-        }
-        if name == "IDENTIFIED" && text[word.end..].starts_with(" BY ") {
-            return self.graded(Secrecy::Password, quoted(text, word.end + 4)?);
-        }
-        let sign = run_end(bytes, word.end, closes_name);
-        if matches!(bytes.get(sign), Some(b':' | b'=')) {
-            return None;
-        }
-        let label = self.label(word.clone());
-        let secrecy = self.in_context(label, word.clone());
-        if secrecy == Secrecy::None {
-            return None;
-        }
-        self.table_column(secrecy, word.clone());
-        let (before, after) = (&text[..word.start], &text[word.end..]);
-        let tag_start = before.strip_suffix(':').map_or(word.start, |prefix| word_start(prefix, prefix.len()));
-        if text[..tag_start].ends_with('<') {
-            return self.element_content(secrecy, word.end);
-        }
-        if let Some(part) = after.strip_prefix("\"\r\n\r\n").filter(|_| before.ends_with("name=\"")) {
-            let start = text.len() - part.len();
-            return self.graded(secrecy, start..run_end(bytes, start, |byte| byte != b'\r'));
-        }
-        if let Some(value) = after.strip_prefix('：') {
-            return self.assigned_value(secrecy, name, text.len() - value.len(), false);
-        }
-        if name.starts_with('-') && after.starts_with(' ') && !after.starts_with(" -") {
-            let value =
-                quoted(text, word.end + 1).unwrap_or_else(|| word.end + 1..self.value_end(secrecy, word.end + 1));
-            return self
-                .graded(secrecy, value.clone())
-                .filter(|_| !is_remark(&text[value.clone()]) || is_mixed(&text[value]));
-        }
-        let is_closing_tag = before.ends_with("</");
-        let is_in_path = before.ends_with('/')
-            || after.starts_with(['/', '?', '+'])
-            || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-        (!is_closing_tag && !is_in_path)
-            .then(|| self.after_label(secrecy, word.end).or_else(|| self.before_label(secrecy, word.start)))?
-    }
-
     /// A bare `code` is a one-time code in a sentence about signing in.
     pub(super) fn in_context(&self, Name { secrecy, role }: Name, word: Range<usize>) -> Secrecy {
         if secrecy > Secrecy::IfRandom || role != Role::Code {
@@ -106,25 +47,17 @@ impl Scan<'_> {
             text.split(|ch: char| !ch.is_ascii_alphanumeric()).any(|run| (3..=8).contains(&run.len()) && is_digits(run))
         };
         let previous = before.trim_end().rsplit(' ').next().unwrap_or_default();
-        let is_other = listed("error status exit promo discount coupon zip postal booking product", previous);
-        let is_yours = before.to_ascii_lowercase().rsplit(' ').take(3).any(|word| word == "your")
+        let is_other = listed("with error status exit promo discount coupon zip postal booking product", previous);
+        let is_yours = before
+            .to_ascii_lowercase()
+            .rsplit(' ')
+            .take(3)
+            .any(|word| listed("your tu su seu votre ihr dein ваш Ваш", word))
             && !listed("confirmation order tracking reference", previous);
         let is_one_time = (has_code(after) || has_code(before))
             && !is_other
             && (is_yours || is_about_signing_in(before) || is_about_signing_in(after));
         if is_one_time { Secrecy::IfCode } else { secrecy }
-    }
-
-    fn element_content(&self, secrecy: Secrecy, name_end: usize) -> Option<Found> {
-        let attributes = json::prefix(&self.text[name_end..], 200).split_once('>')?.0;
-        let start = name_end + attributes.len() + 1;
-        let (start, closer) =
-            if self.text[start..].starts_with("<![CDATA[") { (start + 9, b']') } else { (start, b'<') };
-        let content = json::prefix(&self.text[start..], 8192);
-        let length = memchr::memchr(closer, content.as_bytes())
-            .filter(|at| closer == b']' || content[*at..].starts_with("</"))?;
-        let padding = length - content[..length].trim_start().len();
-        self.graded(secrecy, start + padding..start + padding + content[..length].trim().len())
     }
 
     /// A value that follows its name directly, or after a word such as `is`, in the same sentence.
@@ -134,6 +67,9 @@ impl Scan<'_> {
         let (mut previous, mut is_linked) = ("", text[..label_end].ends_with(':'));
         for index in 0..=MAX_WORDS_BETWEEN {
             let start = self.skip_gap(at, is_linked);
+            if start == label_end && !is_linked && text[..start].ends_with(|ch| ch < '\u{3000}') {
+                return None;
+            }
             let may_be_value = index == 0 || is_linked;
             let quote = quoted(text, start).filter(|range| range.len() < 4096);
             let range = quote.clone().unwrap_or_else(|| start..self.value_end(secrecy.min(Secrecy::IfCode), start));
@@ -148,7 +84,7 @@ impl Scan<'_> {
                 continue;
             }
             let ends_sentence = text[range.end..].trim_start_matches(['.', '!']).is_empty()
-                || text[range.end..].starts_with(['.', '\n']);
+                || text[range.end..].starts_with(['.', ',', '\n']);
             let is_plain_password = secrecy >= Secrecy::Password
                 && (quote.is_some() && !text[at..start].contains(',')
                     || is_linked && ends_sentence && listed("is to", previous) && word.len() > 3)
@@ -185,7 +121,7 @@ impl Scan<'_> {
             });
             let is_tag = |tag: &&str| {
                 listed(
-                    "b i p em br br/ strong code span div td th dt dd pre",
+                    "b i p em br br/ strong code span div td th dt dd pre key string",
                     tag.trim_start_matches('/').split(' ').next().unwrap_or_default(),
                 )
             };
@@ -200,7 +136,7 @@ impl Scan<'_> {
     }
 
     /// `482913 is your verification code`, `Use Xy7!abc as your password`.
-    fn before_label(&self, secrecy: Secrecy, label_start: usize) -> Option<Found> {
+    pub(super) fn before_label(&self, secrecy: Secrecy, label_start: usize) -> Option<Found> {
         let (before, _) = around(self.text, label_start, 120);
         let (lead, between) = [" is your ", " as your ", " is the ", " is not a valid "]
             .iter()
@@ -216,7 +152,9 @@ impl Scan<'_> {
 fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
     let is_number = digits > 0 && word.bytes().all(|byte| byte.is_ascii_digit() || b" -".contains(&byte));
+    let is_stack_frame = word.matches(':').count() > 1 && word.rsplit(':').take(2).all(is_digits);
     let is_address = word.contains("://")
+        || is_stack_frame
         || word.contains('@') && word.rsplit('@').next().is_some_and(|domain| domain.contains('.'));
     match secrecy {
         _ if is_address => false,
@@ -231,15 +169,13 @@ fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
                 || is_number && digits >= 4 && !word.contains('-')
         }
         Secrecy::Always | Secrecy::UnlessOrdinary => word.len() >= 8 && is_mixed(word),
+        Secrecy::IfMixed if word.len() >= 8 && word.contains(char::is_lowercase) => is_mixed(word),
         _ => Secrecy::IfOpaque.grade(word).is_some(),
     }
 }
 
-/// Twelve or more small words in a row, as a wallet's recovery phrase has.
 fn seed_phrase(text: &str, start: usize) -> Option<Range<usize>> {
     let run =
         json::prefix(&text[start..], 256).split(|ch: char| !ch.is_ascii_lowercase() && ch != ' ').next()?.trim_end();
-    let is_phrase = run.split(' ').count() >= 12
-        && run.split(' ').all(|word| (3..=8).contains(&word.len()) && !listed("the and your", word));
-    is_phrase.then_some(start..start + run.len())
+    is_seed_phrase(run).then_some(start..start + run.len())
 }

@@ -7,16 +7,11 @@ use percent_encoding::percent_decode_str;
 
 use super::clues::MIN_PATH_TOKEN;
 use super::{Found, Scan};
+use crate::names::grants_access;
 use crate::randomness::{is_random_token, looks_random};
 use crate::runs::{around, has_byte, is_word, run_end};
 use crate::secrecy::{Grade, Secrecy};
-use crate::words::{WordList, words};
-
-/// Words of a URL after which a random segment is what grants access.
-static GRANTS: WordList = WordList::new(
-    "hook hooks webhook webhooks reset password recover recovery verify verification confirm confirmation activate \
-    activation invite invites invitation invitations magic magiclink login signin auth token secret private unsubscribe",
-);
+use crate::words::listed;
 
 /// A value as `URLSearchParams` reads it.
 pub(crate) fn decode(written: &str) -> Cow<'_, str> {
@@ -60,12 +55,11 @@ pub(super) fn path_token(text: &str, at: usize) -> Option<Found> {
         .filter(is_name)
         .filter(|segment| segment.contains(char::is_alphabetic) && !looks_random(segment));
     let nearest = names.next()?;
-    let grants = |segment: &str| !segment.contains('.') && GRANTS.occurs_in(&words(segment));
-    let is_step = crate::words::listed("accept email link callback", nearest) && names.next().is_some_and(grants);
+    let grants = |segment: &str| !segment.contains('.') && grants_access(segment);
+    let is_step = listed("accept email link callback", nearest) && names.next().is_some_and(grants);
     let is_hook = url.contains("hook") && is_random_token(&text[at..end]);
-    let is_file = text[end..]
-        .strip_prefix('.')
-        .is_some_and(|rest| crate::words::listed("js cs pn jp sv", rest.get(..2).unwrap_or_default()));
+    let is_file =
+        text[end..].strip_prefix('.').is_some_and(|rest| listed("js cs pn jp sv", rest.get(..2).unwrap_or_default()));
     ((grants(nearest) || is_step || is_hook) && !is_file).then(|| Found::sure(at..end))
 }
 

@@ -1,5 +1,8 @@
 //! One pass over a JSON text, which copies it only once something has to change.
 
+mod lists;
+mod objects;
+
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -27,6 +30,8 @@ pub(super) struct Walk<'a> {
     edits: Edits,
     /// The members of each open object that bear on one another, with where their values are.
     related: Vec<(Role, Range<usize>)>,
+    /// The indexes of the secret columns that a heading has named.
+    columns: Vec<usize>,
 }
 
 impl<'a> Walk<'a> {
@@ -38,7 +43,8 @@ impl<'a> Walk<'a> {
         text: &'a str,
         guard: Guard,
     ) -> Option<String> {
-        let mut walk = Self { masker, scope, pass, text, edits: Edits::default(), related: Vec::new() };
+        let mut walk =
+            Self { masker, scope, pass, text, edits: Edits::default(), related: Vec::new(), columns: Vec::new() };
         walk.value(skip_space(text.as_bytes(), 0), guard, 0);
         walk.edits.apply(text)
     }
@@ -62,128 +68,6 @@ impl<'a> Walk<'a> {
     /// The search for echoes is given a whole entry, one level more. A schema of 64 levels nests twice that.
     fn is_too_deep(&self, depth: usize) -> bool {
         depth >= MAX_VALUE_DEPTH + usize::from(!self.pass.rules) + 24 * usize::from(self.scope.describes)
-    }
-
-    fn object(&mut self, start: usize, outer: Guard, depth: usize) -> usize {
-        let (bytes, first_related) = (self.text.as_bytes(), self.related.len());
-        let is_guarded = outer.secrecy != Secrecy::None || outer.role == Role::Wording;
-        let (mut is_address, mut has_value) = (false, false);
-        let mut at = skip_space(bytes, start + 1);
-        while !matches!(bytes.get(at), None | Some(b'}' | b']')) {
-            let (mut name, key_end) = self.key(at);
-            if !matches!(name.role, Role::Plain | Role::About | Role::Identifier | Role::Label) || is_guarded {
-                is_address |= name.role == Role::Place;
-                has_value |= matches!(name.role, Role::Value | Role::Pass);
-                name.secrecy = if is_address && name.role == Role::PinCode {
-                    Secrecy::None
-                } else {
-                    self.secrecy_within(outer, name)
-                };
-            }
-            let value_start = skip_space(bytes, skip_space(bytes, key_end) + 1);
-            let end = self.value(value_start, name, depth + 1);
-            if name.role.is_related() {
-                self.related.push((name.role, value_start..end));
-            }
-            at = skip_space(bytes, end);
-            if bytes.get(at) != Some(&b',') {
-                break;
-            }
-            at = skip_space(bytes, at + 1);
-        }
-        if has_value && self.pass.rules {
-            self.mask_by_siblings(first_related, depth);
-        }
-        self.related.truncate(first_related);
-        at + 1
-    }
-
-    /// What holds for a member, by its own name, its object's and its tool's.
-    fn secrecy_within(&self, outer: Guard, name: Name) -> Secrecy {
-        let inherited = match name.role {
-            _ if !self.pass.rules || self.scope.describes => return Secrecy::None,
-            _ if outer.secrecy == Secrecy::Marked => Secrecy::Marked,
-            _ if outer.role == Role::Wording && name.secrecy != Secrecy::Marked => {
-                return name.secrecy.min(Secrecy::IfMixed);
-            }
-            Role::Value | Role::Part => outer.secrecy.max(self.scope.purpose()),
-            Role::Code => outer.secrecy.max(self.scope.purpose_of_code()),
-            // It may be the secret, or the name that the secret is kept under.
-            Role::Key => outer.secrecy.max(self.scope.purpose()).min(Secrecy::IfOpaque),
-            Role::Id if outer.secrecy == Secrecy::IfOpaque => Secrecy::IfOpaque,
-            Role::Plain | Role::Pass | Role::Switch => outer.secrecy.of_members(),
-            _ => Secrecy::None,
-        };
-        name.secrecy.max(inherited)
-    }
-
-    /// `{"value": …, "name": "password"}`, `{"value": …, "sensitive": true}` and `{"user": …, "pass": …}`.
-    fn mask_by_siblings(&mut self, first_related: usize, depth: usize) {
-        let (mut of_value, mut of_pass) = (Secrecy::None, Secrecy::None);
-        for (role, range) in &self.related[first_related..] {
-            let value = self.text.get(range.clone()).unwrap_or_default();
-            match (role, json::unquoted(value)) {
-                (Role::Switch, _) if value == "true" => of_value = of_value.max(Secrecy::Always),
-                (Role::Login, Some(_)) => of_pass = Secrecy::Password,
-                (Role::Label, Some("SecureString")) => of_value = of_value.max(Secrecy::Always),
-                (role, Some(label)) if role.is_label() && label.len() <= 80 => {
-                    of_value = of_value.max(self.masker.names.get(label).secrecy)
-                }
-                _ => {}
-            }
-        }
-        for index in first_related..self.related.len() {
-            let (role, range) = self.related[index].clone();
-            let is_string = self.text.as_bytes().get(range.start) == Some(&b'"');
-            let secrecy = match role {
-                Role::Value => of_value,
-                Role::Pass if is_string => of_pass,
-                _ => Secrecy::None,
-            };
-            // Only what nests no further is read again, so no text is read more than twice.
-            if secrecy != Secrecy::None && value_end(self.text.as_bytes(), range.start).1 <= 1 {
-                self.value(range.start, Guard { secrecy, role }, depth + 1);
-            }
-        }
-    }
-
-    fn list(&mut self, start: usize, guard: Guard, depth: usize) -> usize {
-        let bytes = self.text.as_bytes();
-        let guard = if guard.role == Role::Wording { Guard { role: Role::Plain, ..guard } } else { guard };
-        let is_inner = matches!(bytes[..start].trim_ascii_end().last(), Some(b'[' | b','));
-        let (mut at, mut index, mut previous) = (skip_space(bytes, start + 1), 0, 0..0);
-        while !matches!(bytes.get(at), None | Some(b'}' | b']')) {
-            // In `[["Cookie", "…"]]` and `["--password", "…"]`, one item names the next.
-            let is_named = is_inner && index == 1 || bytes.get(previous.start + 1) == Some(&b'-');
-            let secrecy = if is_named && bytes[at] == b'"' { self.named_by(previous, at) } else { Secrecy::None };
-            let end = self.value(at, Guard { secrecy: secrecy.max(guard.secrecy), ..guard }, depth + 1);
-            (previous, index) = (at..end, index + 1);
-            at = skip_space(bytes, end);
-            if bytes.get(at) != Some(&b',') {
-                break;
-            }
-            at = skip_space(bytes, at + 1);
-        }
-        at + 1
-    }
-
-    /// What the item in `name` says of the string at `value`.
-    fn named_by(&mut self, name: Range<usize>, value: usize) -> Secrecy {
-        let bytes = self.text.as_bytes();
-        let name = self
-            .text
-            .get(name)
-            .and_then(json::unquoted)
-            .filter(|name| name.len() <= 80 && self.pass.rules && !self.scope.describes);
-        let Some(name) = name.filter(|name| !name.contains(['=', ' ']) && bytes.get(value + 1) != Some(&b'-')) else {
-            return Secrecy::None;
-        };
-        let is_last = bytes.get(skip_space(bytes, string_end(bytes, value + 1))) == Some(&b']');
-        match name {
-            "-u" | "--user" if self.text[value..string_end(bytes, value + 1)].contains(':') => Secrecy::IfMixed,
-            _ if name.starts_with('-') || is_last => self.masker.names.get(name).secrecy,
-            _ => Secrecy::None,
-        }
     }
 
     #[inline(always)]
@@ -232,6 +116,10 @@ impl<'a> Walk<'a> {
         let value = if plain_end.is_some() { Cow::Borrowed(escaped) } else { json::unescape(escaped) };
         if value.len() != escaped.len() {
             self.masker.recognise_whole(&value, self.scope);
+        }
+        let may_hold_secret = guard.role == Role::Link || guard.role == Role::Value && self.scope.gives_secret();
+        if may_hold_secret && self.pass.rules && !value.starts_with(['{', '[']) {
+            self.masker.note_random_words(&value, self.scope);
         }
         let is_identifier = matches!(guard.role, Role::Identifier | Role::Id) && is_digits(&value);
         let pass = Pass { rules: self.pass.rules && plain_end.is_none() && !is_identifier, ..self.pass };
