@@ -73,7 +73,6 @@ async function measure(open, head, files, isRecorded) {
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.goto(new URL('/shop.html', page.url()).href);
   await sleep(500);
-  // The count starts again with each document.
   const start =
     (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value * 1000;
   await page.evaluate(() =>
@@ -89,7 +88,7 @@ async function measure(open, head, files, isRecorded) {
 async function compareWithRrweb(open) {
   const sides = {
     bare: ['', {}, 'true'],
-    ours: [SCRIPT, {}, `machvive.callLog.toJSON().flows[0].actions.length === ${3 * TURNS}`],
+    ours: [SCRIPT, {}, `machvive.callLog.flows[0].actions === ${3 * TURNS}`],
     rrweb: [
       '<script src="/rrweb.js"></script>',
       { '/rrweb.js': await bundle(RRWEB) },
@@ -156,7 +155,7 @@ async function soak(open, what, prepare) {
 export default function () {
   return withBrowser({ native: true }, async ({ open }) => {
     await compareWithRrweb(open);
-    await soak(open, 'with no call', '');
+    await soak(open, 'with no call', 'undefined');
     await soak(open, 'after a call', `navigator.modelContext.callTool('count')`);
   });
 }
