@@ -19,7 +19,9 @@ import { perform } from './perform.js';
 import { adoptNewFrames, adoptRoot, adoptWindow, updateRealms } from './realms.js';
 import { hasTexts, visibleText } from './text.js';
 
-const INSTALLED = Symbol.for('machvive.probe');
+// The CLI and the page's script share a probe, and may be of different releases. Raise the number with any change to
+// `contracts/probe.ts` or to `Observation`, and each then runs its own.
+const INSTALLED = Symbol.for('machvive.probe.1');
 const MAX_HELD = 2000;
 
 /** @typedef {{ probe: Probe, adopt: typeof adoptWindow }} Installed */
