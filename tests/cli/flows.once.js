@@ -92,7 +92,7 @@ test('each kind of evidence is printed, and a folder gives one JUnit file and on
   const effects = {
     requests: [{ method: 'POST', url: `${RECORDED}/api/gone`, status: 200 }],
     landed: { url: `${RECORDED}/saved`, title: 'Test' },
-    text: ['<b>Saved</b> for later'],
+    text: ['<b>Saved</b> for later', 'Your list', 'Go on shopping'],
   };
   const folder = dirname(file('flows/a.json', flow([{ tool: 'count', result: 1 }])));
   file('flows/b.json', flow([{ tool: 'count', result: 1 }]));
@@ -114,7 +114,7 @@ test('each kind of evidence is printed, and a folder gives one JUnit file and on
     /cart is null.*\n +at render/,
     /POST \/api\/gone.*404/,
     /\/error/,
-    /<b>Saved<\/b> for later/,
+    /3 recorded texts did not appear:\n +"<b>Saved<\/b> for later"\n/,
   ]) {
     expect(stdout).toMatch(evidence);
   }
@@ -146,8 +146,10 @@ test('each kind of evidence is printed, and a folder gives one JUnit file and on
 
 test('a screenshot shows nothing of a secret input', async ({ site, running }) => {
   const shot = async (name, value) => {
-    const body = `<input name="${name}" value="${value}"><input autocomplete="cc-number" value="${value}">`;
-    const url = plainPage(site, `tool('count', () => 2);`, { body });
+    site.add('/card', html(`<input autocomplete="cc-number" value="${value}">`));
+    const body = `<input name="${name}" value="${value}"><iframe src="${site.otherOrigin}/card"></iframe>`;
+    const script = `const loaded = new Promise((resolve) => { onload = resolve; }); tool('count', () => loaded.then(() => 2));`;
+    const url = plainPage(site, script, { body });
     const [path, report] = [file('flow.json', flow([{ tool: 'count', result: 1 }])), file('report.html', '')];
     await machvive(['replay', path, '--url', url, '--yes', '--report', report, ...running.args]);
     return readFileSync(report, 'utf8').match(/base64,[^"]+/)[0];

@@ -48,7 +48,7 @@ test.describe('a purchase, recorded on a server that is gone', () => {
     expect(stdout).not.toContain('tok_');
     expect(status).toBe(1);
     expect(readFileSync(junit, 'utf8')).toMatch(
-      /tests="5" failures="1".*name="4. prepare_order".*different \/content/s,
+      /tests="5" skipped="0" failures="1".*name="4. prepare_order".*different \/content/s,
     );
 
     const ignoring = await machvive([...args, '--ignore', '/total', '--json']);

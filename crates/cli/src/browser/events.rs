@@ -16,6 +16,8 @@ pub(super) struct State {
     pub main_frame: String,
     /// The address of each frame.
     pub urls: HashMap<String, String>,
+    /// The session and the script context of each frame's own scripts.
+    pub contexts: HashMap<String, (String, u64)>,
     /// The main frame's come first.
     pub tools: Vec<Tool>,
     /// Counts each change of `tools`.
@@ -59,6 +61,7 @@ impl Page {
             "WebMCP.toolsAdded" => Tool::all_in(message)?.into_iter().for_each(|tool| self.state.add(tool)),
             "WebMCP.toolsRemoved" => Tool::all_in(message)?.iter().for_each(|it| self.state.forget(|old| old.is(it))),
             "Runtime.bindingCalled" => self.binding_called(&message.read()?),
+            "Runtime.executionContextCreated" => self.state.add_context(session, &message.read()?["context"]),
             "Fetch.requestPaused" => self.answer_request(message)?,
             "Page.javascriptDialogOpening" => self.answer_dialog(session, &message.read()?)?,
             "Page.frameNavigated" => self.navigated(&message.read()?)?,
@@ -110,6 +113,7 @@ impl Page {
             state.documents += 1;
             state.stable_keys.clear();
             state.urls.clear();
+            state.contexts.retain(|frame, _| *frame == state.main_frame);
             (state.leaving, state.loading) = (false, Loading::Parsing);
         }
         state.urls.insert(text(&frame["id"]), text(&frame["url"]) + frame["urlFragment"].as_str().unwrap_or_default());
@@ -127,6 +131,12 @@ impl State {
     /// Whether the main frame has a parsed document that is not going away.
     pub fn is_ready(&self) -> bool {
         !self.leaving && self.loading >= Loading::Parsed
+    }
+
+    fn add_context(&mut self, session: &str, context: &Value) {
+        if let Some(id) = context["id"].as_u64().filter(|_| context["auxData"]["isDefault"] == true) {
+            self.contexts.insert(text(&context["auxData"]["frameId"]), (session.to_owned(), id));
+        }
     }
 
     fn add(&mut self, mut tool: Tool) {

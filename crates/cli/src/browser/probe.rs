@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 use machvive_flow::{PROBE, probe_script};
 use machvive_model::{Aim, Gesture, InputTraits, Miss, Observation, Start, Watch};
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::connection::text;
-use super::page::Page;
+use super::connection::{Refusal, text};
+use super::page::{Page, value_of};
 
 impl Page {
     /// Puts the probe into each document from now on. `is_replay` keeps our input out of the page's own log.
@@ -26,6 +26,21 @@ impl Page {
 
     fn ask_probe<T: DeserializeOwned>(&mut self, call: &str) -> Result<T> {
         Ok(serde_json::from_value(self.evaluate(&format!("{PROBE}.{call}"))?)?)
+    }
+
+    /// A frame of another origin has a probe of its own.
+    fn ask_each_probe(&mut self, call: &str) -> Result<Vec<Value>> {
+        let mut answers = Vec::new();
+        for (session, context) in self.state.contexts.clone().into_values() {
+            let params =
+                json!({ "expression": format!("{PROBE}.{call}"), "contextId": context, "returnByValue": true });
+            match self.command_in(&session, "Runtime.evaluate", params) {
+                // The frame has gone.
+                Err(error) if error.is::<Refusal>() => {}
+                answer => answers.push(value_of(answer?)?),
+            }
+        }
+        Ok(answers)
     }
 
     /// The page's address, viewport, locale and time zone.
@@ -59,12 +74,15 @@ impl Page {
 
     /// The viewport as a JPEG in base64, with the secret inputs and those that `is_hidden` names left blank.
     pub fn screenshot(&mut self, is_hidden: impl Fn(&InputTraits) -> bool) -> Result<String> {
-        let mut inputs: Vec<InputTraits> = self.ask_probe("inputs()")?;
-        inputs.retain(|input| input.is_secret() || is_hidden(input));
         let documents = self.state.documents;
-        self.ask_probe::<()>(&format!("hideInputs({})", json!(inputs)))?;
+        let mut inputs = Vec::new();
+        for found in self.ask_each_probe("inputs()")? {
+            inputs.extend(serde_json::from_value::<Vec<InputTraits>>(found)?);
+        }
+        inputs.retain(|input| input.is_secret() || is_hidden(input));
+        self.ask_each_probe(&format!("hideInputs({})", json!(inputs)))?;
         let shot = self.command("Page.captureScreenshot", json!({ "format": "jpeg", "quality": 70 }));
-        self.ask_probe::<()>("hideInputs([])")?;
+        self.ask_each_probe("hideInputs([])")?;
         // The inputs of another document were not hidden.
         (self.state.documents == documents).then_some(text(&shot?["data"])).context("the page navigated")
     }

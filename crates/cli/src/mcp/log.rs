@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use machvive_mask::{Cleared, Gate, Scope};
-use machvive_model::{Action, Effects, Entry, Flow, Gesture, Recording, Start};
+use machvive_model::{Action, Effects, Entry, Flow, Gesture, Recording, Start, Status};
 use serde_json::Value;
 
 use super::own_tools;
@@ -59,7 +59,15 @@ impl Log {
     pub fn set_effects(&mut self, id: &str, effects: Effects) {
         let mut actions = self.recording.flows.iter_mut().rev().flat_map(|flow| flow.actions.iter_mut().rev());
         match self.calls.get(id) {
-            Some((index, _)) => self.recording.entries[*index].effects = Some(Box::new(effects)),
+            Some((index, _)) => {
+                let entry = &mut self.recording.entries[*index];
+                // A form that navigates is answered by the next page's JSON-LD.
+                let blocks = effects.landed.as_ref().map(|landed| &landed.json_ld).filter(|blocks| !blocks.is_empty());
+                if entry.status == Status::Ok && entry.result.is_none() {
+                    entry.result = blocks.cloned().map(Value::Array);
+                }
+                entry.effects = Some(Box::new(effects));
+            }
             None => actions.find(|action| action.id == id).into_iter().for_each(|it| it.effects = effects.clone()),
         }
     }

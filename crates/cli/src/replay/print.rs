@@ -15,6 +15,7 @@ use crate::output::{BAD, BOLD, DIM, GOOD, Plain, WARN};
 
 /// `--json` has the rest.
 const MOST_CHANGES: usize = 20;
+const MOST_TEXTS: usize = 5;
 const MOST_REQUESTS: usize = 20;
 const LONGEST_VALUE: usize = 400;
 const STACK_LINES: usize = 4;
@@ -69,6 +70,10 @@ pub fn evidence(step: &StepReport) -> Vec<Evidence> {
 }
 
 fn add_changes(all: &mut Vec<Evidence>, changes: &[Difference], whole: &str, effects: Option<&Effects>) {
+    // One broken view loses all its texts at once, so several are told as one finding.
+    let is_text = |change: &&Difference| change.kind == Some(DifferenceKind::Text);
+    let has_many_texts = changes.iter().filter(is_text).count() > 2;
+    let (texts, changes): (Vec<_>, Vec<_>) = changes.iter().partition(|change| has_many_texts && is_text(change));
     for change in changes.iter().take(MOST_CHANGES) {
         let place = if change.pointer.is_empty() { whole } else { &change.pointer };
         let finding = change.message.as_deref().unwrap_or(place);
@@ -80,6 +85,13 @@ fn add_changes(all: &mut Vec<Evidence>, changes: &[Difference], whole: &str, eff
     }
     if changes.len() > MOST_CHANGES {
         all.push(Evidence::Note(format!("and {} more; --json lists them all", changes.len() - MOST_CHANGES)));
+    }
+    if has_many_texts {
+        let quoted = texts.iter().take(MOST_TEXTS).filter_map(|text| text.recorded.as_ref().map(Value::to_string));
+        let mut lines: Vec<_> = quoted.map(|text| shorten(&text, LONGEST_VALUE / 4).into_owned()).collect();
+        lines.extend((texts.len() > MOST_TEXTS).then(|| format!("and {} more", texts.len() - MOST_TEXTS)));
+        all.push(Evidence::Finding(format!("{} recorded texts did not appear:", texts.len())));
+        all.push(Evidence::Detail(lines.join("\n")));
     }
 }
 
