@@ -48,8 +48,7 @@ impl Page {
         let by_script = self.responder.iter().flat_map(|_| ["Fetch", "XHR"]);
         let kinds = self.setup.origins.iter().map(|_| "Document").chain(by_script);
         let patterns: Vec<_> = kinds.map(|kind| json!({ "resourceType": kind })).collect();
-        let id = self.prepare("Fetch.enable", json!({ "patterns": patterns }))?;
-        self.answer(id)?.error.map_or(Ok(()), |refusal| Err(refusal.into()))
+        self.prepare_now("Fetch.enable", json!({ "patterns": patterns }))
     }
 
     pub(super) fn answer_request(&mut self, message: &Message) -> Result<()> {

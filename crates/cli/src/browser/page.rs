@@ -98,7 +98,7 @@ impl Page {
 
     /// Runs a script in each document from now on, in every frame, before the page's own.
     pub fn add_script(&mut self, source: &str) -> Result<()> {
-        self.prepare("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source })).map(drop)
+        self.prepare_now("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))
     }
 
     /// Runs a script in each top document, where `report(text)` sends a text to [`Self::take_reports`].
@@ -115,7 +115,7 @@ impl Page {
 
     /// Lets our scripts run whatever the page's Content Security Policy says.
     pub fn bypass_csp(&mut self) -> Result<()> {
-        self.prepare("Page.setBypassCSP", json!({ "enabled": true })).map(drop)
+        self.prepare_now("Page.setBypassCSP", json!({ "enabled": true }))
     }
 
     /// Gives each document a global function that sends us a string.
@@ -128,6 +128,12 @@ impl Page {
         let id = self.connection.send(&self.session, method, &params)?;
         self.preparation.push((method, params));
         Ok(id)
+    }
+
+    /// As [`Self::prepare`], and waits for the answer. A navigation can overtake a command that has none yet.
+    pub(super) fn prepare_now(&mut self, method: &'static str, params: Value) -> Result<()> {
+        let id = self.prepare(method, params)?;
+        self.answer(id)?.error.map_or(Ok(()), |refusal| Err(refusal.into()))
     }
 
     pub(super) fn prepare_frame(&mut self, session: &str) -> Result<()> {
