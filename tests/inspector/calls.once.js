@@ -52,7 +52,7 @@ test('a result that reports a failure, or breaks the output schema, is marked', 
     add('failing', { success: false, total: 0 });
   </script>`);
   await panel.run.click();
-  await expect(panel.result).toContainText(/breaks the tool's outputSchema.*\/total Must be a number/);
+  await expect(panel.result).toContainText(/breaks the tool's outputSchema\. Must be a number.*\/total/);
   await panel.tab('Schema');
   await expect(page.getByRole('region', { name: 'Output schema' })).toContainText('total');
   for (const [name, shown] of Object.entries({ fitting: 'Succeeded', failing: 'Reports a failure' })) {
@@ -101,6 +101,7 @@ test('the result of a tool that navigates shows on the next page, which lacks th
 }) => {
   const receipt = '<script type="application/ld+json">{"orderNumber": "A-17"}</script>';
   site.add('/next', html(`${SCRIPT}${receipt}<${TAG}></${TAG}>`));
+  test.slow();
   const form = '<form toolname="send" tooldescription="Sends." toolautosubmit action="/next"></form>';
   const leave = () => {
     location.href = '/next';

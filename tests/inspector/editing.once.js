@@ -34,7 +34,8 @@ test('lines that are pasted into a secret field arrive whole, and stay hidden', 
 
 test('Shift+Enter breaks the line at the caret, in any string field', async ({ panel, page }) => {
   const properties = { query: text, password: text, day: { ...text, format: 'date' }, message: text };
-  await panel.withProperties(properties);
+  await panel.open('', undefined, 'floating open');
+  await panel.show(schema(properties));
   for (const name of Object.keys(properties)) {
     await panel.field(`/${name}`).pressSequentially('ac');
     for (const key of ['ArrowLeft', 'Shift+Enter', 'b']) await page.keyboard.press(key);

@@ -43,7 +43,7 @@ test('a tool that nobody used gives way once it has stayed away', async ({ panel
   await expect(heading(page)).toHaveText('b');
 });
 
-test('2,500 awaited registrations are listed in work that grows with their number', async ({ panel, page }) => {
+test('2,500 awaited registrations are listed in work that grows with their number', async ({ panel }) => {
   test.slow();
   await panel.withProperties({});
   const redraws = await panel.element.evaluate(async (element) => {

@@ -51,7 +51,7 @@ pub(crate) fn JsonInput(session: Current) -> impl IntoView {
 }
 
 /// The items of a list.
-pub(crate) fn remarks(remarks: Vec<Remark>) -> impl IntoView {
+fn remarks(remarks: Vec<Remark>) -> impl IntoView {
     let item = |(pointer, message): Remark| {
         let place = (!pointer.is_empty()).then(|| view! { class = "mv", <code>{pointer}</code> " " });
         view! { class = "mv", <li>{place} {message}</li> }

@@ -3,18 +3,15 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use machvive_kit::{LongText, Notice, ResultView, ThrownView, Tone};
 
-use crate::json_input::remarks;
+use super::output_check::OutputCheck;
 use crate::session::{Answer, Verdict};
 use crate::workbench::Current;
 
-const MAX_VIOLATIONS_LISTED: usize = 10;
-
-/// The result or the error. A masked result is not held to the output schema, which its placeholders may break.
+/// The result or the error.
 #[component]
-pub(super) fn AnswerBody(session: Current, answer: Arc<Answer>, is_masked: bool) -> impl IntoView {
+pub(super) fn AnswerBody(session: Current, answer: Arc<Answer>) -> impl IntoView {
     let remark = match (answer.verdict, &answer.result) {
         (Verdict::Failed, Some(_)) => {
             view! { class = "mv", <Notice tone=Tone::Error>"The tool reported a failure with " <code>"isError"</code> "."</Notice> }.into_any()
@@ -30,43 +27,11 @@ pub(super) fn AnswerBody(session: Current, answer: Arc<Answer>, is_masked: bool)
         (_, None) if answer.thrown.is_none() => note("No result was kept of this call."),
         _ => ().into_any(),
     };
-    let output = answer.output().filter(|_| !is_masked);
     view! { class = "mv",
         {remark}
-        {output.map(|output| view! { class = "mv", <OutputCheck session output /> })}
+        {answer.result.clone().map(|result| view! { class = "mv", <OutputCheck session result /> })}
         {answer.thrown.clone().map(|thrown| view! { class = "mv", <ThrownView thrown /> })}
         {answer.result.clone().map(|value| view! { class = "mv", <ResultView value /> })}
-    }
-}
-
-/// Flags the JSON text `output` if it breaks the tool's `outputSchema`.
-#[component]
-fn OutputCheck(session: Current, output: String) -> impl IntoView {
-    let checked = RwSignal::new(Ok(Vec::new()));
-    let session = session.get_value();
-    if let Some(schema) = session.read(|input| input.definition.output_schema().map(str::to_owned)) {
-        spawn_local(async move {
-            let validator = session.host.validator().await;
-            checked.try_set(validator.and_then(|validator| validator.compile(&schema)?.check(&output)));
-        });
-    }
-    move || match checked.get() {
-        Ok(violations) if violations.is_empty() => ().into_any(),
-        Ok(violations) => {
-            let listed = violations.into_iter().take(MAX_VIOLATIONS_LISTED);
-            let listed: Vec<_> = listed.map(|violation| (violation.pointer, violation.message)).collect();
-            view! { class = "mv",
-                <Notice tone=Tone::Warning>
-                    <p>"The result breaks the tool's " <code>"outputSchema"</code> "."</p>
-                    <ul>{remarks(listed)}</ul>
-                </Notice>
-            }
-            .into_any()
-        }
-        Err(fault) => {
-            view! { class = "mv", <p class="muted">"The result is not checked against the outputSchema. " {fault}</p> }
-                .into_any()
-        }
     }
 }
 

@@ -80,9 +80,7 @@ fn ResultFrame(
     let copy = move || session.get_value().cleared_answer(&answer.read_value(), &params);
     let body = move || match view.map(|view| view.get()) {
         Some(1) => view! { class = "mv", <AgentText answer=answer.get_value() /> }.into_any(),
-        _ => {
-            view! { class = "mv", <AnswerBody session answer=answer.get_value() is_masked=view.is_none() /> }.into_any()
-        }
+        _ => view! { class = "mv", <AnswerBody session answer=answer.get_value() /> }.into_any(),
     };
     let switch = view.map(|selected| {
         view! { class = "mv", <Tabs label="View of the result" names=&["Result", "Agent text"] selected segmented=true /> }

@@ -3,6 +3,7 @@
 mod body;
 mod ended;
 mod logged;
+mod output_check;
 mod running;
 mod verdict;
 

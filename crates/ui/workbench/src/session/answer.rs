@@ -76,14 +76,6 @@ impl Answer {
         let duration_ms = (verdict != Verdict::Interrupted).then_some(entry.duration_ms);
         Self { verdict, result, thrown, unserialisable: false, text: None, duration_ms, call: None }
     }
-
-    /// The part of the result that an `outputSchema` describes, as JSON text. A failure has none.
-    pub(crate) fn output(&self) -> Option<String> {
-        let result = self.result.as_ref().filter(|_| self.verdict != Verdict::Failed)?;
-        let in_text = || Json::parse(&result.as_str()?).filter(|value| value.is_object() || value.is_array());
-        let output = result.member("structuredContent").or_else(in_text);
-        Some(output.as_ref().unwrap_or(result).text().to_owned())
-    }
 }
 
 impl From<Outcome> for Answer {
