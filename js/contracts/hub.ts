@@ -45,6 +45,8 @@ export interface ListedTool {
   readonly frame?: string;
   /** Absent for a tool that we could not wrap, and for one of another origin. */
   readonly registration?: Registration;
+  /** For `invoke`: the very object that the registry listed. */
+  readonly handle: unknown;
 }
 
 export interface Outcome {

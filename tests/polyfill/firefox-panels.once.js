@@ -43,8 +43,8 @@ test('in Firefox, a tool is run, logged, kept over a reload, exported and replay
 
     await page.reload();
     await texts(ANALYTICS, '[part~=call]').toEqual(having('greet', 'greet'));
-    await (await find(ANALYTICS, '[part~=call]')).click();
-    await texts(ANALYTICS, '[part~=detail]').toEqual(having('Ada'));
+    await (await find(ANALYTICS, '[part~=call][data-status=error]')).click();
+    await expect.poll(() => page.$eval(ANALYTICS, (panel) => panel.shadowRoot.textContent)).toContain('RangeError');
 
     const seen = await page.evaluate(async () => {
       const recording = await machvive.callLog.exportAsync();

@@ -17,20 +17,20 @@ extern "C" {
     #[derive(Clone)]
     pub type Hub;
     #[wasm_bindgen(method, getter)]
-    pub fn status(this: &Hub) -> String;
+    fn status(this: &Hub) -> String;
     /// Whether a promise given to `waitForToolsUntil` is pending. [`Hub::watch_tools`] tells of a change.
     #[wasm_bindgen(method, getter, js_name = expectsTools)]
     pub fn expects_tools(this: &Hub) -> bool;
     #[wasm_bindgen(method)]
-    pub fn observe(this: &Hub, observer: &JsValue) -> Function;
+    fn observe(this: &Hub, observer: &JsValue) -> Function;
     #[wasm_bindgen(method, js_name = onToolsChanged)]
-    pub fn on_tools_changed(this: &Hub, listener: &JsValue) -> Function;
+    fn on_tools_changed(this: &Hub, listener: &JsValue) -> Function;
     #[wasm_bindgen(method, js_name = listTools)]
-    pub fn list_tools(this: &Hub) -> Promise;
+    fn list_tools(this: &Hub) -> Promise;
     #[wasm_bindgen(method, js_name = unreachableFrames)]
     fn list_unreachable_frames(this: &Hub) -> Promise;
     #[wasm_bindgen(method)]
-    pub fn invoke(this: &Hub, tool: &JsValue, params: &JsValue, caller: &str, signal: &AbortSignal) -> Promise;
+    fn invoke(this: &Hub, tool: &JsValue, params: &JsValue, caller: &str, signal: &AbortSignal) -> Promise;
     /// `navigator.modelContext.callTool`, with the caller that the log should show.
     #[wasm_bindgen(method, js_name = callTool)]
     pub fn call_tool(this: &Hub, name: &str, params: &JsValue, caller: &str) -> Promise;
@@ -240,19 +240,19 @@ fn read_ending(name: JsValue) -> CallEnding {
 
 /// Holds a callback for as long as JavaScript may call it.
 #[must_use = "dropping this unsubscribes"]
-pub struct Subscription<Callback = Box<dyn Any>> {
+pub struct Subscription {
     undo: Function,
-    _callback: Callback,
+    _callback: Box<dyn Any>,
 }
 
-impl<Callback> Subscription<Callback> {
+impl Subscription {
     /// `undo` is what subscribing `callback` returned.
-    pub fn new(undo: Function, callback: Callback) -> Self {
+    pub fn new(undo: Function, callback: Box<dyn Any>) -> Self {
         Self { undo, _callback: callback }
     }
 }
 
-impl<Callback> Drop for Subscription<Callback> {
+impl Drop for Subscription {
     fn drop(&mut self) {
         _ = self.undo.call0(&JsValue::UNDEFINED);
     }

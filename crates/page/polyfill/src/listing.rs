@@ -200,10 +200,6 @@ fn to_listed(tool: Described) -> JsValue {
         frame: Option<String>,
         registration: Option<Js<Registration>>,
         handle: Js<Described>,
-        /// For the readers that do not use `descriptor` yet.
-        #[serde(rename = "inputSchema")]
-        input_schema: Js,
-        annotations: Js,
     }
     let (name, window) = (name_of(&tool), holder_of(&tool));
     let origin = tool.origin().as_string().unwrap_or_else(page::origin);
@@ -217,10 +213,7 @@ fn to_listed(tool: Described) -> JsValue {
         }
     };
     let frame = (!page::is_this_window(&window)).then(|| path_of(&window).unwrap_or_else(|| origin.clone()));
-    let plain = js::parse_json(&descriptor);
     js::to_js(&Members {
-        input_schema: Js(js::member(&plain, &"inputSchema".into())),
-        annotations: Js(js::member(&plain, &"annotations".into())),
         name,
         title: Js(tool.title_text()),
         description: Js(tool.description_text()),
