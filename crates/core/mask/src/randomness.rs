@@ -62,9 +62,13 @@ pub(crate) fn is_uuid(text: &str) -> bool {
     text.len() == 36 && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
 
+/// Common, although they are long or mixed.
+const COMMON: &str =
+    "abc123 test123 administrator basketball butterfly chocolate christmas developer development something strawberry";
+
 /// Whether a secret is so short or so common that it turns up elsewhere by chance.
 pub(crate) fn is_common(secret: &str) -> bool {
-    let is_word = secret.chars().all(char::is_alphabetic) && secret.chars().count() < 12 && changes(secret).1 == 0;
+    let is_word = secret.chars().all(char::is_alphabetic) && secret.chars().count() < 9 && changes(secret).1 == 0;
     let is_plain_number = || {
         let mut steps = secret.as_bytes().windows(2).map(|pair| pair[0].abs_diff(pair[1]));
         steps.all(|step| step <= 1 || step == 9) || secret.ends_with("000") && secret.len() < 10
@@ -72,5 +76,5 @@ pub(crate) fn is_common(secret: &str) -> bool {
     secret.len() < crate::known::MIN_LENGTH
         || is_word
         || is_digits(secret) && is_plain_number()
-        || listed("same-origin abc123 test123", secret)
+        || listed(COMMON, secret)
 }

@@ -246,7 +246,7 @@ impl Records<'_> {
         rewritten.into_iter().for_each(|rewritten| *text = rewritten);
     }
 
-    pub fn thrown(&mut self, Thrown { name, message, stack, cause, members, fields }: &mut Thrown) {
+    fn thrown(&mut self, Thrown { name, message, stack, cause, members, fields }: &mut Thrown) {
         self.members("error", fields);
         self.texts("error", [message].into_iter().chain(name).chain(stack));
         cause.as_deref_mut().into_iter().chain(members).for_each(|thrown| self.thrown(thrown));

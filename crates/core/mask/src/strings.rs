@@ -2,7 +2,8 @@
 
 use crate::containers::{Edits, is_json};
 use crate::known::encode_around_placeholders;
-use crate::randomness::is_common;
+use crate::randomness::{is_common, looks_random};
+use crate::secrecy::Grade;
 use crate::text::{self, Found, decode};
 use crate::walk::{Guard, Walk};
 use crate::{Masker, Pass, Scope, placeholder, placeholders};
@@ -53,6 +54,9 @@ impl Masker {
         {
             return None;
         }
+        // A plain word in prose may be no secret at all, so it must not spread.
+        let is_word = value.chars().all(char::is_alphabetic) && !looks_random(&value);
+        let grade = if is_word { Grade::Likely } else { grade };
         let digest = self.known.whole(written).unwrap_or_else(|| self.note_with_parts(&value, grade, scope));
         Some(placeholder(digest))
     }

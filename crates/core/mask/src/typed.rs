@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use machvive_model::{Action, Effects, Entry, HeldJson, InputTraits, Recording, Thrown};
+use machvive_model::{Action, Effects, Entry, HeldJson, InputTraits, Recording};
 use rustc_hash::FxHashMap;
 
 use crate::names::of_purpose;
@@ -24,11 +24,6 @@ impl Masker {
     /// Masks a step's effects. With the step's own `scope`, its short secrets are found in them too.
     pub fn mask_effects(&mut self, effects: &mut Effects, scope: &mut Scope) {
         self.mask_records(scope, &mut |records| records.effects(effects));
-    }
-
-    /// Masks an error with its causes and fields.
-    pub fn mask_thrown(&mut self, thrown: &mut Thrown, scope: &mut Scope) {
-        self.mask_records(scope, &mut |records| records.thrown(thrown));
     }
 
     /// Masks what a log would have masked, in a file that any program may have written.

@@ -50,7 +50,7 @@ fn a_likely_secret_is_masked_in_its_own_call_alone() {
 
 #[test]
 fn another_page_knows_a_secret_from_its_fingerprint() {
-    let secrets = ["d14Ng3Ct00OpSa35", "Tr0ub4dor&3x", "#aB3/x9+Qw==", "Пароль2027", "482913"];
+    let secrets = ["d14Ng3Ct00OpSa35", "Tr0ub4dor&3x", "#aB3/x9+Qw==", "Пароль2027", "bluefalcon", "482913"];
     let mut first = masker();
     secrets.iter().for_each(|secret| first.learn(secret));
     first.learn("open \"sesame\" now");

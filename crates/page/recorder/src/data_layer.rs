@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use js_sys::Array;
+use js_sys::{Array, Object};
 use machvive_bridge::data::to_js;
 use machvive_bridge::js;
 use machvive_mask::{Cleared, Gate, GateOptions, Scope};
@@ -69,9 +69,20 @@ fn push_cleared(call: &Cleared<Entry>) -> bool {
     for name in ["webmcp_params", "webmcp_error"] {
         js::set(&event, name, &js::get(&event, name));
     }
+    if call.params.as_ref().is_some_and(Value::is_object) {
+        make_unmergeable(js::get(&event, "webmcp_params").unchecked_ref());
+    }
     let window = js_sys::global().into();
     if js::get(&window, "dataLayer").is_falsy() {
         js::set(&window, "dataLayer", &Array::new());
     }
     js::get(&window, "dataLayer").unchecked_ref::<DataLayer>().push(&event).is_ok()
+}
+
+/// Google's data-layer-helper overlooks a `_clear` at the top of a push, but it never merges an instance of a class.
+fn make_unmergeable(object: &Object) {
+    let [prototype, class, property] = [(); 3].map(|()| Object::new());
+    js::set(&class, "prototype", &prototype);
+    js::set(&property, "value", &class);
+    Object::set_prototype_of(object, &Object::define_property(&prototype, &"constructor".into(), &property));
 }
