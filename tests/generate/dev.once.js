@@ -89,9 +89,10 @@ test('runs a tool through the request module', async ({ dev, api, page }) => {
   await page.locator('[data-pointer="/id"]').fill('a/b');
   await page.locator('[data-pointer="/destination"]').fill('Bern');
   await page.locator('[data-pointer="/nights"]').fill('3');
-  api.answer = (response) => response.setHeader('content-type', 'application/json').end('{"saved":"yes"}');
+  api.answer = (response) =>
+    response.setHeader('content-type', 'application/json').end('{"saved":1234567890123456789}');
   await run.click();
-  await expect(result).toContainText('saved');
+  await expect(result).toContainText(/saved.*1234567890123456789/);
   expect(api.requests).toMatchObject([
     {
       method: 'PUT',

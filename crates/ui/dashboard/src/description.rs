@@ -1,8 +1,7 @@
 use leptos::prelude::*;
-use serde_json::json;
+use machvive_openapi::dashboard::{Detail, Edit, ToolRow};
 use web_sys::KeyboardEvent;
 
-use crate::model::{Detail, Line};
 use crate::store::Store;
 
 /// The audit's `long-description` starts above this.
@@ -10,8 +9,8 @@ const BUDGET: usize = 500;
 
 /// Edits a tool's description. Leaving the field saves too, so that nothing typed is lost.
 #[component]
-pub fn Description(store: Store, line: RwSignal<Line>, detail: Memo<Detail>) -> impl IntoView {
-    let saved = Memo::new(move |_| detail.read().description());
+pub fn Description(store: Store, row: RwSignal<ToolRow>, detail: Memo<Detail>) -> impl IntoView {
+    let saved = Memo::new(move |_| detail.read().descriptor.description.clone());
     let draft = RwSignal::new(saved.get_untracked());
     // A change on disk shows, unless the user is in the middle of another.
     Effect::watch(
@@ -25,7 +24,7 @@ pub fn Description(store: Store, line: RwSignal<Line>, detail: Memo<Detail>) -> 
     );
     let is_dirty = Memo::new(move |_| draft.read().trim() != saved.read().trim());
     let write = move |text: String| {
-        store.edit(&line.read_untracked().key, json!({ "description": text }));
+        store.edit(&row.read_untracked().key, Edit { description: Some(text.clone()), ..Edit::default() });
         draft.set(if text.trim().is_empty() { detail.read_untracked().documented.clone() } else { text });
     };
     let save = move || {

@@ -1,14 +1,14 @@
 //! One tool: its route, findings and description, beside a form that runs it.
 
 use leptos::{prelude::*, task::spawn_local};
-use machvive_bridge::validator::Finding;
+use machvive_audit::Rule;
 use machvive_kit::{Empty, Glyph, Icon, IconButton, Notice, Tone};
 use machvive_model::Descriptor;
+use machvive_openapi::dashboard::{Detail, Edit, InputPlace, ToolRow};
 use machvive_workbench::{Findings, Workbench};
-use serde_json::{Value, json};
 
 use crate::description::Description;
-use crate::model::{Detail, Line};
+use crate::risk;
 use crate::runner::Runner;
 use crate::server::ask;
 use crate::store::Store;
@@ -16,7 +16,7 @@ use crate::switch::Switch;
 
 #[component]
 pub fn ToolPage(store: Store, runner: Runner, key: String) -> impl IntoView {
-    let line = store.line(&key);
+    let row = store.row(&key);
     let answer = RwSignal::new(None::<Result<Detail, String>>);
     Effect::new(move || {
         let (revision, path) = (store.revision.get(), format!("/api/tools/{key}"));
@@ -36,99 +36,83 @@ pub fn ToolPage(store: Store, runner: Runner, key: String) -> impl IntoView {
     let detail = Memo::new(move |_| answer.get().and_then(Result::ok).unwrap_or_default());
 
     let body = move || match state.get()? {
-        Ok(()) => Some(view! { class = "mv", <About store line detail /><TryIt store runner detail /> }.into_any()),
+        Ok(()) => Some(view! { class = "mv", <About store row detail /><TryIt store runner detail /> }.into_any()),
         Err(reason) => Some(
             view! { class = "mv", <Empty glyph=Glyph::ALERT title="Cannot show this tool">{reason}</Empty> }.into_any(),
         ),
     };
     view! { class = "mv",
-        <Title store line />
+        <Title store row />
         <div class="columns">{body}</div>
     }
 }
 
 #[component]
-fn Title(store: Store, line: RwSignal<Line>) -> impl IntoView {
+fn Title(store: Store, row: RwSignal<ToolRow>) -> impl IntoView {
     // Odd pieces are placeholders.
     let piece = |(at, piece): (usize, &str)| match at % 2 {
         0 => piece.to_owned().into_any(),
         _ => view! { class = "mv", <var>{format!("{{{piece}}}")}</var> }.into_any(),
     };
-    let path = move || line.read().path.split(['{', '}']).enumerate().map(piece).collect_view();
+    let path = move || row.read().path.split(['{', '}']).enumerate().map(piece).collect_view();
     view! { class = "mv",
-        <div class="title" hidden=move || line.read().name.is_empty()>
-            <span class="back"><IconButton glyph=Glyph::CHEVRON_LEFT label="All tools" on:click=move |_| store.select(None) /></span>
+        <div class="title" hidden=move || row.read().name.is_empty()>
+            <span class="back"><IconButton glyph=Glyph::CHEVRON_LEFT label="All tools" on_click=move || store.select(None) /></span>
             <div>
                 <h2>
-                    {move || line.read().name.clone()}
-                    <span class=move || format!("badge {}", line.read().risk.tone())>{move || line.read().risk.title()}</span>
+                    {move || row.read().name.clone()}
+                    <span class=move || format!("badge {}", risk::label(row.read().risk).tone)>{move || risk::label(row.read().risk).title}</span>
                 </h2>
-                <code class="route"><b>{move || line.read().method.clone()}</b> " " {path}</code>
+                <code class="route"><b>{move || row.read().method.clone()}</b> " " {path}</code>
             </div>
-            <span class="muted state">{move || if line.read().enabled { "Enabled" } else { "Disabled" }}</span>
-            <Switch store line />
+            <span class="muted state">{move || if row.read().enabled { "Enabled" } else { "Disabled" }}</span>
+            <Switch store row />
         </div>
     }
 }
 
 #[component]
-fn About(store: Store, line: RwSignal<Line>, detail: Memo<Detail>) -> impl IntoView {
+fn About(store: Store, row: RwSignal<ToolRow>, detail: Memo<Detail>) -> impl IntoView {
     let on_switch = Callback::new(move |(rule, off): (String, bool)| {
         let mut rules = detail.read_untracked().rules_off.clone();
-        rules.retain(|other| *other != rule);
-        rules.extend(off.then_some(rule));
-        store.edit(&line.read_untracked().key, json!({ "rulesOff": rules }));
+        rules.retain(|other| other.id() != rule);
+        rules.extend(rule.parse::<Rule>().ok().filter(|_| off));
+        store.edit(&row.read_untracked().key, Edit { rules_off: Some(rules), ..Edit::default() });
     });
     let findings = move || {
-        let findings: Vec<Finding> = serde_json::from_value(detail.read().findings.clone()).unwrap_or_default();
-        let off = detail.read().rules_off.clone();
+        let findings = detail.read().findings.clone();
+        let off = detail.read().rules_off.iter().map(Rule::to_string).collect();
         let is_clean = findings.is_empty();
         view! { class = "mv",
             <p class="clean" hidden=!is_clean><Icon glyph=Glyph::CHECK />"The audit found nothing."</p>
             <Findings findings off on_switch />
         }
     };
-    let fact = |(term, text): (String, String)| view! { class = "mv", <li><code>{term}</code><span class="muted">{text}</span></li> };
     view! { class = "mv",
         <div class="about">
             <Show when=move || detail.read().guarded>
                 <Notice tone=Tone::Warning>"This looks like an auth or admin route, so it is off by default."</Notice>
             </Show>
-            <Description store line detail />
+            <Description store row detail />
             <section><h3 class="eyebrow">"Findings"</h3>{findings}</section>
             <section>
                 <h3 class="eyebrow">"Request"</h3>
-                <ul class="table">{move || request_facts(&detail.read().route).into_iter().map(fact).collect_view()}</ul>
+                <ul class="table">{move || input_places(&detail.read().inputs)}</ul>
             </section>
             <section>
                 <h3 class="eyebrow">"Stable key"</h3>
-                <code>{move || line.read().key.clone()}</code>
+                <code>{move || row.read().key.clone()}</code>
             </section>
         </div>
     }
 }
 
-/// Each part of the input, and where the request carries it.
-fn request_facts(route: &Value) -> Vec<(String, String)> {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let param = |param: &Value| {
-        let name = param.get("key").map(|_| format!("as {}", text(&param["name"])));
-        let explode =
-            param["explode"].as_bool().map(|explode| if explode { "exploded" } else { "not exploded" }.to_owned());
-        let how = [
-            param.get("in").map(text),
-            name,
-            param.get("style").map(text),
-            explode,
-            param.get("contentType").map(text),
-        ];
-        (text(param.get("key").unwrap_or(&param["name"])), how.into_iter().flatten().collect::<Vec<_>>().join(" · "))
-    };
-    let body = &route["body"];
-    let fields = body["fields"].as_array().into_iter().flatten().chain(body.get("key"));
-    let fields = fields.map(|field| (text(field), format!("body · {}", text(&body["contentType"]))));
-    let facts: Vec<_> = route["params"].as_array().into_iter().flatten().map(param).chain(fields).collect();
-    if facts.is_empty() { vec![(text(&route["method"]), "no params and no body".to_owned())] } else { facts }
+fn input_places(inputs: &[InputPlace]) -> AnyView {
+    let item = |InputPlace { property, place }| view! { class = "mv", <li><code>{property}</code><span class="muted">{place}</span></li> };
+    match inputs {
+        [] => view! { class = "mv", <li class="muted">"It has no params and no body."</li> }.into_any(),
+        _ => inputs.iter().cloned().map(item).collect_view().into_any(),
+    }
 }
 
 #[component]
@@ -136,7 +120,7 @@ fn TryIt(store: Store, runner: Runner, detail: Memo<Detail>) -> impl IntoView {
     // An edited description must not reset the form.
     let tool = Memo::new(move |_| {
         let Detail { descriptor, route, .. } = &*detail.read();
-        (Descriptor { description: String::new(), ..Descriptor::from_json(&descriptor.to_string()) }, route.clone())
+        (Descriptor { description: String::new(), ..descriptor.clone() }, route.clone())
     });
     let workbench = move || {
         let (descriptor, route) = tool.get();

@@ -4,7 +4,7 @@ mod description;
 mod detail;
 mod header;
 mod list;
-mod model;
+mod risk;
 mod runner;
 mod server;
 mod store;
@@ -35,7 +35,7 @@ fn Dashboard(runner: Runner) -> impl IntoView {
         view! { class = "mv",
             <div class="problem">
                 <Notice tone=Tone::Error>{message}</Notice>
-                <IconButton glyph=Glyph::REPLAY label="Try again" on:click=move |_| store.reload() />
+                <IconButton glyph=Glyph::REPLAY label="Try again" on_click=move || store.reload() />
             </div>
         }
     };

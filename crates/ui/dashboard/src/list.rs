@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use leptos::{ev, html, prelude::*};
 use machvive_kit::{Empty, Glyph, Icon, Tabs};
+use machvive_openapi::{Risk, dashboard::ToolRow};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use crate::model::{Line, Risk};
+use crate::risk::{self, RISKS};
 use crate::store::Store;
 use crate::switch::Switch;
 
@@ -70,7 +71,7 @@ pub fn ToolList(store: Store) -> impl IntoView {
                 <Tabs label="Show" names=VIEWS selected=view_index segmented=true />
             </div>
             <div class="scroll" node_ref=scroller tabindex="0">
-                {Risk::ALL.map(|risk| view! { class = "mv", <Group store risk matching /> })}
+                {RISKS.map(|risk| view! { class = "mv", <Group store risk matching /> })}
                 <Show when=is_empty>
                     <Empty glyph=Glyph::SEARCH title="No tools here">"Try other words, or another view."</Empty>
                 </Show>
@@ -80,15 +81,13 @@ pub fn ToolList(store: Store) -> impl IntoView {
 }
 
 /// The keys of the tools to show, for each risk.
-fn matches(tools: &[Line], query: &str, view_index: usize) -> [Vec<String>; 3] {
+fn matches(tools: &[ToolRow], query: &str, view_index: usize) -> [Vec<String>; 3] {
     let query = query.to_lowercase();
-    let is_shown = |line: &&Line| {
-        let in_view = [true, line.enabled, !line.enabled, line.errors + line.warnings > 0][view_index];
-        in_view && query.split_whitespace().all(|word| line.text.contains(word))
+    let is_shown = |row: &&ToolRow| {
+        let in_view = [true, row.enabled, !row.enabled, row.errors + row.warnings > 0][view_index];
+        in_view && query.split_whitespace().all(|word| row.text.contains(word))
     };
-    Risk::ALL.map(|risk| {
-        tools.iter().filter(|line| line.risk == risk).filter(is_shown).map(|line| line.key.clone()).collect()
-    })
+    RISKS.map(|risk| tools.iter().filter(|row| row.risk == risk).filter(is_shown).map(|row| row.key.clone()).collect())
 }
 
 #[component]
@@ -101,8 +100,8 @@ fn Group(store: Store, risk: Risk, matching: Memo<[Vec<String>; 3]>) -> impl Int
     view! { class = "mv",
         <details class="risk-group" open hidden=move || count.get() == 0>
             <summary>
-                <span class=format!("dot {}", risk.tone())></span>
-                {risk.title()}
+                <span class=format!("dot {}", risk::label(risk).tone)></span>
+                {risk::label(risk).title}
                 <span class="faint figures">{count}</span>
                 <span class="spacer"></span>
                 <Icon glyph=Glyph::CHEVRON_DOWN />
@@ -116,12 +115,12 @@ fn Group(store: Store, risk: Risk, matching: Memo<[Vec<String>; 3]>) -> impl Int
 
 #[component]
 fn Row(store: Store, key: String, shown: Memo<HashSet<String>>) -> impl IntoView {
-    let line = store.line(&key);
+    let row = store.row(&key);
     let id = row_id(&key);
     let is_selected = Memo::new(move |_| store.selected.read().as_ref() == Some(&key));
     let tabindex = Signal::derive(move || if is_selected.get() { 0 } else { -1 });
     let label = move || {
-        let Line { name, method, path, errors, warnings, .. } = line.get();
+        let ToolRow { name, method, path, errors, warnings, .. } = row.get();
         let (tone, noun, number) = if errors > 0 { ("err", "error", errors) } else { ("warn", "warning", warnings) };
         let said = format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
         let badge = view! { class = "mv", <span class=format!("badge {tone}") title=said><Icon glyph=Glyph::ALERT />{number}</span> };
@@ -132,18 +131,18 @@ fn Row(store: Store, key: String, shown: Memo<HashSet<String>>) -> impl IntoView
         }
     };
     view! { class = "mv",
-        <li class="tool-row" hidden=move || !shown.read().contains(&line.read().key) class:selected=is_selected class:off=move || !line.read().enabled>
+        <li class="tool-row" hidden=move || !shown.read().contains(&row.read().key) class:selected=is_selected class:off=move || !row.read().enabled>
             <button
                 type="button"
                 class="open"
                 id=id
                 tabindex=tabindex
                 aria-current=move || is_selected.get().then_some("true")
-                on:click=move |_| store.select(Some(line.read_untracked().key.clone()))
+                on:click=move |_| store.select(Some(row.read_untracked().key.clone()))
             >
                 {label}
             </button>
-            <Switch store line tabindex />
+            <Switch store row tabindex />
         </li>
     }
 }

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use js_sys::{Array, Error, Function, JSON, Promise, encode_uri_component};
+use js_sys::{Error, Function, Object, Promise, encode_uri_component};
 use leptos::prelude::*;
-use machvive_bridge::data::to_js;
+use machvive_bridge::data::{from_js, to_js};
 use machvive_bridge::hub::CallEnding;
-use machvive_kit::js;
 use machvive_model::{Descriptor, to_tool_result};
+use machvive_openapi::dashboard::{FORWARD_REQUEST, FORWARD_STATUS, FORWARD_TYPE, ForwardedRequest};
 use machvive_workbench::{Answer, Host, Session, Tool};
+use serde::Serialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{AbortSignal, Headers, RequestInit};
+use web_sys::{AbortSignal, Blob, Headers, RequestInit};
 
 use crate::server;
 
@@ -23,10 +24,18 @@ extern "C" {
     pub type RequestModule;
 
     #[wasm_bindgen(method)]
-    fn configure(this: &RequestModule, options: &JsValue);
+    fn configure(this: &RequestModule, options: &RequestOptions);
 
     #[wasm_bindgen(method)]
     fn request(this: &RequestModule, route: &JsValue, input: &JsValue, signal: &AbortSignal) -> Promise;
+
+    type RequestOptions;
+
+    #[wasm_bindgen(method, setter)]
+    fn set_fetch(this: &RequestOptions, fetch: &JsValue);
+
+    #[wasm_bindgen(method, setter, js_name = baseUrl)]
+    fn set_base_url(this: &RequestOptions, url: &str);
 
     #[wasm_bindgen(js_name = Response)]
     type NewResponse;
@@ -51,7 +60,9 @@ impl Runner {
     pub fn new(module: RequestModule, validator: JsValue) -> Self {
         // The closure serves for as long as the page lives.
         let fetch = Closure::<dyn Fn(_, _) -> _>::new(|url, init| future_to_promise(forward(url, init)));
-        module.configure(&js::object(&[("fetch", fetch.into_js_value())]));
+        let options: RequestOptions = Object::new().unchecked_into();
+        options.set_fetch(&fetch.into_js_value());
+        module.configure(&options);
         Self(StoredValue::new((module, validator.unchecked_into())))
     }
 
@@ -65,7 +76,9 @@ impl Runner {
     }
 
     pub fn send_to(self, base_url: Option<String>) {
-        self.0.read_value().0.configure(&js::object(&[("baseUrl", base_url.unwrap_or_default().into())]));
+        let options: RequestOptions = Object::new().unchecked_into();
+        options.set_base_url(&base_url.unwrap_or_default());
+        self.0.read_value().0.configure(&options);
     }
 }
 
@@ -81,23 +94,29 @@ async fn answer(request: Promise, signal: AbortSignal) -> Answer {
     }
 }
 
+#[derive(Serialize)]
+struct ResponseInit {
+    status: Option<String>,
+    headers: [(&'static str, String); 1],
+}
+
 /// Stands in for `fetch`.
-async fn forward(url: JsValue, init: JsValue) -> Result<JsValue, JsValue> {
-    let headers = Array::from(&js::get(&init, "headers"));
-    let head = js::object(&[("method", js::get(&init, "method")), ("url", url), ("headers", headers.into())]);
+async fn forward(url: String, init: RequestInit) -> Result<JsValue, JsValue> {
+    let headers = from_js(&js_sys::Array::from(&init.get_headers())).map_err(|error| Error::new(&error))?;
+    let head = json!(ForwardedRequest { method: init.get_method().unwrap_or_default(), url, headers }).to_string();
     let wrapping = Headers::new()?;
-    wrapping.set("Forward-Request", &String::from(encode_uri_component(&String::from(JSON::stringify(&head)?))))?;
+    wrapping.set(FORWARD_REQUEST, &String::from(encode_uri_component(&head)))?;
     let request = RequestInit::new();
     request.set_method("POST");
     request.set_headers(&wrapping);
-    request.set_body(&js::get(&init, "body"));
-    request.set_signal(js::get(&init, "signal").dyn_ref());
+    request.set_body(&init.get_body());
+    request.set_signal(init.get_signal().as_ref());
 
     let answer = server::fetch("/api/forward", &request).await.map_err(|reason| Error::new(&reason))?;
-    let bytes = JsFuture::from(answer.blob()?).await?;
+    let bytes: Blob = JsFuture::from(answer.blob()?).await?.unchecked_into();
     // A 204 may not even have an empty body.
-    let body = if js::get(&bytes, "size") == 0 { JsValue::NULL } else { bytes };
-    let headers = js::object(&[("Content-Type", answer.headers().get("Forward-Type")?.into())]);
-    let init = js::object(&[("status", answer.headers().get("Forward-Status")?.into()), ("headers", headers)]);
-    Ok(NewResponse::new(&body, &init)?.into())
+    let body = if bytes.size() == 0.0 { JsValue::NULL } else { bytes.into() };
+    let headers = [("Content-Type", answer.headers().get(FORWARD_TYPE)?.unwrap_or_default())];
+    Ok(NewResponse::new(&body, &to_js(&ResponseInit { status: answer.headers().get(FORWARD_STATUS)?, headers }))?
+        .into())
 }

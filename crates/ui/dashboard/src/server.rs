@@ -1,20 +1,20 @@
 //! Requests to `machvive dev`.
 
 use leptos::prelude::window;
+use machvive_openapi::dashboard::Edit;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{RequestInit, Response};
 
 const GONE: &str = "Cannot reach machvive dev. Is it still running?";
 
-/// Reads `path`, or posts `body` to it.
-pub async fn ask<Answer: DeserializeOwned>(path: &str, body: Option<Value>) -> Result<Answer, String> {
+/// Reads `path`, or posts an edit to it.
+pub async fn ask<Answer: DeserializeOwned>(path: &str, edit: Option<Edit>) -> Result<Answer, String> {
     let init = RequestInit::new();
-    if let Some(body) = body {
+    if let Some(edit) = edit {
         init.set_method("POST");
-        init.set_body(&body.to_string().into());
+        init.set_body(&serde_json::to_string(&edit).map_err(|error| error.to_string())?.into());
     }
     let text = text(&fetch(path, &init).await?).await?;
     serde_json::from_str(&text)

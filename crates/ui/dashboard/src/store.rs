@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use leptos::{ev, prelude::*, task::spawn_local};
-use serde_json::{Value, json};
+use machvive_openapi::Risk;
+use machvive_openapi::dashboard::{Edit, Overview, ToolRow};
 
-use crate::model::{Line, Overview, Risk};
 use crate::server::ask;
 
 #[derive(Clone, Copy)]
@@ -14,14 +14,14 @@ pub struct Store {
     /// The key of the tool that is shown, which is also the URL's fragment.
     pub selected: RwSignal<Option<String>>,
     /// A destructive tool that the user has been asked about.
-    pub awaiting: RwSignal<Option<Line>>,
+    pub awaiting: RwSignal<Option<ToolRow>>,
     pub problem: RwSignal<Option<String>>,
     /// Counts the reloads that have begun.
     pub revision: RwSignal<u32>,
     /// How many edits are on their way.
     pub saving: RwSignal<u32>,
     /// A signal for each tool, so that an edit redraws one row among thousands.
-    lines: StoredValue<HashMap<String, ArcRwSignal<Line>>>,
+    rows: StoredValue<HashMap<String, ArcRwSignal<ToolRow>>>,
 }
 
 impl Store {
@@ -34,7 +34,7 @@ impl Store {
             problem: RwSignal::default(),
             revision: RwSignal::default(),
             saving: RwSignal::default(),
-            lines: StoredValue::default(),
+            rows: StoredValue::default(),
         };
         // The store lives as long as the page. The user may have edited the files in another window.
         window_event_listener(ev::focus, move |_| store.reload());
@@ -47,8 +47,8 @@ impl Store {
         read(self.overview.read().as_ref().unwrap_or(&Overview::default()))
     }
 
-    pub fn line(self, key: &str) -> RwSignal<Line> {
-        self.lines.write_value().entry(key.to_owned()).or_default().clone().into()
+    pub fn row(self, key: &str) -> RwSignal<ToolRow> {
+        self.rows.write_value().entry(key.to_owned()).or_default().clone().into()
     }
 
     pub fn select(self, key: Option<String>) {
@@ -57,20 +57,20 @@ impl Store {
     }
 
     /// Switches a tool, after asking if that enables a destructive one.
-    pub fn toggle(self, line: Line) {
-        if line.risk == Risk::Destructive && !line.enabled {
-            self.awaiting.set(Some(line));
+    pub fn toggle(self, row: ToolRow) {
+        if row.risk == Risk::Destructive && !row.enabled {
+            self.awaiting.set(Some(row));
         } else {
-            self.set_enabled(&line.key, !line.enabled, false);
+            self.set_enabled(&row.key, !row.enabled, false);
         }
     }
 
     pub fn set_enabled(self, key: &str, enabled: bool, acknowledged: bool) {
-        self.lines.read_value().get(key).inspect(|line| line.write().enabled = enabled);
-        self.edit(key, json!({ "enabled": enabled, "acknowledged": acknowledged }));
+        self.rows.read_value().get(key).inspect(|row| row.write().enabled = enabled);
+        self.edit(key, Edit { enabled: Some(enabled), acknowledged, ..Edit::default() });
     }
 
-    pub fn edit(self, key: &str, edit: Value) {
+    pub fn edit(self, key: &str, edit: Edit) {
         let path = format!("/api/tools/{key}");
         *self.saving.write() += 1;
         spawn_local(async move {
@@ -103,23 +103,23 @@ impl Store {
         }
         match answer {
             Ok(overview) => {
-                self.show_lines(&overview);
+                self.show_rows(&overview);
                 self.overview.set(Some(overview));
                 self.problem.set(None);
             }
             Err(reason) => {
                 // Takes back a switch that was not saved.
-                untrack(|| self.with_overview(|overview| self.show_lines(overview)));
+                untrack(|| self.with_overview(|overview| self.show_rows(overview)));
                 self.problem.set(Some(reason));
             }
         }
     }
 
-    fn show_lines(self, overview: &Overview) {
-        for line in &overview.tools {
-            let signal = self.lines.write_value().entry(line.key.clone()).or_default().clone();
-            if *signal.read_untracked() != *line {
-                signal.set(line.clone());
+    fn show_rows(self, overview: &Overview) {
+        for row in &overview.tools {
+            let signal = self.rows.write_value().entry(row.key.clone()).or_default().clone();
+            if *signal.read_untracked() != *row {
+                signal.set(row.clone());
             }
         }
     }

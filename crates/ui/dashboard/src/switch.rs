@@ -2,21 +2,21 @@
 
 use leptos::{html, prelude::*};
 use machvive_kit::{Glyph, Icon};
+use machvive_openapi::dashboard::ToolRow;
 
-use crate::model::Line;
 use crate::store::Store;
 
 #[component]
-pub fn Switch(store: Store, line: RwSignal<Line>, #[prop(optional, into)] tabindex: MaybeProp<i32>) -> impl IntoView {
+pub fn Switch(store: Store, row: RwSignal<ToolRow>, #[prop(optional, into)] tabindex: MaybeProp<i32>) -> impl IntoView {
     view! { class = "mv",
         <button
             type="button"
             class="switch"
             role="switch"
             tabindex=move || tabindex.get()
-            aria-label=move || format!("Enable {}", line.read().name)
-            aria-checked=move || line.read().enabled.to_string()
-            on:click=move |_| store.toggle(line.get_untracked())
+            aria-label=move || format!("Enable {}", row.read().name)
+            aria-checked=move || row.read().enabled.to_string()
+            on:click=move |_| store.toggle(row.get_untracked())
         ></button>
     }
 }
@@ -30,16 +30,16 @@ pub fn Acknowledgement(store: Store) -> impl IntoView {
         (false, Some(dialog)) => dialog.close(),
         (_, None) => {}
     });
-    let of_tool = move |text: fn(&Line) -> String| move || store.awaiting.read().as_ref().map(text);
+    let of_tool = move |text: fn(&ToolRow) -> String| move || store.awaiting.read().as_ref().map(text);
     let accept = move |_| {
-        let line = store.awaiting.write().take();
-        line.inspect(|line| store.set_enabled(&line.key, true, true));
+        let row = store.awaiting.write().take();
+        row.inspect(|row| store.set_enabled(&row.key, true, true));
     };
     view! { class = "mv",
         <dialog node_ref=dialog aria-labelledby="acknowledge" on:close=move |_| store.awaiting.set(None)>
             <span class="mark danger"><Icon glyph=Glyph::ALERT /></span>
-            <h2 id="acknowledge">"Offer " {of_tool(|line| line.name.clone())} " to agents?"</h2>
-            <p class="well mono">{of_tool(|line| format!("{} {}", line.method, line.path))}</p>
+            <h2 id="acknowledge">"Offer " {of_tool(|row| row.name.clone())} " to agents?"</h2>
+            <p class="well mono">{of_tool(|row| format!("{} {}", row.method, row.path))}</p>
             <p class="muted">
                 "This operation deletes, pays or cancels. An agent can then ask for it with the visitor's own session, "
                 "and the visitor confirms each call."

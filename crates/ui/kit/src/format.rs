@@ -1,6 +1,4 @@
-//! Sizes, durations and counts as people read them.
-
-pub use machvive_model::duration_text as duration;
+//! Sizes and counts as people read them.
 
 /// A count with its thousands set apart.
 ///
@@ -48,7 +46,7 @@ mod tests {
         }
         let times = [(0.0, "<0.1 ms"), (0.34, "0.3 ms"), (999.6, "1.0 s"), (12_400.0, "12 s"), (59_800.0, "1 min 0 s")];
         for (milliseconds, text) in times {
-            assert_eq!(duration(milliseconds), text);
+            assert_eq!(machvive_model::duration_text(milliseconds), text);
         }
         assert_eq!([counted(1, "call"), counted(1002, "call")], ["1 call", "1,002 calls"]);
     }

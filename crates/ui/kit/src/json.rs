@@ -2,10 +2,8 @@
 
 use std::{borrow::Cow, ops::Range, sync::Arc};
 
-use js_sys::JSON;
-use machvive_model::{UNDEFINED, json};
+use machvive_model::json;
 use serde_json::{Value, value::RawValue};
-use wasm_bindgen::JsValue;
 
 /// One valid JSON value. A clone or a member shares the text.
 ///
@@ -110,15 +108,5 @@ impl From<&Value> for Json {
 impl From<Value> for Json {
     fn from(value: Value) -> Self {
         Self::from(&value)
-    }
-}
-
-/// As `JSON.stringify` writes it. What has no JSON becomes the log's mark for `undefined`.
-impl From<JsValue> for Json {
-    fn from(value: JsValue) -> Self {
-        match JSON::stringify(&value).ok().and_then(|text| text.as_string()) {
-            Some(text) => Self::from_valid(&text),
-            None => Self::string(UNDEFINED),
-        }
     }
 }

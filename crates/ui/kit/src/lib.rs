@@ -4,7 +4,6 @@
 //! which a page with Trusted Types refuses.
 
 pub mod browser;
-mod copy_button;
 mod disclosure;
 mod evidence;
 pub mod format;
@@ -19,14 +18,12 @@ mod result;
 mod tabs;
 mod thrown;
 
-pub use copy_button::CopyButton;
 pub use disclosure::Disclosure;
 pub use evidence::{Evidence, TroubleBadges};
 pub use icon::{Glyph, Icon, IconButton};
 pub use json::Json;
 pub use json_tree::JsonTree;
 pub use long_text::LongText;
-pub use machvive_bridge::{hub, js};
 pub use messages::{Empty, Notice, Tone};
 pub use result::ResultView;
 pub use tabs::Tabs;

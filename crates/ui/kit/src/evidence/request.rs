@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use machvive_model::{Body, Request, json};
+use machvive_model::{Body, Request, duration_text, json};
 
 use crate::{Disclosure, Json, JsonTree, LongText, format};
 
@@ -19,7 +19,7 @@ pub(super) fn RequestRow(request: Request, open: bool) -> impl IntoView {
     let summary = view! { class = "mv",
         {status}
         <span class="request-line mono ellipsis"><strong>{request.method.clone()}</strong> " " {address}</span>
-        <span class="request-time figures">{request.duration_ms.map(format::duration)}</span>
+        <span class="request-time figures">{request.duration_ms.map(duration_text)}</span>
     }
     .into_any();
     let has_failed = request.has_failed();

@@ -3,6 +3,7 @@
 use gloo_timers::callback::Timeout;
 use js_sys::{ArrayBuffer, Float32Array, Promise, Uint8Array};
 use leptos::{prelude::*, task::spawn_local};
+use machvive_model::duration_text;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -58,7 +59,7 @@ pub(super) fn AudioBlock(bytes: Uint8Array, block: Json) -> impl IntoView {
         None => well(Some("Audio"), ().into_any()),
         Some(Err(_)) => tree(Some("Audio that cannot be played here"), block.clone()),
         Some(Ok(sound)) => {
-            let caption = format!("Audio, {}, {size}", format::duration(sound.seconds() * 1e3));
+            let caption = format!("Audio, {}, {size}", duration_text(sound.seconds() * 1e3));
             well(Some(&caption), view! { class = "mv", <Player sound /> }.into_any())
         }
     }
