@@ -79,7 +79,11 @@ test('an inline panel takes the height that the page gives it, and can start flo
 
 test('removing the elements leaves no listener, and putting them back works', async ({ page, open, errors }) => {
   await open(`${START}<template>${inspector('floating open hotkey="f2"')}${analytics('floating')}</template>`);
-  await page.evaluate(() => machvive.callLog.ready);
+  // The polyfill and the log add listeners of their own when they are first used.
+  await page.evaluate(async () => {
+    await navigator.modelContext.callTool('greet', {});
+    await Promise.all([document.modelContext.getTools(), machvive.callLog.ready]);
+  });
   await page.locator('body').click({ force: true, position: { x: 0, y: 0 } });
   const before = await pageListeners(page);
   await page.evaluate(async () => {

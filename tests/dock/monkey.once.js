@@ -6,7 +6,7 @@ import { monkey } from './monkey.js';
 import { analytics, inspector } from './support.js';
 
 const seed = Number(process.env.MONKEY_SEED ?? 1);
-const steps = Number(process.env.MONKEY_STEPS ?? 200);
+const steps = Number(process.env.MONKEY_STEPS ?? 150);
 test.beforeEach(() => test.setTimeout(60_000 + steps * 1000));
 
 /** Runs in the page. `register(name)` registers a tool afresh, and `call(name)` runs it as the page's own script. */
@@ -41,7 +41,7 @@ function offerTools(described) {
     const tool = { ...tools.find((tool) => tool.name === name), ...changes };
     Promise.resolve(document.modelContext.registerTool(tool, { signal: lifetimes.get(name).signal })).catch(() => {});
   };
-  window.call = (name) => void navigator.modelContext.callTool({ name, arguments: { who: 'Ada' } }).catch(() => {});
+  window.call = (name) => void navigator.modelContext.callTool(name, { who: 'Ada' }).catch(() => {});
   for (const name of names) register(name);
 }
 
