@@ -1,5 +1,5 @@
 import { expect, html, SCRIPT, test } from '../support/fixtures.js';
-import { call, drawnPanel, openPanel, received, TAG } from './panel.js';
+import { call, downloadBy, drawnPanel, openPanel, received, TAG } from './panel.js';
 
 const steps = (panel) => panel.getByRole('listbox', { name: 'Steps' }).getByRole('option');
 
@@ -120,4 +120,30 @@ test('after a navigation a floating panel opens, and asks for the secret again',
   await panel.dialog.getByLabel('PASSWORD').fill('hunter2-tea');
   await panel.button('Run the replay').click();
   await expect(panel.headline).toHaveText('Every step gave the same result.');
+});
+
+test('an action’s evidence is shown, order can be ignored, and an exported file keeps that', async ({ page, open }) => {
+  await open(`${SCRIPT}<button>Pour</button><p id="cup"></p><${TAG}></${TAG}><script>
+    let [teas, poured] = [[{ id: 1 }, { id: 2 }], '2 cups are poured'];
+    navigator.modelContext.registerTool({ name: 'teas', execute: () => teas });
+    document.querySelector('button').onclick = () => (cup.textContent = poured);
+  </script>`);
+  await page.getByRole('button', { name: 'Pour' }).click();
+  await call(page, ['teas']);
+  await page.evaluate(`teas.reverse(); poured = '0 cups are poured'; cup.textContent = ''`);
+
+  const panel = await drawnPanel(page);
+  await panel.button('Replay these').click();
+  await panel.button('Play').click();
+  await expect(panel.dialog).toContainText('1 recorded action');
+  await panel.button('Run the replay').click();
+  await expect(panel.headline).toContainText('The text "2 cups are poured" did not appear.', { timeout: 15_000 });
+  await expect(panel.locator('.step-report')).toContainText('Now: 0 cups are poured');
+  await steps(panel).last().click();
+  await panel.button('Ignore order').click();
+  await expect(steps(panel)).toHaveText([/Click the button "Pour".*different/, /teas.*same/]);
+
+  await panel.tab('Calls').click();
+  await panel.button('Report these').click();
+  expect((await downloadBy(panel.button('Download'))).text).toContain('teas:@order');
 });

@@ -98,7 +98,7 @@ test('overlapping calls lose an update again, and a call that a click makes is m
     let count = 0;
     const add = async () => {
       const read = count;
-      await new Promise((later) => setTimeout(later, 200));
+      await new Promise((later) => setTimeout(later, 600));
       return (count = read + 1);
     };
     document.modelContext.registerTool({ name: 'add', description: 'Adds', execute: add });

@@ -43,7 +43,7 @@ pub mod values;
 
 pub use answer::{Answer, EMPTY_ANSWER, Ending};
 pub use ignore::{Ignore, IgnoreError};
-pub use plan::{Plan, Step, leave_out_replays, split};
+pub use plan::{Plan, Step, leave_out_replays, leave_out_return, split};
 pub use run::{Command, Finding, Mask, Masking, Page, Progress, Replay, Settings};
 
 /// While the page's global object has the symbol of this name, our log takes each call for a replayed one.

@@ -39,6 +39,7 @@ struct State {
     settings: Settings,
     progress: Progress,
     call_ids: Vec<String>,
+    own_flow: Option<String>,
 }
 
 fn storage() -> Option<Storage> {
@@ -73,7 +74,18 @@ pub fn leave(session: &Rc<Session>) {
     });
     let (progress, mut findings) = session.replay.borrow().progress();
     let (is_unconfirmed, call_ids) = (session.is_unconfirmed.get(), session.call_ids());
-    let state = seal(&log, &State { left_at: now(), mode, is_unconfirmed, settings, progress, call_ids });
+    let state = seal(
+        &log,
+        &State {
+            left_at: now(),
+            mode,
+            is_unconfirmed,
+            settings,
+            progress,
+            call_ids,
+            own_flow: session.own_flow.clone(),
+        },
+    );
     session.set_mode(Mode::Away);
 
     let whole = || Stored {
@@ -127,7 +139,8 @@ async fn read(services: ReplayServices) -> Result<Rc<Session>, &'static str> {
             log.export(&choices, drop).await.map_err(|_| INCOMPLETE)?.as_string().unwrap_or_default()
         }
     };
-    let session = Session::new(recording, services, state.settings.clone()).map_err(|_| UNREADABLE)?;
+    let session =
+        Session::new(recording, state.own_flow.clone(), services, state.settings.clone()).map_err(|_| UNREADABLE)?;
     if session.call_ids() != state.call_ids {
         return Err(INCOMPLETE);
     }

@@ -41,7 +41,7 @@ pub fn prepare(recording: String, services: ReplayServices, options: JsValue) ->
         timeout_ms: options.timeout_ms.unwrap_or(defaults.timeout_ms),
         ..defaults
     };
-    let session = Session::new(recording, services, settings)?;
+    let session = Session::new(recording, services.log().current_flow(), services, settings)?;
     session.configure(&options)?;
     Ok(make_current(session))
 }

@@ -9,7 +9,7 @@ use machvive_bridge::call_log::CallLog;
 use machvive_bridge::replayer::ReplayServices;
 use machvive_model::replay::{Options, REPLAY_EVENT, State};
 use machvive_model::{NavigationKind, Observation, Recording};
-use machvive_replay::{Masking, Replay, Settings, leave_out_replays};
+use machvive_replay::{Masking, Replay, Settings, leave_out_replays, leave_out_return};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit};
@@ -50,6 +50,7 @@ pub struct Session {
     /// Never borrowed across an `await`, nor while the page's code runs.
     pub replay: RefCell<Replay>,
     pub recording: String,
+    pub own_flow: Option<String>,
     pub services: ReplayServices,
     pub wakeup: Wakeup,
     pub calls: Calls,
@@ -72,12 +73,20 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(text: String, services: ReplayServices, settings: Settings) -> Result<Rc<Self>, JsError> {
+    /// `own_flow` is the flow that this tab was recording when the replay was planned.
+    pub fn new(
+        text: String,
+        own_flow: Option<String>,
+        services: ReplayServices,
+        settings: Settings,
+    ) -> Result<Rc<Self>, JsError> {
         let mut recording = Recording::parse(&text)?;
         leave_out_replays(&mut recording);
+        own_flow.iter().for_each(|flow| leave_out_return(&mut recording, flow));
         Ok(Rc::new(Self {
             replay: RefCell::new(Replay::new(&recording, LogMasking(services.log()).into(), settings)),
             recording: text,
+            own_flow,
             services,
             wakeup: Wakeup::default(),
             calls: Calls::default(),

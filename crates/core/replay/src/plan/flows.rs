@@ -1,7 +1,9 @@
 //! Takes a recording apart into its flows.
 
-use machvive_model::{Caller, Entry, Flow, Recording};
+use machvive_model::{Action, Caller, Entry, Flow, Gesture, Recording};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::address::Address;
 
 /// Each flow with its calls, oldest first. The calls that have no flow make one more.
 pub(super) fn group(recording: &Recording) -> Vec<(Option<&Flow>, Vec<&Entry>)> {
@@ -46,4 +48,22 @@ pub fn leave_out_replays(recording: &mut Recording) {
     recording.entries.retain(|entry| !is_replayed(entry));
     recording.entries.iter().filter_map(|entry| entry.flow.as_ref()).for_each(|flow| _ = emptied.remove(flow));
     recording.flows.retain(|flow| !emptied.contains(&flow.id));
+}
+
+/// Takes off the end of a flow the navigations by which a person went back to its start, in order to replay it.
+pub fn leave_out_return(recording: &mut Recording, flow_id: &str) {
+    let Some(flow) = recording.flows.iter_mut().find(|flow| flow.id == flow_id) else { return };
+    let last_call =
+        recording.entries.iter().filter(|entry| entry.flow.as_deref() == Some(flow_id)).map(|it| it.started_at).max();
+    let is_return = |action: &mut Action| {
+        let to = match &action.gesture {
+            Gesture::Address { to } => Some(to),
+            Gesture::Reload => Some(&action.url),
+            Gesture::Back => action.effects.landed.as_ref().map(|landed| &landed.url),
+            _ => None,
+        };
+        Some(action.started_at) > last_call
+            && to.is_some_and(|to| Address::new(to).path == Address::new(&flow.start.url).path)
+    };
+    while flow.actions.pop_if(is_return).is_some() {}
 }

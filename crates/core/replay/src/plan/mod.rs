@@ -13,7 +13,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use flows::{leave_out_replays, split};
+pub use flows::{leave_out_replays, leave_out_return, split};
 pub use links::{Link, Source};
 use machvive_mask as mask;
 use machvive_model::{self as model, Action, Descriptor, Entry, Flow, Recording, Start, Time};

@@ -114,10 +114,11 @@ impl Replay {
                 None if wanted.is_found => return None,
                 None => (is_ticker.then_some(Why::Ticker), wanted.nearest.clone()),
             };
+            let fate = if why.is_some() { "varies" } else { "did not appear" };
             Some(Difference {
                 kind: Some(DifferenceKind::Text),
                 pointer: ignore::place(DifferenceKind::Text, &wanted.text),
-                message: Some(format!("The text \"{}\" did not appear.", wanted.text)),
+                message: Some(format!("The text \"{}\" {fate}.", wanted.text)),
                 recorded: Some(wanted.text.as_str().into()),
                 now: live.map(Into::into),
                 why,

@@ -258,3 +258,13 @@ fn twenty_thousand_calls_with_tokens_of_their_own_are_planned() {
     assert_eq!((plan.links.len(), plan.secrets.len()), (19_999, 20_001));
     assert_eq!(plan.secrets[20_000].request.name, "KEY_20000");
 }
+
+#[test]
+fn going_back_to_the_start_in_order_to_replay_is_no_step() {
+    let (reload, go) =
+        (json!({ "action": "reload" }), json!({ "action": "address", "to": format!("{RECORDED}/?fixed") }));
+    let mut recording = flow(json!([reload, { "tool": "add" }, click("Pay", json!({})), go, reload]));
+    machvive_replay::leave_out_return(&mut recording, "f");
+    let titles: Vec<_> = Plan::new(&recording).steps.into_iter().map(|step| step.heading.title).collect();
+    assert_eq!(titles, ["Reload the page", "add", "Click the button \"Pay\""]);
+}

@@ -56,10 +56,10 @@ fn ConsentForm(consent: Consent, go_on: Arc<dyn Fn(Vec<Secret>) + Send + Sync>) 
                 <p>"These tools are not marked read-only, and will really run on this page:"</p>
                 <ul class="chips">{tools}</ul>
             </div>
-            <p hidden=actions == 0>{format!("It repeats {} of a person on this page.", counted(actions, "action"))}</p>
+            <p hidden=actions == 0>{format!("It will really repeat {}, such as clicks and typing.", counted(actions, "recorded action"))}</p>
             <div class="stack" hidden=!has_fields>
                 {fields}
-                <p class="faint">"What you type is never stored. A step whose secret you leave empty is skipped."</p>
+                <p class="faint">"What you type is never stored. A step whose secret you leave empty is skipped. For personal data, the stand-in is used."</p>
             </div>
         </div>
         <div class="sheet-foot">

@@ -93,6 +93,9 @@ fn headline(session: Session) -> String {
     match (session.state(), fault) {
         (State::Ready, _) => format!("{} ready. Nothing has run yet.", counted(total, "step")),
         (State::Running, _) => format!("Running step {next}: {}", session.title(done)),
+        (State::Waiting, _) if session.steps.read().get(done).is_some_and(|step| step.action.is_some()) => {
+            format!("Step {next} is waiting for the page: {}", session.title(done))
+        }
         (State::Waiting, _) => format!("Step {next} is waiting for {}.", session.title(done)),
         (State::Paused, _) => format!("Paused before step {next}."),
         (State::Asking, _) => format!("Step {next} needs a masked value. Press Play to give it."),
@@ -100,7 +103,11 @@ fn headline(session: Session) -> String {
             format!("Step {}, {}, {}", count(step + 1), session.title(step), fault_of(&report))
         }
         (State::Done, None) => match session.status.read().summary.skipped {
-            0 => "Every step gave the same result.".to_owned(),
+            0 => {
+                let verdict = session.current.get().map(|replay| replay.verdict()).unwrap_or_default();
+                let passed = verdict.ok.then(|| "Every step gave the same result.".to_owned());
+                passed.into_iter().chain(verdict.notes).collect::<Vec<_>>().join(" ")
+            }
             skipped => format!("Not complete: {} did not run.", counted(skipped, "step")),
         },
     }
@@ -108,7 +115,7 @@ fn headline(session: Session) -> String {
 
 fn fault_of(report: &StepReport) -> String {
     match report.differences.first() {
-        None => format!("is {}.", report.outcome.as_str()),
+        None => format!("is {}. {}", report.outcome.as_str(), report.notes.last().map_or("", String::as_str)),
         Some(first) => match &first.message {
             Some(message) => format!("differs. {message}"),
             None if first.pointer.is_empty() => "gave another result.".to_owned(),

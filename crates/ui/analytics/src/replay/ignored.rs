@@ -10,6 +10,9 @@ impl Panel {
     pub(super) fn ignore(self, rule: &str) -> bool {
         let Some(replay) = self.session.current.get() else { return false };
         let outcome = replay.ignore(rule).map_err(|failure| self.say(Toast::Failure(failure.message)));
+        if outcome.is_ok() && !self.session.ignored.read().iter().any(|known| known == rule) {
+            self.session.ignored.write().push(rule.to_owned());
+        }
         self.session.reread();
         outcome.is_ok()
     }
@@ -33,6 +36,7 @@ pub fn IgnoredPointers() -> impl IntoView {
         let own = rule.clone();
         let restore = move || {
             session.current.get().iter().for_each(|replay| replay.unignore(&own));
+            session.ignored.write().retain(|rule| *rule != own);
             session.reread();
         };
         view! { class = "mv",
@@ -40,7 +44,7 @@ pub fn IgnoredPointers() -> impl IntoView {
         }
     };
     view! { class = "mv",
-        <Section title="Ignored pointers">
+        <Section title="Ignored, and saved in exported files">
             <ul class="pointers"><For each=ignored key=String::clone children=line /></ul>
             <div class="actions">
                 <input

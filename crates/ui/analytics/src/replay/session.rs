@@ -24,6 +24,8 @@ pub struct Session {
     pub chosen: RwSignal<Option<usize>>,
     /// The first step that is different or missing.
     pub first_fault: RwSignal<Option<usize>>,
+    /// The places that the user has ignored. They outlive the replay, to go into exported files.
+    pub(super) ignored: RwSignal<Vec<String>>,
     pub scroller: Scroller,
     /// The user has agreed to what the replay changes.
     confirmed: RwSignal<bool>,
@@ -41,6 +43,7 @@ impl Session {
             results: RwSignal::default(),
             chosen: RwSignal::default(),
             first_fault: RwSignal::default(),
+            ignored: RwSignal::default(),
             scroller: Scroller::new(),
             confirmed: RwSignal::default(),
             is_stale: StoredValue::new(false),
@@ -50,6 +53,11 @@ impl Session {
 
     pub fn state(self) -> State {
         self.status.read().state
+    }
+
+    /// For the `ignore` of an exported file.
+    pub fn ignored_rules(self) -> Option<Vec<String>> {
+        Some(self.ignored.get_untracked()).filter(|rules| !rules.is_empty())
     }
 
     pub fn done(self) -> usize {
@@ -158,6 +166,7 @@ impl Panel {
     /// The recording stays in the page, so it keeps its real personal data.
     async fn prepare(self, steps: ExportChoices) -> Result<(), Failure> {
         let replayer = self.services().replayer().await?;
+        let steps = ExportChoices { ignore: steps.ignore.or(self.session.ignored_rules()), ..steps };
         let steps = ExportChoices { personal: Some(Personal::Keep), space: Some(0.0), ..steps };
         let recording = self.log().export(&steps, |_| {}).await?;
         if !self.session.state().is_playing() {

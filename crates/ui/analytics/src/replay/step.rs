@@ -6,7 +6,7 @@ use crate::widgets::{Badge, Button, Section};
 use leptos::{either::Either, prelude::*};
 use machvive_kit::{Evidence, Glyph, LongText, Notice, Tone, format::count};
 use machvive_model::duration_text;
-use machvive_model::replay::{Difference, Outcome, StepReport};
+use machvive_model::replay::{Difference, DifferenceKind, Outcome, StepReport};
 use serde_json::Value;
 
 const MOST_POINTERS: usize = 20;
@@ -35,13 +35,13 @@ fn Report(step: usize, report: StepReport) -> impl IntoView {
         <div class="step-head">
             <h2 class="ellipsis">{format!("Step {}: {}", count(step + 1), heading.title)}</h2>
             <Badge look=look_of(outcome) words=label />
-            <span class="faint">{has_run.then(|| duration_text(duration_ms))}</span>
+            <span class="faint">{(has_run && heading.tool.is_some()).then(|| duration_text(duration_ms))}</span>
         </div>
         {notes.into_iter().map(|note| view! { class = "mv", <Notice>{note}</Notice> }).collect_view()}
         <SchemaChanges changes=schema_changes />
         <Changes title="Differences" step tool=heading.tool.clone() changes=differences />
-        {effects.map(|effects| view! { class = "mv", <Evidence effects=*effects /> })}
         {rows.map(|rows| view! { class = "mv", <SideBySide rows /> })}
+        {effects.map(|effects| view! { class = "mv", <Evidence effects=*effects /> })}
         <Changes title="Volatile, so no failure" step tool=heading.tool changes=volatile />
     }
 }
@@ -61,13 +61,14 @@ fn Changes(title: &'static str, step: usize, tool: Option<String>, changes: Vec<
             panel.session.chosen.set(Some(step));
             panel.ignore(&rule);
         };
+        let label = if change.kind == Some(DifferenceKind::Order) { "Ignore order" } else { "Ignore" };
         let beside = match change.why {
             Some(why) => Either::Left(view! { class = "mv", <Badge words=why.as_str() /> }),
             None => Either::Right(
-                view! { class = "mv", <Button class="ghost small" glyph=Glyph::EYE label="Ignore" on_press=ignore /> },
+                view! { class = "mv", <Button class="ghost small" glyph=Glyph::EYE label on_press=ignore /> },
             ),
         };
-        view! { class = "mv", <li><code>{change.message.clone().unwrap_or_else(|| place(change))}</code> {beside}</li> }
+        view! { class = "mv", <li><Change change=change.clone() /> {beside}</li> }
     };
     let (total, lines) = (changes.len(), changes.iter().take(MOST_POINTERS).map(line).collect_view());
     let part = move || {
@@ -76,6 +77,22 @@ fn Changes(title: &'static str, step: usize, tool: Option<String>, changes: Vec<
     };
     (total > 0)
         .then(|| view! { class = "mv", <Section title controls=part><ul class="pointers">{lines}</ul></Section> })
+}
+
+/// A place in the answer, whose values stand side by side below, or else a sentence with what it leaves out.
+#[component]
+fn Change(change: Difference) -> impl IntoView {
+    let Some(message) = change.message.clone() else {
+        return Either::Left(view! { class = "mv", <code>{place(&change)}</code> });
+    };
+    let words = |label: &str, side: &Option<Value>| {
+        let text = side.as_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned))?;
+        (!message.contains(&text)).then(|| format!("{label}: {text}"))
+    };
+    let now = words("Now", &change.now).filter(|_| change.kind != Some(DifferenceKind::Request));
+    let sides = [words("Recorded", &change.recorded), now].into_iter().flatten();
+    let sides = sides.map(|side| view! { class = "mv", <p class="faint ellipsis">{side}</p> }).collect_view();
+    Either::Right(view! { class = "mv", <div class="change"><p>{message}</p> {sides}</div> })
 }
 
 #[component]

@@ -95,7 +95,8 @@ impl Draft {
 
     async fn export(self, ids: &[String], flow: Option<String>, note: Option<String>) -> Result<String, Failure> {
         let (ids, flows, personal) = (Some(ids.to_vec()), flow.map(|flow| vec![flow]), Some(Personal::Keep));
-        let choices = ExportChoices { ids, flows, note, personal, space: Some(0.0), ignore: None };
+        let choices =
+            ExportChoices { ids, flows, note, personal, space: Some(0.0), ignore: self.panel.session.ignored_rules() };
         Ok(self.panel.log().export(&choices, |_| {}).await?.into_inner().into())
     }
 

@@ -32,7 +32,8 @@ impl Panel {
     /// Downloads the whole log as a recording.
     pub fn export_log(self) {
         self.attempt(async move {
-            let recording = self.log().export(&ExportChoices::default(), self.progress("Exporting")).await?;
+            let choices = ExportChoices { ignore: self.session.ignored_rules(), ..ExportChoices::default() };
+            let recording = self.log().export(&choices, self.progress("Exporting")).await?;
             let moment = String::from(Date::new_0().to_iso_string().slice(0, 19)).replace(':', "-");
             download(&format!("webmcp-calls-{moment}.json"), "application/json", recording).map_err(failure)?;
             self.say(Toast::News(format!("Exported {}.", counted(self.log().size(), "call"))));
