@@ -60,10 +60,9 @@ fn unseal<T: DeserializeOwned>(log: &CallLog, sealed: &str) -> Option<T> {
 
 /// Hands the session to the next page.
 pub fn leave(session: &Rc<Session>) {
-    let (mode, log) = (session.mode(), session.services.log());
-    let settings = session.replay.borrow().settings().clone();
+    let mode = session.mode();
     // A report follows only a navigation that its last step may have caused.
-    let is_old = mode == Mode::Done && now() - session.ended_at.get() > settings.wait_ms;
+    let is_old = mode == Mode::Done && now() - session.ended_at.get() > session.replay.borrow().settings().wait_ms;
     if is_old || matches!(mode, Mode::Away | Mode::Closed) {
         return;
     }
@@ -72,6 +71,28 @@ pub fn leave(session: &Rc<Session>) {
         answers.into_iter().for_each(|(step, answer)| replay.answered(step, answer, now()));
         replay.page_left(now());
     });
+    if !session.is_stored.take() {
+        hand_over(session);
+    }
+    session.set_mode(Mode::Away);
+}
+
+/// For Back and Forward: a page from the back/forward cache starts before this one has its `pagehide`.
+pub fn hand_over_early(session: &Session) {
+    hand_over(session);
+    session.is_stored.set(true);
+}
+
+/// Undoes [`hand_over_early`], where the document has stayed.
+pub fn take_back(session: &Session) {
+    if session.is_stored.take() {
+        take();
+    }
+}
+
+fn hand_over(session: &Session) {
+    let (mode, log) = (session.mode(), session.services.log());
+    let settings = session.replay.borrow().settings().clone();
     let (progress, mut findings) = session.replay.borrow().progress();
     let (is_unconfirmed, call_ids) = (session.is_unconfirmed.get(), session.call_ids());
     let state = seal(
@@ -86,7 +107,6 @@ pub fn leave(session: &Rc<Session>) {
             own_flow: session.own_flow.clone(),
         },
     );
-    session.set_mode(Mode::Away);
 
     let whole = || Stored {
         state: state.clone(),

@@ -7,13 +7,13 @@ use gloo_events::EventListener;
 use js_sys::{Reflect, Symbol};
 use machvive_bridge::hub::{Hub, ListedTool};
 use machvive_bridge::probe::{Observing, Probe};
-use machvive_model::Descriptor;
+use machvive_model::{Descriptor, Gesture};
 use machvive_replay::address::Address;
 use machvive_replay::{Command, Page, REPLAY_MARK};
 use wasm_bindgen::prelude::*;
 
 use crate::session::{Mode, Session};
-use crate::{calls, now, page_url, window};
+use crate::{calls, crossing, now, page_url, window};
 
 /// After a change to the page, its framework may still have work to do.
 const LONGEST_IDLE_WAIT_MS: u32 = 500;
@@ -69,6 +69,9 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
     if matches!(command, Command::Call { .. } | Command::Act { .. }) {
         probe.answer_dialogs(Some(&session.replay.borrow().dialogs()));
     }
+    if command == Command::Judged {
+        crossing::take_back(session);
+    }
     if session.is_asking.replace(command == Command::Ask) != (command == Command::Ask) {
         session.changed();
     }
@@ -83,6 +86,9 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
             let url = page_url();
             let outcome = probe.perform(&gesture);
             session.tell(|replay| replay.acted(outcome, &url, now()));
+            if matches!(*gesture, Gesture::Back | Gesture::Forward) {
+                crossing::hand_over_early(session);
+            }
             session.changed();
         }
         Command::ReadText => {

@@ -8,7 +8,7 @@ use js_sys::{Function, JSON};
 use machvive_bridge::call_log::CallLog;
 use machvive_bridge::replayer::ReplayServices;
 use machvive_model::replay::{Options, REPLAY_EVENT, State};
-use machvive_model::{NavigationKind, Observation, Recording};
+use machvive_model::{Observation, Recording};
 use machvive_replay::{Masking, Replay, Settings, leave_out_replays, leave_out_return};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -64,6 +64,8 @@ pub struct Session {
     pub knows_document: Cell<bool>,
     /// A navigation has brought the replay to this document, whose calls so far the engine has not been told of.
     pub has_arrived: Cell<bool>,
+    /// The next page has been given the replay already.
+    pub is_stored: Cell<bool>,
     pub has_new_text: Cell<bool>,
     /// What the probe saw while the replay was away.
     pub held: RefCell<Vec<Observation>>,
@@ -96,6 +98,7 @@ impl Session {
             is_unconfirmed: Cell::default(),
             knows_document: Cell::default(),
             has_arrived: Cell::default(),
+            is_stored: Cell::default(),
             has_new_text: Cell::default(),
             held: RefCell::default(),
             ended_at: Cell::default(),
@@ -119,17 +122,11 @@ impl Session {
         self.wakeup.wake();
     }
 
-    pub fn observe(self: &Rc<Self>, observation: Observation) {
+    pub fn observe(&self, observation: Observation) {
         self.has_new_text.set(self.has_new_text.get() || matches!(observation, Observation::Text { .. }));
-        let is_traversal =
-            matches!(observation, Observation::Navigating { kind: NavigationKind::Back | NavigationKind::Forward, .. });
         match self.mode() {
             Mode::Away => self.held.borrow_mut().push(observation),
             _ => self.tell(|replay| replay.observe(observation, now())),
-        }
-        // A page from the back/forward cache starts before this one has its `pagehide`.
-        if is_traversal {
-            crossing::leave(self);
         }
     }
 
@@ -192,6 +189,7 @@ impl Session {
             return;
         }
         self.replay.borrow_mut().stop(STOPPED);
+        crossing::take_back(self);
         self.end();
         self.calls.abort_all();
 

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use machvive_bridge::replayer::ReplayHandle;
 use machvive_kit::format::{count, counted};
 use machvive_kit::{Glyph, Icon};
-use machvive_model::replay::{Outcome, State, StepReport, Summary};
+use machvive_model::replay::{Outcome, Report, State, StepReport, Summary};
 use web_sys::MouseEvent;
 
 #[component]
@@ -28,6 +28,10 @@ pub fn Controls() -> impl IntoView {
         }
     });
     let words = Memo::new(move |_| headline(session));
+    let notes =
+        Memo::new(
+            move |_| if session.state() == State::Done { verdict(session).notes.join(" ") } else { String::new() },
+        );
     view! { class = "mv",
         <div class="transport" data-state=move || format!("{:?}", state.get()).to_lowercase()>
             <div class="actions">
@@ -44,6 +48,7 @@ pub fn Controls() -> impl IntoView {
                 <p class="headline" role="status">{move || words.get()}</p>
                 {move || view! { class = "mv", <Tally summary=session.status.read().summary /> }}
             </div>
+            <p class="faint" hidden=move || notes.read().is_empty()>{move || notes.get()}</p>
         </div>
     }
 }
@@ -103,14 +108,15 @@ fn headline(session: Session) -> String {
             format!("Step {}, {}, {}", count(step + 1), session.title(step), fault_of(&report))
         }
         (State::Done, None) => match session.status.read().summary.skipped {
-            0 => {
-                let verdict = session.current.get().map(|replay| replay.verdict()).unwrap_or_default();
-                let passed = verdict.ok.then(|| "Every step gave the same result.".to_owned());
-                passed.into_iter().chain(verdict.notes).collect::<Vec<_>>().join(" ")
-            }
+            0 if verdict(session).ok => "Every step gave the same result.".to_owned(),
+            0 => "Nothing was checked.".to_owned(),
             skipped => format!("Not complete: {} did not run.", counted(skipped, "step")),
         },
     }
+}
+
+fn verdict(session: Session) -> Report {
+    session.current.get().map(|replay| replay.verdict()).unwrap_or_default()
 }
 
 fn fault_of(report: &StepReport) -> String {
