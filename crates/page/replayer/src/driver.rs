@@ -16,7 +16,9 @@ use crate::session::{Mode, Session};
 use crate::{calls, crossing, now, page_url, window};
 
 /// After a change to the page, its framework may still have work to do.
-const LONGEST_IDLE_WAIT_MS: u32 = 500;
+const LONGEST_IDLE_WAIT_MS: u32 = 3_000;
+/// A page that has no idle moment for this long is busy.
+const BUSY_MS: u32 = 500;
 
 /// Runs until the session is paused or over.
 pub async fn drive(session: Rc<Session>) {
@@ -39,6 +41,7 @@ pub async fn drive(session: Rc<Session>) {
     let _parsed = EventListener::new(&document, "readystatechange", move |_| wakeup.wake());
 
     let (mut listed, mut tools) = (Vec::new(), Vec::<Descriptor>::new());
+    let mut has_idled = false;
     while !must_halt(&session) {
         if session.mode() == Mode::Away {
             session.wakeup.next(f64::INFINITY).await;
@@ -47,6 +50,12 @@ pub async fn drive(session: Rc<Session>) {
             tools = listed.iter().map(ListedTool::descriptor).collect();
         } else {
             probe.flush();
+            let is_between_steps = session.replay.borrow().running_steps().is_empty();
+            if is_between_steps && session.has_new_text.take() && !std::mem::replace(&mut has_idled, true) {
+                session.wakeup.idle(LONGEST_IDLE_WAIT_MS).await;
+                continue;
+            }
+            has_idled = false;
             let page = Page { url: &page_url(), is_loading: document.ready_state() == "loading", tools: &tools };
             let command = session.replay.borrow_mut().next(now(), &page);
             obey(&session, &probe, command, &listed).await;
@@ -92,6 +101,9 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
             session.changed();
         }
         Command::ReadText => {
+            if !session.wakeup.idle(BUSY_MS).await {
+                session.tell(|replay| replay.page_is_busy(now()));
+            }
             let texts = probe.visible_text();
             session.tell(|replay| replay.page_text(&texts, now()));
         }
@@ -99,12 +111,7 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
         Command::Ask => session.wakeup.next(f64::INFINITY).await,
         Command::Judged if session.replay.borrow().current().is_none() => session.finish(),
         Command::Judged if session.mode() == Mode::Stepping => session.set_mode(Mode::Paused),
-        Command::Judged => {
-            session.changed();
-            if session.has_new_text.take() {
-                session.wakeup.idle(LONGEST_IDLE_WAIT_MS).await;
-            }
-        }
+        Command::Judged => session.changed(),
         Command::Done => session.finish(),
     }
 }

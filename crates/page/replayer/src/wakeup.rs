@@ -42,8 +42,9 @@ impl Wakeup {
         .await;
     }
 
-    /// Waits until the page has no task to run, but no longer than `limit_ms`.
-    pub async fn idle(&self, limit_ms: u32) {
+    /// Waits until the page has no task to run, but no longer than `limit_ms`. Says whether it came to that.
+    pub async fn idle(&self, limit_ms: u32) -> bool {
+        let began_at = crate::now();
         let is_over = Rc::new(Cell::new(false));
         let (over, wakeup) = (is_over.clone(), self.clone());
         let end = move || {
@@ -54,6 +55,7 @@ impl Wakeup {
         if request_idle_callback(&Closure::once_into_js(end)).is_ok() {
             self.until(|| is_over.get()).await;
         }
+        crate::now() - began_at < f64::from(limit_ms)
     }
 
     /// Waits for the next wake-up, but no longer than `limit_ms`, which may be infinite.

@@ -20,6 +20,11 @@ impl Replay {
         self.state.watch.observe(observation, now);
     }
 
+    /// The page's thread has had no idle moment, so the wait for its effects starts again, up to the timeout.
+    pub fn page_is_busy(&mut self, now: Millis) {
+        self.state.busy_at = now;
+    }
+
     /// Takes the answer to a step's call. One that was cancelled is passed over.
     pub fn answered(&mut self, step: usize, answer: Answer, now: Millis) {
         if self.state.running.remove(&step) {

@@ -29,6 +29,8 @@ pub struct Progress {
     pub(super) ended_at: Millis,
     /// When the latest steps were judged, if the page had done anything in them.
     pub(super) settled_at: Millis,
+    /// When the driver last found the page too busy to be idle.
+    pub(super) busy_at: Millis,
     /// Since when the next step's tool or target is looked for.
     pub(super) sought_since: Option<Millis>,
     /// When a gesture was last tried, and when the page's text was last read.

@@ -78,7 +78,8 @@ impl Replay {
             .last()
             .is_some_and(|&last| self.new_troubles(last, live, now).iter().any(|it| self.counts(last, it)));
         self.state.flow.has_failed |= has_trouble || watched.iter().any(has_differed);
-        let (deadline, soon) = (ended_at + self.patience(), ended_at + self.patience().min(UNRECORDED_MS));
+        let free_at = self.state.busy_at.clamp(ended_at, ended_at + self.settings.timeout_ms);
+        let (deadline, soon) = (free_at + self.patience(), ended_at + self.patience().min(UNRECORDED_MS));
 
         let (mut until, mut lacks_text) = (now, false);
         for &index in watched {
