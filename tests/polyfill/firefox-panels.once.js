@@ -19,7 +19,7 @@ const APP = `${SCRIPT}<script>
   });
 </script><${INSPECTOR}></${INSPECTOR}><${ANALYTICS}></${ANALYTICS}>`;
 
-test('in Firefox, a tool is run, logged, kept over a reload, exported and replayed', async ({ site }) => {
+test('in Firefox, a tool is run, logged, exported, replayed and kept over a reload', async ({ site }) => {
   test.skip(!firefox, 'Firefox is not installed');
   const browser = await puppeteer.launch({ browser: 'firefox', executablePath: firefox });
   try {
@@ -41,17 +41,17 @@ test('in Firefox, a tool is run, logged, kept over a reload, exported and replay
     }
     await texts(ANALYTICS, '[part~=call]').toEqual(having('greet', 'greet'));
 
-    await page.reload();
-    await texts(ANALYTICS, '[part~=call]').toEqual(having('greet', 'greet'));
-    await (await find(ANALYTICS, '[part~=call][data-status=error]')).click();
-    await expect.poll(() => page.$eval(ANALYTICS, (panel) => panel.shadowRoot.textContent)).toContain('RangeError');
-
     const seen = await page.evaluate(async () => {
       const recording = await machvive.callLog.exportAsync();
       const { ok } = await machvive.callLog.replayAll();
       return { isExported: recording.includes('Too loud'), ok, runs };
     });
-    expect(seen).toEqual({ isExported: true, ok: true, runs: ['Ada', 'Ada!'] });
+    expect(seen).toEqual({ isExported: true, ok: true, runs: ['Ada', 'Ada!', 'Ada', 'Ada!'] });
+
+    await page.reload();
+    await texts(ANALYTICS, '[part~=call]').toEqual(having('greet', 'greet', 'greet', 'greet'));
+    await (await find(ANALYTICS, '[part~=call][data-status=error]')).click();
+    await expect.poll(() => page.$eval(ANALYTICS, (panel) => panel.shadowRoot.textContent)).toContain('RangeError');
     expect(errors).toEqual([]);
   } finally {
     await browser.close();
