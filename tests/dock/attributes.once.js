@@ -82,9 +82,12 @@ test('removing the elements leaves no listener, and putting them back works', as
   // The polyfill and the log add listeners of their own when they are first used.
   await page.evaluate(async () => {
     await navigator.modelContext.callTool('greet', {});
-    await Promise.all([document.modelContext.getTools(), machvive.callLog.ready]);
+    window[Symbol.for('machvive.webmcp')].get('polyfill').hub.onToolsChanged(() => {})();
+    await machvive.callLog.ready;
   });
   await page.locator('body').click({ force: true, position: { x: 0, y: 0 } });
+  // The recorder has this one only until the page is quiet after a step.
+  await expect.poll(() => pageListeners(page)).not.toContain('window beforeunload');
   const before = await pageListeners(page);
   await page.evaluate(async () => {
     window.panels = [...document.importNode(document.querySelector('template').content, true).children];

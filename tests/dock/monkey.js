@@ -73,14 +73,20 @@ export async function monkey({ page, errors, seed, steps, disturbances }) {
     await (text ? page.keyboard.insertText(text) : page.keyboard.press('Delete'));
   }
 
-  for (let step = 0; step < steps && errors.length === 0; step++) {
+  async function takeStep() {
     const roll = below(8);
-    if (roll > 1) await pressControl();
-    else {
-      const name = pick(roll === 0 ? Object.keys(disturbances) : KEYS.split(' '));
-      trail.push(name);
-      await (roll === 0 ? disturbances[name](pick) : page.keyboard.press(name));
-    }
+    if (roll > 1) return pressControl();
+    const name = pick(roll === 0 ? Object.keys(disturbances) : KEYS.split(' '));
+    trail.push(name);
+    await (roll === 0 ? disturbances[name](pick) : page.keyboard.press(name));
+  }
+
+  for (let step = 0; step < steps && errors.length === 0; step++) {
+    await page.waitForLoadState();
+    // A replay that the monkey has started may load a page at any moment.
+    await takeStep().catch((error) => {
+      if (!/navigation|ERR_ABORTED|not attached/i.test(error.message)) throw error;
+    });
   }
   if (errors.length > 0)
     throw new Error(`Seed ${seed}, after:\n${trail.slice(-15).join('\n')}\n\n${errors.join('\n')}`);

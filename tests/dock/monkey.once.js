@@ -55,19 +55,19 @@ async function openPanels({ page, open, site }, elements) {
       for (const panel of panels) panel.show();
       await Promise.all(panels.map((panel) => panel.ready));
     });
-  const callAll = () => page.evaluate(() => names.forEach(call));
+  const callAll = () => page.evaluate(() => window.names?.forEach(call));
   await callAll();
   await show();
   return {
     'call every tool': callAll,
-    'call a tool': (pick) => page.evaluate((name) => call(name), pick(names)),
-    'register a tool again': (pick) => page.evaluate((name) => register(name), pick(names)),
+    'call a tool': (pick) => page.evaluate((name) => window.call?.(name), pick(names)),
+    'register a tool again': (pick) => page.evaluate((name) => window.register?.(name), pick(names)),
     'change a schema': (pick) =>
       page.evaluate(
-        ([name, inputSchema]) => register(name, { inputSchema }),
+        ([name, inputSchema]) => window.register?.(name, { inputSchema }),
         [pick(names), pick(showcase).inputSchema],
       ),
-    'remove a tool': (pick) => page.evaluate((name) => unregister(name), pick(names)),
+    'remove a tool': (pick) => page.evaluate((name) => window.unregister?.(name), pick(names)),
     'open the panels': show,
     'resize the window': (pick) => page.setViewportSize({ width: pick([360, 900, 1400, 1400]), height: 800 }),
     reload: () => page.reload().then(show),
