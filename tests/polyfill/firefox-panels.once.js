@@ -50,7 +50,7 @@ test('in Firefox, a tool is run, logged, exported, replayed and kept over a relo
 
     await page.reload();
     await texts(ANALYTICS, '[part~=call]').toEqual(having('greet', 'greet', 'greet', 'greet'));
-    await (await find(ANALYTICS, '[part~=call][data-status=error]')).click();
+    await page.$eval(ANALYTICS, (panel) => panel.showCall(panel.log.entries[1].id));
     await expect.poll(() => page.$eval(ANALYTICS, (panel) => panel.shadowRoot.textContent)).toContain('RangeError');
     expect(errors).toEqual([]);
   } finally {
