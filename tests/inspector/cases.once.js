@@ -48,7 +48,7 @@ test('every real tool shows a form that runs its example, with no console error'
     for (const { name, inputSchema } of tools) {
       await element.select(name);
       for (const property of Object.keys(inputSchema?.properties ?? {})) {
-        if (!find(`[data-pointer^="/${property}"], [data-action=add]`)) faults.push(`${name} lacks ${property}`);
+        if (!find(`[data-pointer^="/${property}"], .group-action`)) faults.push(`${name} lacks ${property}`);
       }
       [...find('[part=form]').querySelectorAll('button')]
         .find((button) => /Fill example/.test(button.textContent))

@@ -108,9 +108,10 @@ test('after any edits, the fields are as they would be drawn anew', async ({ pan
       control.dispatchEvent(new Event('input', { bubbles: true }));
     };
     const describe = (element) => {
-      const attributes = [...element.attributes].filter(({ name }) => name !== 'form');
+      const attributes = [...element.attributes].filter(({ name }) => name !== 'form' && name !== 'class');
       const words = element.children.length ? '' : element.textContent;
       const state = [element.localName, element.value, element.checked, element.indeterminate, words];
+      state.push(...[...element.classList].sort());
       return [...state, ...attributes.map(({ name, value }) => `${name}=${value}`).sort()].join();
     };
     const faults = [];
