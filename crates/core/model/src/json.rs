@@ -18,6 +18,12 @@ pub fn read<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, serde_json:
     parse(text).or_else(|_| parse(&without_lone_surrogates(text)))
 }
 
+/// An error's message without its line and column, for a text that nobody has seen.
+pub fn cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+}
+
 /// The first index from `at` that is not white space.
 pub fn skip_space(bytes: &[u8], mut at: usize) -> usize {
     while let Some(b' ' | b'\n' | b'\r' | b'\t') = bytes.get(at) {

@@ -50,7 +50,7 @@ impl<Json: DeserializeOwned> Entry<Json> {
             return Err("is not an object".into());
         }
         json::member(text, "tool").and_then(json::unquoted).ok_or(NO_TOOL)?;
-        read_members(text, |key, value| match key {
+        read_members(text, r#""tool":"""#, |key, value| match key {
             "params" | "result" | "plainResult" => Some(value.into()),
             _ if value == "null" => None,
             "id" | "error" | "errorName" | "stack" | "note" if !value.starts_with('"') => {
@@ -74,21 +74,18 @@ fn overlay(object: &str, patch: &str) -> String {
 const NO_TOOL: &str = "has no \"tool\" name";
 
 /// Reads a JSON object after `tidy` has changed or dropped each member's text. The error starts with "has".
+/// `required` is the one member that `T` cannot do without, with any value.
 pub(crate) fn read_members<T: DeserializeOwned>(
     object: &str,
+    required: &str,
     tidy: impl for<'a> Fn(&str, &'a str) -> Option<Cow<'a, str>>,
 ) -> Result<T, String> {
-    let members = json::children(object).filter_map(|(key, value)| Some(format!("\"{key}\":{}", tidy(key, value)?)));
-    let text = json::without_lone_surrogates(&format!("{{{}}}", members.collect::<Vec<_>>().join(",")));
-    let mut deserializer = serde_json::Deserializer::from_str(&text);
-    deserializer.disable_recursion_limit();
-    serde_path_to_error::deserialize(&mut deserializer).map_err(|error| {
-        // The line and column are those of the tidied text, which nobody has seen.
-        let cause = error.inner().to_string();
-        format!(
-            "has a bad \"{}\": {}",
-            error.path(),
-            cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause)
-        )
+    let members: Vec<_> = json::children(object).filter_map(|(key, value)| Some((key, tidy(key, value)?))).collect();
+    let texts: Vec<_> = members.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
+    json::read(&format!("{{{}}}", texts.join(","))).map_err(|error| {
+        let others = members.iter().zip(&texts).filter(|((key, _), _)| !required.starts_with(&format!("\"{key}\"")));
+        let mut bad = others.filter(|(_, text)| json::read::<T>(&format!("{{{required},{text}}}")).is_err());
+        let name = bad.next().map_or("member".to_owned(), |((key, _), _)| format!("\"{key}\""));
+        format!("has a bad {name}: {}", json::cause(&error))
     })
 }

@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
         if rest.starts_with('[') {
             return Ok(Recording::default());
         }
-        read_members(&rest, |key, value| match key {
+        read_members(&rest, r#""entries":[]"#, |key, value| match key {
             "version" => None,
             // Other programs write these in their own way, and the calls are whole without them.
             "exportedAt" => json::read::<Time>(value).ok().map(|_| value.into()),

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::Timestamp;
-use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
+use chrono::{DateTime, FixedOffset, ParseError, SecondsFormat};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use ts_rs::TS;
 
-const PRINTER: DateTimePrinter = DateTimePrinter::new().precision(Some(3));
+/// The start of the year 10000, which ISO 8601 writes in another way.
+const END_MILLIS: u64 = 253_402_300_800_000;
 
 /// ISO 8601, in UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, TS)]
@@ -38,17 +38,17 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let time = Timestamp::from_millisecond(self.0).unwrap_or_default();
-        PRINTER.print_timestamp(&time, jiff::fmt::StdFmtWrite(formatter)).map_err(|_| fmt::Error)
+        let time = DateTime::from_timestamp_millis(self.0).unwrap_or_default();
+        formatter.write_str(&time.to_rfc3339_opts(SecondsFormat::Millis, true))
     }
 }
 
 /// A time with no zone is ambiguous, and refused.
 impl FromStr for Time {
-    type Err = jiff::Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, jiff::Error> {
-        DateTimeParser::new().parse_timestamp(text).map(|time| Self(time.as_millisecond()))
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        text.parse::<DateTime<FixedOffset>>().map(|time| Self(time.timestamp_millis()))
     }
 }
 
@@ -78,7 +78,7 @@ impl de::Visitor<'_> for TextOrMillis {
     }
 
     fn visit_u64<E: de::Error>(self, millis: u64) -> Result<Time, E> {
-        let in_range = i64::try_from(millis).ok().filter(|millis| Timestamp::from_millisecond(*millis).is_ok());
+        let in_range = (millis < END_MILLIS).then_some(millis as i64);
         in_range.map(Time).ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(millis), &self))
     }
 

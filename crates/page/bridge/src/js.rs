@@ -7,9 +7,6 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     #[wasm_bindgen(js_name = String, catch)]
     fn stringify_any(value: &JsValue) -> Result<JsString, JsValue>;
-
-    #[wasm_bindgen(js_namespace = JSON, js_name = parse, catch)]
-    fn parse_js_string(text: &JsString) -> Result<JsValue, JsValue>;
 }
 
 /// A member, or `undefined` where there is none to read.
@@ -37,19 +34,4 @@ pub fn object(members: &[(&str, JsValue)]) -> JsValue {
 /// `String(value)`, which stays in JavaScript's memory however long it is.
 pub fn display(value: &JsValue) -> JsString {
     stringify_any(value).unwrap_or_else(|_| "[a value that has no text]".into())
-}
-
-/// The message of whatever was thrown.
-pub fn message(thrown: &JsValue) -> String {
-    crate::thrown::read(thrown).message
-}
-
-/// The stack of whatever was thrown.
-pub fn stack(thrown: &JsValue) -> Option<String> {
-    crate::thrown::read(thrown).stack
-}
-
-/// Parses JSON without copying the text into wasm.
-pub fn parse(text: &JsString) -> Option<JsValue> {
-    parse_js_string(text).ok()
 }

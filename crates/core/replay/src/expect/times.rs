@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use jiff::civil::Date;
+use chrono::NaiveDate;
 use regex_lite::{Captures, Regex};
 
 const MONTHS: &str = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec";
@@ -100,7 +100,7 @@ impl<'a> Moment<'a> {
         }
         let moved = |is_day_first| {
             let [old, new] = [self, later].map(|moment| read_date(moment.date?, is_day_first));
-            Some(i64::from(old?.until(new?).ok()?.get_days()))
+            Some((new? - old?).num_days())
         };
         days != 0 && self.time.is_some() == later.time.is_some() && [moved(false), moved(true)].contains(&Some(days))
     }
@@ -110,7 +110,7 @@ fn numbers(text: &str) -> impl Iterator<Item = i64> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok())
 }
 
-fn read_date(text: &str, is_day_first: bool) -> Option<Date> {
+fn read_date(text: &str, is_day_first: bool) -> Option<NaiveDate> {
     let named = MONTHS.split('|').position(|month| text.contains(month)).map(|index| index as i64 + 1);
     let (year, month, day) = match (named, &numbers(text).collect::<Vec<_>>()[..]) {
         (Some(month), &[day]) => (2000, month, day),
@@ -120,7 +120,7 @@ fn read_date(text: &str, is_day_first: bool) -> Option<Date> {
         (None, &[month, day, year]) => (year, month, day),
         _ => return None,
     };
-    Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+    NaiveDate::from_ymd_opt(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?)
 }
 
 /// The moments of a text, in order.
