@@ -9,7 +9,7 @@ test('npm and cargo installs from git do the main job', async ({ page, project }
   test.setTimeout(45 * 60_000);
   const repository = pathToFileURL(root).href;
   await run(project, 'npm', 'install', '--prefix', project, `git+${repository}`);
-  await run(project, 'cargo', 'install', '--git', repository, '--root', project, 'machvive-cli');
+  await run(project, 'cargo', 'install', '--locked', '--git', repository, '--root', project, 'machvive-cli');
 
   const app = await startSite(project);
   const scripts = `<script src="/node_modules/machvive-webmcp/pkg/machvive.js"></script><script>${ADD_TASK}</script>`;

@@ -136,7 +136,7 @@ fn cors(live: &Paused) -> Vec<(&'static str, String)> {
 fn is_alike(recorded: &str, live: &str) -> bool {
     const SEPARATORS: [char; 6] = ['/', '?', '&', '=', '"', ','];
     let is_generated = |part: &str| part.len() >= 8 && part.bytes().any(|byte| byte.is_ascii_digit()) && !is_date(part);
-    let is_hidden = |part: &str| placeholders(part).next().is_some() || stand_ins(part).into_iter().next().is_some();
+    let is_hidden = |part: &str| placeholders(part).next().is_some() || stand_ins(part).next().is_some();
     let fits = |(old, new): (&str, &str)| old == new || is_hidden(old) || (is_generated(old) && is_generated(new));
     let (old, new) = (recorded.split(SEPARATORS), live.split(SEPARATORS));
     old.clone().count() == new.clone().count() && old.zip(new).all(fits)

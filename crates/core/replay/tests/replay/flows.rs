@@ -155,8 +155,11 @@ fn a_call_that_a_click_causes_is_not_made_twice() {
     assert_eq!(stage.done, ["Click the button \"Add\""]);
     assert_eq!(stage.verdicts(), ["same", "different: "]);
 
-    let stage =
-        Stage::new(&recording).play(|page, what, _| (what == "add").then(|| page.answer(1.0, json!(1))).unwrap_or(()));
+    let stage = Stage::new(&recording).play(|page, what, _| {
+        if what == "add" {
+            page.answer(1.0, json!(1))
+        }
+    });
     assert_eq!((stage.done.len(), stage.replay.report().ok), (2, true));
 }
 
