@@ -1,24 +1,15 @@
-import { readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { BROKEN_TOTAL, recordPurchase, STEPS, shopUrl } from '../replay/shop.js';
+import { exportTest } from '../report/exported-test.js';
 import { accessibilityFaults } from '../support/accessibility.js';
 import { snippets } from '../support/docs.js';
-import { cli, expect, html, root, SCRIPT, test } from '../support/fixtures.js';
+import { cli, expect, html, SCRIPT, test } from '../support/fixtures.js';
 import { startSite } from '../support/site.js';
 import { file, machvive, plainPage, start } from './run.js';
 
 const outcomes = (stdout) => JSON.parse(stdout).steps.map(({ tool, outcome }) => `${tool} ${outcome}`);
-
-/** Exports a recording into a project with no configuration, and gives a function that runs its test. */
-async function exportTest(path) {
-  const { stdout } = await machvive(['export', path, '--format', 'playwright']);
-  const folder = dirname(file('project/bug.spec.js', stdout));
-  // Otherwise Playwright takes the folder for a part of our own project.
-  file('project/package.json', '{}');
-  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
-  return (env) => start('sh', ['-c', `cd '${folder}' && node_modules/.bin/playwright test --reporter=line`], env).done;
-}
 
 test.describe('a purchase, recorded on a server that is gone', () => {
   let recording;
@@ -183,4 +174,11 @@ test('on a page with our script, it finds a renamed SDK tool and stays out of da
   const { status, stdout } = await machvive(['replay', path, '--url', site.add('/', html(page)), '--yes']);
   expect(stdout).toContain('2 same');
   expect(status).toBe(0);
+});
+
+test('a tool may copy to the clipboard, as it could after the click that was recorded', async ({ site }) => {
+  const url = plainPage(site, `tool('share', () => navigator.clipboard.writeText('a link').then(() => 'Copied'));`);
+  const path = file('bug.json', [{ tool: 'share', result: 'Copied' }]);
+  const { stdout } = await machvive(['replay', path, '--url', url, '--yes', '--json']);
+  expect(outcomes(stdout)).toEqual(['share same']);
 });

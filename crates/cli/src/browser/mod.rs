@@ -49,6 +49,8 @@ pub struct Browser {
     /// The address of its DevTools WebSocket.
     endpoint: String,
     process: Option<Arc<Process>>,
+    /// Without a window, its clipboard is not the user's.
+    has_own_clipboard: bool,
 }
 
 impl Browser {
@@ -56,13 +58,14 @@ impl Browser {
         match source {
             Source::Launch { program, headed } => {
                 let process = Process::start(&locate::browser(program.as_deref())?, *headed)?;
-                Ok(Self { endpoint: process.endpoint.clone(), process: Some(Arc::new(process)) })
+                let endpoint = process.endpoint.clone();
+                Ok(Self { endpoint, process: Some(Arc::new(process)), has_own_clipboard: !headed })
             }
             Source::Connect(address) => {
                 let endpoint = connection::find_endpoint(address).with_context(|| {
                     format!("no browser answers at {address}; start it with --remote-debugging-port")
                 })?;
-                Ok(Self { endpoint, process: None })
+                Ok(Self { endpoint, process: None, has_own_clipboard: false })
             }
         }
     }

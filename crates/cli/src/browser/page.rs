@@ -73,9 +73,16 @@ impl Page {
     fn attach_to_new_tab(&mut self) -> Result<()> {
         self.product = text(&self.command("Browser.getVersion", json!({}))?["product"]);
         let mut tab = json!({ "url": "about:blank" });
+        // A tool that copies has no click of a person to allow it. Chromium then asks for this wider permission.
+        let permission = json!({ "name": "clipboard-write", "allowWithoutSanitization": true });
+        let mut copying = json!({ "permission": permission, "setting": "granted" });
         if self.setup.fresh_context {
             let mut context = self.command("Target.createBrowserContext", json!({ "disposeOnDetach": true }))?;
             tab["browserContextId"] = context["browserContextId"].take();
+            copying["browserContextId"] = tab["browserContextId"].clone();
+        }
+        if self.browser.has_own_clipboard {
+            self.command("Browser.setPermission", copying)?;
         }
         // A tab has the id of its main frame.
         self.state.main_frame = text(&self.command("Target.createTarget", tab)?["targetId"]);

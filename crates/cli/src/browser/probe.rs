@@ -53,6 +53,16 @@ impl Page {
         self.unless_navigating(|page| page.ask_probe::<()>("flush()")).map(drop)
     }
 
+    /// Waits until the page has no task to run, but no longer than `limit_ms`. Says whether it came to that.
+    pub fn idle(&mut self, limit_ms: u32) -> Result<bool> {
+        // A hidden tab gets idle callbacks only now and then.
+        let wait = format!(
+            "document.hidden || new Promise((done) => \
+             requestIdleCallback(({{ didTimeout }}) => done(!didTimeout), {{ timeout: {limit_ms} }}))"
+        );
+        Ok(self.unless_navigating(|page| page.evaluate(&wait))?.is_none_or(|is_idle| is_idle == true))
+    }
+
     /// Every run of text that is visible. `None` while the page is being replaced.
     pub fn visible_text(&mut self) -> Result<Option<Vec<String>>> {
         self.unless_navigating(|page| page.ask_probe("visibleText()"))

@@ -70,7 +70,9 @@ impl App {
     pub fn install_command(&self) -> String {
         let managers = [("pnpm-lock.yaml", "pnpm add"), ("yarn.lock", "yarn add"), ("bun.lock", "bun add")];
         let in_use = managers.iter().find(|(lock, _)| self.folder.ancestors().any(|folder| folder.join(lock).exists()));
-        format!("{} {PACKAGE}", in_use.map_or("npm install", |(_, command)| command))
+        // It is not published yet, so its name alone would fetch nothing, or a stranger's package.
+        let tarball = format!("path/to/{PACKAGE}-{}.tgz", env!("CARGO_PKG_VERSION"));
+        format!("{} {PACKAGE}@file:{tarball}", in_use.map_or("npm install", |(_, command)| command))
     }
 
     pub fn depends_on(&self, name: &str) -> bool {

@@ -51,3 +51,8 @@ pub const REPLAY_MARK: &str = "machvive.replaying";
 
 /// Run in a page before its own scripts, it sets [`REPLAY_MARK`] for an outside driver.
 pub const MARK_PAGE: &str = "globalThis[Symbol.for('machvive.replaying')] = true;";
+
+/// After a change to the page, its framework may still have work to do.
+pub const LONGEST_IDLE_WAIT_MS: u32 = 3_000;
+/// A page that has no idle moment for this long is busy.
+pub const BUSY_MS: u32 = 500;

@@ -9,16 +9,11 @@ use machvive_bridge::hub::{Hub, ListedTool};
 use machvive_bridge::probe::{Observing, Probe};
 use machvive_model::{Descriptor, Gesture};
 use machvive_replay::address::Address;
-use machvive_replay::{Command, Page, REPLAY_MARK};
+use machvive_replay::{BUSY_MS, Command, LONGEST_IDLE_WAIT_MS, Page, REPLAY_MARK};
 use wasm_bindgen::prelude::*;
 
 use crate::session::{Mode, Session};
 use crate::{calls, crossing, now, page_url, window};
-
-/// After a change to the page, its framework may still have work to do.
-const LONGEST_IDLE_WAIT_MS: u32 = 3_000;
-/// A page that has no idle moment for this long is busy.
-const BUSY_MS: u32 = 500;
 
 /// Runs until the session is paused or over.
 pub async fn drive(session: Rc<Session>) {
