@@ -14,14 +14,14 @@ pub fn words(name: &str) -> Vec<String> {
     let is_letter = |ch: char| ch.is_alphabetic() || ('\u{300}'..'\u{2000}').contains(&ch);
     let mut words = Vec::new();
     for run in name.split(|ch| !is_letter(ch)).filter(|run| !run.is_empty()) {
-        let (bytes, mut start) = (run.as_bytes(), 0);
-        for at in 1..bytes.len() {
-            let starts_word =
-                !bytes[at - 1].is_ascii_uppercase() || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            if bytes[at].is_ascii_uppercase() && starts_word {
+        let (mut start, mut follows_capital) = (0, false);
+        for (at, ch) in run.char_indices() {
+            let precedes_small = || run[at + ch.len_utf8()..].starts_with(char::is_lowercase);
+            if at > 0 && ch.is_uppercase() && (!follows_capital || precedes_small()) {
                 words.push(run[start..at].to_lowercase());
                 start = at;
             }
+            follows_capital = ch.is_uppercase();
         }
         words.push(run[start..].to_lowercase());
     }

@@ -86,7 +86,20 @@ fn a_planted_value_leaves_through_no_field() {
     }
 }
 
-const PIECES: [&str; 66] = [
+const PIECES: [&str; 79] = [
+    "textbox \"",
+    "\" [ref=e5]:",
+    " value=\"",
+    "password: rejected value ",
+    "echo ",
+    "| ",
+    " --password-stdin ",
+    "<<<",
+    "WIFI:P:",
+    "log in as a / ",
+    "$2b$12$",
+    "$argon2",
+    "Ş",
     "token",
     "password",
     "code",
@@ -185,4 +198,13 @@ fn many_tokens_with_one_header_are_each_masked_and_known() {
     let mut masker = Masker::new([3; 16]);
     let masked = masker.mask_value(&json!(tokens), &mut Scope::default());
     assert_eq!(masked, tokens.iter().map(|token| masker.placeholder(token)).collect::<Value>());
+}
+
+#[test]
+fn a_private_key_is_masked_wherever_its_text_ends() {
+    let key = r#"{"kty":"OKP","d":"Zr7LmX0p8Hq2Tn4Vb6Kc","kid":"é1","key_ops":["sign"]}"#;
+    for length in 0..=key.len() {
+        let masked = Masker::new([3; 16]).mask_json(json::prefix(key, length), &mut Scope::default());
+        assert!(!masked.contains("Zr7LmX0p"), "{masked}");
+    }
 }

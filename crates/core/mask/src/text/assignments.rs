@@ -7,8 +7,9 @@ use machvive_model::json;
 use super::prose::is_remark;
 use super::{Found, Scan, shapes, word_start};
 use crate::names::Role;
-use crate::runs::{is_word, run_end, run_start};
+use crate::runs::{around, is_word, run_end, run_start};
 use crate::secrecy::{Secrecy, scheme_length};
+use crate::words::listed;
 
 /// How far a line or a quotation is read before it is known to be secret, and how far a word is.
 const MAX_VALUE_BYTES: usize = 512;
@@ -24,6 +25,9 @@ impl Scan<'_> {
             if key_start > 0 && matches!(bytes[key_start - 1], b'?' | b'&' | b'#') {
                 return self.query_value(key_start..at - 1, at);
             }
+        }
+        if let Some(range) = shapes::wifi_password(text, at) {
+            return self.graded(Secrecy::Password, range);
         }
         let mut name_end = run_start(bytes, at - 1, closes_name);
         name_end -= if bytes[..name_end].ends_with(b"%5D") { 3 } else { 0 };
@@ -51,7 +55,7 @@ impl Scan<'_> {
         start +=
             ["** ", "* ", "__ "].iter().find(|mark| text[start..].starts_with(**mark)).map_or(0, |mark| mark.len());
         start = run_end(bytes, start, |byte| b" \t".contains(&byte));
-        if let Some(range) = quoted(text, start) {
+        if let Some(range) = quoted(text, start).or_else(|| rejected_value(text, start)) {
             return self.graded(secrecy, range);
         }
         let line = json::prefix(&text[start..], MAX_VALUE_BYTES).split(['\r', '\n']).next().unwrap_or_default();
@@ -148,11 +152,26 @@ impl Scan<'_> {
             let mut is_named = false;
             for word in part.split(|ch: char| !super::is_name_char(ch)).filter(|word| !word.is_empty()) {
                 strongest = strongest.max(if is_named { self.names.get(word).secrecy } else { Secrecy::None });
-                is_named = crate::words::listed("name key id type autocomplete field", word);
+                is_named = listed("name key id type autocomplete field", word);
             }
         }
         strongest
     }
+}
+
+/// What a validator repeats after a field's name: `rejected value [X]`, `Invalid value: "X"`.
+fn rejected_value(text: &str, start: usize) -> Option<Range<usize>> {
+    let (verdict, rest) = json::prefix(&text[start..], 16).split_once(" value")?;
+    if !listed("rejected invalid illegal bad", verdict) || !rest.starts_with([':', ' ']) {
+        return None;
+    }
+    let open = run_end(text.as_bytes(), start + verdict.len() + " value".len(), |byte| b": ".contains(&byte));
+    quoted(text, open).or_else(|| {
+        let line = around(text, open, MAX_VALUE_BYTES).1.strip_prefix('[')?;
+        // The value may hold a bracket itself.
+        let length = line.find("];").or_else(|| line.rfind(']')).unwrap_or(line.len());
+        Some(open + 1..open + 1 + length)
+    })
 }
 
 /// What may stand between a name and its sign.

@@ -16,6 +16,8 @@ pub(crate) enum Clue {
     Assignment,
     Prefix,
     Jwt,
+    /// The start of a password's hash.
+    Hash,
     Number,
     Slash,
     /// Such as ` -u` in a command.
@@ -39,6 +41,7 @@ const PATTERNS: &[(Clue, &[&[u8]])] = &[
     (Clue::Prefix, &[b"S2v", b"G9s", b"."]),
     (Clue::Prefix, &[b"A", b"KSI", b"Iz", b"Aa"]),
     (Clue::Jwt, &[b"e", b"y", b"J"]),
+    (Clue::Hash, &[b"$", b"2a", b"abyr"]),
     (Clue::Number, &[DIGIT, b"0123456789-", DIGIT, DIGIT, b"0123456789 -", DIGIT, DIGIT, DIGIT, DIGIT]),
     (Clue::Slash, &[b"/"]),
     (Clue::Option, &[b" -", b"-", b"upa"]),
@@ -180,10 +183,10 @@ impl Clues {
             if state & ends != ends {
                 let clue = AUTOMATON.clue_ending_at[(!state & ends).trailing_zeros() as usize % 64];
                 let is_at_keyword = !state & AUTOMATON.keyword_ends != 0 && ends_with_keyword(&bytes[..at]);
-                // A slash matters only before a long word.
+                // A slash matters only before a long word, or a space.
                 let is_idle = match clue {
                     Clue::Keyword => !is_at_keyword,
-                    Clue::Slash => !is_at_keyword && !starts_long_word(&bytes[at..]),
+                    Clue::Slash => !is_at_keyword && bytes.get(at) != Some(&b' ') && !starts_long_word(&bytes[at..]),
                     _ => false,
                 };
                 if !is_idle {

@@ -6,7 +6,7 @@ use machvive_model::json;
 
 use super::assignments::{closes_name, quoted};
 use super::prose::is_remark;
-use super::{Found, Scan, is_name_char, shapes, word_start};
+use super::{Found, Scan, commands, is_name_char, shapes, word_start};
 use crate::randomness::is_mixed;
 use crate::runs::run_end;
 use crate::secrecy::{Secrecy, is_digits};
@@ -15,7 +15,11 @@ impl Scan<'_> {
     /// `at` is just after a part of a word that may be a secret's name.
     pub(super) fn keyword(&mut self, at: usize) -> Option<Found> {
         let (text, word) = (self.text, self.word_at(at)?);
+        if let Some(found) = self.snapshot_field(word.start) {
+            return Some(found);
+        }
         match &text[word.clone()] {
+            "--password-stdin" | "--token-stdin" | "--with-token" => commands::standard_input(text, word),
             "verify" => code_to_verify(text, word.start),
             "IDENTIFIED" if text[word.end..].starts_with(" BY ") => {
                 self.graded(Secrecy::Password, quoted(text, word.end + 4)?)

@@ -6,6 +6,7 @@ mod commands;
 mod keywords;
 mod prose;
 mod shapes;
+mod snapshots;
 mod tables;
 mod urls;
 
@@ -93,6 +94,8 @@ impl Scan<'_> {
                 shapes::jwt(bytes, at).map(Found::sure)
             }
             Clue::Number => shapes::number(text, at).map(Found::sure),
+            Clue::Hash => shapes::password_hash(text, at).map(Found::sure),
+            Clue::Slash if bytes.get(at) == Some(&b' ') => self.after_user(at),
             Clue::Slash => urls::path_token(text, at),
             Clue::Option => commands::short_option(text, at),
         }

@@ -135,6 +135,21 @@ impl Scan<'_> {
         at
     }
 
+    /// `log in as admin / X`; `at` is after the slash.
+    pub(super) fn after_user(&self, at: usize) -> Option<Found> {
+        let (lead, user) = around(self.text, at, 96).0.strip_suffix(" /")?.rsplit_once(' ')?;
+        let lead = lead.to_ascii_lowercase();
+        let verb = [" as", " with", " using", ":"].iter().find_map(|link| lead.strip_suffix(link))?;
+        let is_login = ["log in", "login", "sign in", "credentials"].iter().any(|words| verb.ends_with(words));
+        // `Sign in with Google / Office365` names no user.
+        if !is_login || user.starts_with(char::is_uppercase) && !lead.ends_with(" as") {
+            return None;
+        }
+        let range = quoted(self.text, at + 1).unwrap_or_else(|| at + 1..self.value_end(Secrecy::Password, at + 1));
+        let is_value = is_value_in_prose(Secrecy::Password, self.text.get(range.clone())?, true);
+        self.graded(Secrecy::Password, range).filter(|_| is_value)
+    }
+
     /// `482913 is your verification code`, `Use Xy7!abc as your password`.
     pub(super) fn before_label(&self, secrecy: Secrecy, label_start: usize) -> Option<Found> {
         let (before, _) = around(self.text, label_start, 120);
@@ -152,12 +167,12 @@ impl Scan<'_> {
 fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
     let is_number = digits > 0 && word.bytes().all(|byte| byte.is_ascii_digit() || b" -".contains(&byte));
-    let is_stack_frame = word.matches(':').count() > 1 && word.rsplit(':').take(2).all(is_digits);
+    let is_snapshot_attribute = ["[ref=", "[level=", "[cursor="].iter().any(|start| word.starts_with(start));
     let is_address = word.contains("://")
-        || is_stack_frame
+        || is_place_in_source(word)
         || word.contains('@') && word.rsplit('@').next().is_some_and(|domain| domain.contains('.'));
     match secrecy {
-        _ if is_address => false,
+        _ if is_address || is_snapshot_attribute => false,
         Secrecy::IfCode => {
             is_number && digits >= 3
                 || is_mixed(word) && word.contains(char::is_numeric)
@@ -172,6 +187,14 @@ fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
         Secrecy::IfMixed if word.len() >= 8 && word.contains(char::is_lowercase) => is_mixed(word),
         _ => Secrecy::IfOpaque.grade(word).is_some(),
     }
+}
+
+/// `app.js:12:5` or `Login.java:12`, as a stack frame has after a function's name.
+fn is_place_in_source(word: &str) -> bool {
+    let Some((file, _)) = word.rsplit_once(':').filter(|(_, line)| is_digits(line)) else { return false };
+    let is_extension = |text: &str| (1..=6).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_lowercase());
+    file.rsplit_once(':').is_some_and(|(_, line)| is_digits(line))
+        || file.rsplit_once('.').is_some_and(|(_, ending)| is_extension(ending))
 }
 
 fn seed_phrase(text: &str, start: usize) -> Option<Range<usize>> {

@@ -84,6 +84,36 @@ pub(super) fn private_key(text: &str, at: usize) -> Option<Range<usize>> {
     })
 }
 
+/// A bcrypt or Argon2 hash, against which guesses can be tested; `at` is after its first three characters.
+pub(super) fn password_hash(text: &str, at: usize) -> Option<Range<usize>> {
+    let (bytes, start) = (&text.as_bytes()[..text.len().min(at + 256)], at - 3);
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"./+".contains(&byte);
+    if let [b'$', b'2', _, b'$', b'0'..=b'3', b'0'..=b'9', b'$', ..] = bytes[start..] {
+        return (run_end(bytes, start + 7, is_base64) >= start + 60).then_some(start..start + 60);
+    }
+    if !bytes[start..].starts_with(b"$argon2") {
+        return None;
+    }
+    let end = run_end(bytes, start, |byte| is_base64(byte) || b"$=,".contains(&byte));
+    let hash = text[start..end].trim_end_matches(['.', ',']);
+    (hash.matches('$').count() >= 4 && hash.len() >= 48).then_some(start..start + hash.len())
+}
+
+/// The `P:` field of a Wi-Fi QR code's text, `WIFI:T:WPA;S:Home;P:X;;`; `at` is after a sign.
+pub(super) fn wifi_password(text: &str, at: usize) -> Option<Range<usize>> {
+    if !text[..at].ends_with(";P:") && !text[..at].ends_with("WIFI:P:") {
+        return None;
+    }
+    let (before, after) = crate::runs::around(text, at, 256);
+    let mut is_escaped = false;
+    let is_end = |ch: char| {
+        let is_end = ch == ';' && !is_escaped;
+        is_escaped = ch == '\\' && !is_escaped;
+        is_end
+    };
+    before.contains("WIFI:").then(|| at..at + after.find(is_end).unwrap_or(after.len()))
+}
+
 /// A secret that has many digits: a card number, a US social security number, a Telegram bot's token.
 /// `at` is after its first nine characters.
 pub(super) fn number(text: &str, at: usize) -> Option<Range<usize>> {

@@ -1,5 +1,6 @@
 //! One pass over a JSON text, which copies it only once something has to change.
 
+mod formats;
 mod lists;
 mod objects;
 

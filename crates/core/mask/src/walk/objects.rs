@@ -2,6 +2,7 @@
 
 use machvive_model::json::{self, skip_space, value_end};
 
+use super::formats::Format;
 use super::{Guard, Walk};
 use crate::names::{Name, Role};
 use crate::secrecy::Secrecy;
@@ -11,7 +12,7 @@ impl Walk<'_> {
         let (bytes, first_related) = (self.text.as_bytes(), self.related.len());
         let is_guarded = outer.secrecy != Secrecy::None || outer.role == Role::Wording;
         let (mut is_address, mut has_value, outer_columns) = (false, false, self.columns.len());
-        let mut at = skip_space(bytes, start + 1);
+        let (mut at, mut format) = (skip_space(bytes, start + 1), None);
         while !matches!(bytes.get(at), None | Some(b'}' | b']')) {
             let (mut name, key_end) = self.key(at);
             if !matches!(name.role, Role::Plain | Role::About | Role::Identifier | Role::Label) || is_guarded {
@@ -25,6 +26,7 @@ impl Walk<'_> {
             }
             let value_start = skip_space(bytes, skip_space(bytes, key_end) + 1);
             let end = self.value(value_start, name, depth + 1);
+            format = format.or_else(|| Format::declared_by(bytes.get(at..key_end)?, bytes.get(value_start..end)?));
             if name.role.is_related() {
                 self.related.push((name.role, value_start..end));
             }
@@ -36,6 +38,9 @@ impl Walk<'_> {
         }
         if has_value && self.pass.rules {
             self.mask_by_siblings(first_related, depth);
+        }
+        if let Some(format) = format.filter(|_| self.pass.rules && !self.scope.describes) {
+            self.mask_by_format(format, json::prefix(&self.text[start..], at + 1 - start), depth);
         }
         self.related.truncate(first_related);
         self.columns.truncate(outer_columns);
