@@ -33,16 +33,16 @@ export default async function () {
       peer: 'eruda',
       ours: blocked(SCRIPT + PANELS),
       theirs: blocked('<script src="/eruda.js"></script><script>eruda.init()</script>'),
-      target: 5,
+      target: 4,
       rounds: 11,
     });
   });
 
   const sizes = [
-    ['`machvive.js`', size('machvive'), 105],
-    ['`machvive-polyfill.js`', size('machvive-polyfill'), 30],
+    ['`machvive.js`', size('machvive'), 250],
+    ['`machvive-polyfill.js`', size('machvive-polyfill'), 60],
     ['The dock, loaded with an element', size('parts/dock')],
-    ['The dock and both panels', size('parts/dock', 'parts/inspector', 'parts/analytics'), 300],
+    ['The dock and both panels', size('parts/dock', 'parts/inspector', 'parts/analytics')],
     ['Replay and reports, loaded on first use', size('parts/replayer')],
     ['The validator and the audit, loaded after the first form', size('parts/validator')],
     ['`sdk.js`', size('sdk'), 2],

@@ -2,7 +2,7 @@
 
 /** @import { Target } from '../generated/model.js' */
 import { controlType, traitsOf } from './inputs.js';
-import { labelOf, nameOf, roleOf, rowTextOf, wordsOf } from './names.js';
+import { labelOf, nameOf, roleOf, rowTextsOf, wordsOf } from './names.js';
 import { frameAround, rootOf } from './tree.js';
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
@@ -24,7 +24,7 @@ export function describeTarget(element) {
     name,
     label,
     text: text === name ? undefined : text,
-    near: hasTwin(element, name) ? rowTextOf(element) : undefined,
+    near: hasTwin(element, name) ? rowTextsOf(element)[0] : undefined,
     css: selectorsOf(element),
     frames,
     input: traitsOf(element),

@@ -4,7 +4,7 @@
 /** @import { Target } from '../generated/model.js' */
 import { attempt } from './guest.js';
 import { isCheckable, labelsOf } from './inputs.js';
-import { labelOf, nameOf, roleOf, rowTextOf, wordsOf } from './names.js';
+import { labelOf, nameOf, roleOf, rowTextsOf, wordsOf } from './names.js';
 import { documentIn, elementsIn, isVisible, parentOf } from './tree.js';
 
 /** @typedef {(element: Element) => boolean} Test */
@@ -48,12 +48,12 @@ function matchesOf(target, page) {
   ];
   const ways = described.filter((way) => typeof way === 'function');
   /** @type {Test} */
-  const isInRow = (element) => !near || shapeOf(rowTextOf(element)) === shapeOf(near);
+  const isInRow = (element) => !near || rowTextsOf(element).some((text) => shapeOf(text) === shapeOf(near));
   /** @type {Test[]} */
   const preferences = [
     (element) => facesOf(element).length > 0,
     ...ways,
-    (element) => !near || rowTextOf(element) === near,
+    (element) => !near || rowTextsOf(element).includes(near),
     (element) => atPath.includes(element),
   ];
 

@@ -97,11 +97,18 @@ export function nameOf(element) {
   );
 }
 
-/** The heading or the first words of the row or card that holds an element. @param {Element} element */
-export function rowTextOf(element) {
+/**
+ * What tells the row or card that holds an element: its heading, then the words nearest to the element.
+ * @param {Element} element
+ */
+export function rowTextsOf(element) {
   const enters = (/** @type {Element} */ inner) => inner !== element && holdsProse(inner) && !inner.matches('button');
+  /** @type {string | undefined} */
+  let nearest;
   let row = parentOf(element);
   for (let depth = 0; row && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
+    // From here on, a heading is the list's.
+    if (nearest && holdsLookalike(row, element)) break;
     /** @type {{ text: string, isHeading: boolean }[]} */
     const runs = [];
     /** @param {Node} first @param {string} text */
@@ -109,8 +116,18 @@ export function rowTextOf(element) {
       runs.push({ text, isHeading: Boolean(parentOf(first)?.closest('h1, h2, h3, h4, h5, h6')) }) < MAX_ROW_RUNS;
     eachRun(row, visit, enters);
     const worded = runs.filter(({ text }) => /\p{L}{2}/u.test(text));
-    const found = worded.find((run) => run.isHeading) ?? worded[0];
-    if (found) return asName(found.text);
+    const heading = worded.find((run) => run.isHeading);
+    if (heading) return [heading.text, nearest].flatMap((text) => asName(text) ?? []);
+    nearest ??= worded[0]?.text;
   }
-  return undefined;
+  return [nearest].flatMap((text) => asName(text) ?? []);
+}
+
+/** @param {Element} row @param {Element} element */
+function holdsLookalike(row, element) {
+  const { localName, textContent } = element;
+  for (const other of row.getElementsByTagName(localName)) {
+    if (other !== element && other.textContent === textContent) return true;
+  }
+  return false;
 }

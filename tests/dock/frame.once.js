@@ -94,6 +94,14 @@ test("the page's fixed header, drawer and toast make way for a docked frame", as
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
 });
 
+test('a fixed header that its parent centres stays on the screen', async ({ page, open }) => {
+  await open(`<div style="display: flex; flex-direction: column; align-items: center">
+    <nav id="site" style="position: fixed; top: 0; width: 100%; height: 40px"></nav></div>
+    ${START}${inspector('floating open')}`);
+  await dock(page).button('Dock to the right').click();
+  await expect.poll(() => page.locator('#site').boundingBox()).toEqual({ x: 0, y: 0, width: 780, height: 40 });
+});
+
 const PAGES = {
   'a long page': 'main { height: 2000px }',
   'a page that overflows its root': 'html, body { height: 100% } main { height: 2000px }',

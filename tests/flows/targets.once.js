@@ -4,6 +4,13 @@ import { gestures, PROBE } from './probe.js';
 const rows = (...names) =>
   `<ul>${names.map((name) => `<li><h3>${name}</h3><p>In stock</p><button ${name === 'Assam' ? 'data-it' : ''}>Add</button></li>`).join('')}</ul>`;
 
+const cards = (...names) =>
+  names
+    .map(
+      (name) => `<div><h3>${name}</h3><p><i>A night</i><button ${name === 'Loft' ? 'data-it' : ''}>Book</button></div>`,
+    )
+    .join('');
+
 const ICON = '<p>Tea <svg data-it width="20" height="20"><rect width="20" height="20"/></svg>';
 
 // Each case: the page as recorded, the page as replayed, and the miss if there must be one. `data-it` marks the element.
@@ -28,6 +35,8 @@ const CASES = {
     '<button hidden>Menu</button><button data-it>Menu</button>',
   ],
   'a row is followed when it moves': [rows('Sencha', 'Assam'), rows('Assam', 'Rooibos', 'Sencha')],
+  'a card is told by its heading, not by words that each has': [cards('Loft', 'Inn'), cards('Inn', 'Loft')],
+  'a card is found when it is the last one left': [cards('Inn', 'Loft'), cards('Loft')],
   "a row's neighbour is not taken for it": [rows('Assam', 'Sencha'), rows('Sencha'), { why: 'gone' }],
   "a button's neighbour is not taken for it": [
     '<button data-it>Save</button><button>Delete</button>',

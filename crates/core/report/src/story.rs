@@ -145,8 +145,12 @@ fn call_fault(entry: &Entry) -> Option<String> {
 }
 
 fn page_faults(effects: &Effects) -> impl Iterator<Item = String> {
-    let errors =
-        effects.errors.iter().map(|error| format!("The page threw {}", shorten(&error.to_string(), 2 * QUOTED)));
+    let thrown: Vec<_> = effects.errors.iter().map(ToString::to_string).collect();
+    let errors = thrown.chunk_by(String::eq).map(|same| {
+        let times = if same.len() > 1 { format!(" ({} times)", same.len()) } else { String::new() };
+        format!("The page threw {}{times}", shorten(&same[0], 2 * QUOTED))
+    });
+    let errors: Vec<_> = errors.collect();
     let landing = effects.landed.iter().filter_map(|landed| {
         let status = landed.status.filter(|status| *status >= 400)?;
         Some(format!("The page landed on {}, with status {status}.", Address::new(&landed.url).local()))

@@ -70,10 +70,12 @@ pub fn find() -> Vec<Element> {
 /// Has an element leave this much of the window free, in the viewport's pixels.
 pub fn shift(element: Element, room: Size) -> Option<Shift> {
     let is_right = room.width > 0;
-    let (pixels, margin, limit) =
-        if is_right { (room.width, "margin-right", "max-width") } else { (room.height, "margin-bottom", "max-height") };
+    let (pixels, edge, limit) =
+        if is_right { (room.width, "right", "max-width") } else { (room.height, "bottom", "max-height") };
     let pixels = f64::from(pixels) / dom::zoom(&element);
-    let margin = own_length(&element, margin).map(|own| format!("calc({own} + {pixels}px)"));
+    // One that is not tied to that edge may be centred in its parent, where a margin would push it aside.
+    let margin = own_length(&element, edge).and_then(|_| own_length(&element, &format!("margin-{edge}")));
+    let margin = margin.map(|own| format!("calc({own} + {pixels}px)"));
     let rest = format!("calc(100% - {pixels}px)");
     let limit = Some(own_length(&element, limit).map_or(rest.clone(), |own| format!("min({own}, {rest})")));
     let keyframe = match is_right {

@@ -65,6 +65,7 @@ impl Replay {
         notes.extend(
             recorded.errors.iter().filter(|it| !is_back(it)).map(|it| format!("The page no longer throws {it}.")),
         );
+        notes.dedup();
         let name = |request: &Request| self.request_name(request, &step.origin);
         notes.extend(own_failures().filter(|it| !fails_again(it)).map(|it| format!("{} no longer fails.", name(it))));
         let unmade = self.unmade_requests(index, live, now).into_iter().filter(|request| request.method != "GET");
