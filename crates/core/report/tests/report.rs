@@ -122,6 +122,14 @@ fn a_report_leads_with_the_steps_and_the_request_behind_the_error() {
 }
 
 #[test]
+fn an_error_that_repeats_leads_the_report_once() {
+    let error = json!({ "name": "AbortError", "message": "stopped" });
+    let call = json!({ "tool": "pay", "startedAt": 3000, "effects": { "errors": [error, error, error] } });
+    let text = Format::Markdown.write(&flow(json!([]), json!([call])));
+    assert!(text.contains("in step 1\n\nThe page threw AbortError: stopped (3 times)\n\n###"), "{text}");
+}
+
+#[test]
 fn markdown_fits_an_issue_keeps_the_failure_and_says_what_it_left_out() {
     for (count, filler) in [(3, "*".repeat(90_000)), (3000, "茶`".repeat(200)), (40, "😀".repeat(9000))] {
         let call = |number: usize| {

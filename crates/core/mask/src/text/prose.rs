@@ -135,18 +135,23 @@ impl Scan<'_> {
         at
     }
 
-    /// `log in as admin / X`; `at` is after the slash.
+    /// `log in as admin / X`, `ada@shop.test / X`; `at` is after the slash.
     pub(super) fn after_user(&self, at: usize) -> Option<Found> {
-        let (lead, user) = around(self.text, at, 96).0.strip_suffix(" /")?.rsplit_once(' ')?;
+        let before = around(self.text, at, 96).0.strip_suffix(" /")?;
+        let (lead, user) = before.rsplit_once(' ').unwrap_or(("", before));
         let lead = lead.to_ascii_lowercase();
-        let verb = [" as", " with", " using", ":"].iter().find_map(|link| lead.strip_suffix(link))?;
+        let verb = [" as", " with", " using", ":"].iter().find_map(|link| lead.strip_suffix(link)).unwrap_or(&lead);
         let is_login = ["log in", "login", "sign in", "credentials"].iter().any(|words| verb.ends_with(words));
         // `Sign in with Google / Office365` names no user.
-        if !is_login || user.starts_with(char::is_uppercase) && !lead.ends_with(" as") {
+        let names_user = is_login && (!user.starts_with(char::is_uppercase) || lead.ends_with(" as"));
+        if !names_user && !is_email(user) {
             return None;
         }
         let range = quoted(self.text, at + 1).unwrap_or_else(|| at + 1..self.value_end(Secrecy::Password, at + 1));
-        let is_value = is_value_in_prose(Secrecy::Password, self.text.get(range.clone())?, true);
+        let value = self.text.get(range.clone())?;
+        // After an address alone, a phone number or an order's code is as likely.
+        let is_value = is_value_in_prose(Secrecy::Password, value, true)
+            && (names_user || value.len() >= 8 && value.contains(char::is_lowercase) && is_mixed(value));
         self.graded(Secrecy::Password, range).filter(|_| is_value)
     }
 
@@ -168,9 +173,7 @@ fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
     let is_number = digits > 0 && word.bytes().all(|byte| byte.is_ascii_digit() || b" -".contains(&byte));
     let is_snapshot_attribute = ["[ref=", "[level=", "[cursor="].iter().any(|start| word.starts_with(start));
-    let is_address = word.contains("://")
-        || is_place_in_source(word)
-        || word.contains('@') && word.rsplit('@').next().is_some_and(|domain| domain.contains('.'));
+    let is_address = word.contains("://") || is_place_in_source(word) || is_email(word);
     match secrecy {
         _ if is_address || is_snapshot_attribute => false,
         Secrecy::IfCode => {
@@ -187,6 +190,10 @@ fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
         Secrecy::IfMixed if word.len() >= 8 && word.contains(char::is_lowercase) => is_mixed(word),
         _ => Secrecy::IfOpaque.grade(word).is_some(),
     }
+}
+
+fn is_email(word: &str) -> bool {
+    word.rsplit_once('@').is_some_and(|(_, domain)| domain.contains('.'))
 }
 
 /// `app.js:12:5` or `Login.java:12`, as a stack frame has after a function's name.
