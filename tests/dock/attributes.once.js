@@ -86,16 +86,16 @@ test('removing the elements leaves no listener, and putting them back works', as
     await machvive.callLog.ready;
   });
   await page.locator('body').click({ force: true, position: { x: 0, y: 0 } });
-  // The recorder has this one only until the page is quiet after a step.
-  await expect.poll(() => pageListeners(page)).not.toContain('window beforeunload');
-  const before = await pageListeners(page);
+  // The log has one of these for as long as something is unsaved.
+  const listeners = async () => (await pageListeners(page)).filter((name) => name !== 'window beforeunload');
+  const before = await listeners();
   await page.evaluate(async () => {
     window.panels = [...document.importNode(document.querySelector('template').content, true).children];
     document.body.append(...panels);
     await Promise.all(panels.map((panel) => panel.ready));
     for (const panel of panels) panel.remove();
   });
-  await expect.poll(() => pageListeners(page)).toEqual(before);
+  await expect.poll(listeners).toEqual(before);
   expect(await page.evaluate(() => panels.map((panel) => panel.shadowRoot.childElementCount))).toEqual([0, 0]);
 
   await page.evaluate(() => document.body.append(panels[0]));

@@ -196,6 +196,8 @@ async function call(page, name, params, { navigates, leaveRunning, complete, ...
   const unlessLeft = (failure) => {
     if (!/context was destroyed/.test(failure.message)) throw failure;
   };
+  // The page may be gone before it can say what the tool was.
+  const hadForm = navigates && (await page.locator(`form[toolname=${JSON.stringify(name)}]`).count()) > 0;
   const started = await page.evaluateHandle(startCall, [name, JSON.stringify(params), options]).catch(unlessLeft);
   const read = (member) => started?.evaluate(member).catch(() => {});
   const form = await read(async (it) => ({ isForm: it.isForm, waits: await it.waitsForPerson }));
@@ -209,7 +211,7 @@ async function call(page, name, params, { navigates, leaveRunning, complete, ...
   if (!navigates) return { result: text };
   // For a form that navigates, an agent gets the next page's JSON-LD.
   const blocks = await page.locator('script[type="application/ld+json"]').allTextContents();
-  return form?.isForm === false && blocks.length === 0 ? null : { result: blocks.map(parse).map(expand) };
+  return (form?.isForm ?? hadForm) || blocks.length > 0 ? { result: blocks.map(parse).map(expand) } : null;
 }
 
 /** Runs in the page. */
