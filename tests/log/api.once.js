@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { expect, test } from '../support/fixtures.js';
 import { logPage, stored } from './support.js';
 
@@ -122,6 +123,8 @@ test('every export imports whole elsewhere, with progress', async ({ page, site,
   }, text);
   await elsewhere.close();
   expect(progress.at(-1)).toBe(1);
-  const fromDescriptors = (recording) => recording.slice(recording.indexOf('"descriptors"'));
-  expect(fromDescriptors(again) === fromDescriptors(text)).toBe(true);
+  const [first, second] = [JSON.parse(text), JSON.parse(again)];
+  for (const part of ['descriptors', 'flows', 'entries']) {
+    expect(isDeepStrictEqual(second[part], first[part]), part).toBe(true);
+  }
 });

@@ -32,8 +32,9 @@ for (const [storage, prepare] of [
         for (;;);
       }),
     );
+    // In one task, since a tab that freezes in the middle of a save holds the database until it closes.
     await tab.evaluate(
-      () => void setTimeout(() => call('echo').then(() => run('freeze', { password: 'hunter2-frozen' }))),
+      () => void setTimeout(() => call('echo').then(() => call('freeze', { password: 'hunter2-frozen' }))),
     );
     await frozen;
     const url = logPage(site);
