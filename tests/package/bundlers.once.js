@@ -14,7 +14,9 @@ test.describe.configure({ timeout: 400_000 });
 test('Vite, with a plain import, in development and built', async ({ page, install, project, serve, errors }) => {
   await install('vite-react');
   await writeFile(join(project, 'src/main.tsx'), `import 'machvive-webmcp'; ${ADD_TASK}`);
-  await writeFile(join(project, 'index.html'), html(`<script type="module" src="/src/main.tsx"></script>${PANELS}`));
+  const script = '<script type="module" src="/src/main.tsx"></script>';
+  const index = html(script + PANELS).replace('</head>', '<link rel="icon" href="data:,"></head>');
+  await writeFile(join(project, 'index.html'), index);
   await expectMainJob(page, await serve('vite/bin/vite.js', ...LOOPBACK));
   await run(project, 'npx', 'vite', 'build');
   await expectMainJob(page, await serve('vite/bin/vite.js', 'preview', ...LOOPBACK));
