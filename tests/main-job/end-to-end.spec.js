@@ -1,7 +1,6 @@
 import { expect, SCRIPT, test } from '../support/fixtures.js';
 
 const PAGE = `${SCRIPT}<script>
-  window.received = [];
   document.modelContext.registerTool({
     name: 'add_to_cart',
     description: 'Adds plants to the cart.',
@@ -11,7 +10,7 @@ const PAGE = `${SCRIPT}<script>
       required: ['plant', 'quantity'],
     },
     execute(input) {
-      received.push(input);
+      window.receive?.(input);
       return { total: input.quantity * 18 };
     },
   });
@@ -27,12 +26,20 @@ async function runFromForm(page) {
   await expect(page.locator('machvive-webmcp-inspect [part~=result]')).toContainText('54');
 }
 
+/** The tool's inputs, kept outside the page, since a replay repeats the flow's reload. */
+async function inputsOf(page) {
+  const inputs = [];
+  await page.exposeFunction('receive', (input) => inputs.push(input));
+  return inputs;
+}
+
 const importFile = (page, file) => page.locator('machvive-webmcp-analytics input[type=file]').setInputFiles(file);
 
 test('try a tool, find it in the log, export it, and replay it elsewhere', async ({ page, open, browser, errors }) => {
+  const received = await inputsOf(page);
   await open(PAGE);
   await runFromForm(page);
-  expect(await page.evaluate(() => received)).toEqual([{ plant: 'fern', quantity: 3 }]);
+  expect(received).toEqual([{ plant: 'fern', quantity: 3 }]);
 
   await page.reload();
   await expect(page.locator('[part~=call]')).toContainText('add_to_cart');
@@ -41,14 +48,15 @@ test('try a tool, find it in the log, export it, and replay it elsewhere', async
   const file = await (await downloading).path();
 
   const colleague = await browser.newPage();
+  const replayed = await inputsOf(colleague);
   await colleague.goto(page.url());
   await importFile(colleague, file);
   await expect(colleague.locator('[part~=call]')).toHaveCount(1);
-  expect(await colleague.evaluate(() => received)).toEqual([]);
+  expect(replayed).toEqual([]);
   await colleague.locator('[part~=call]').click();
   await colleague.getByRole('button', { name: 'Replay', exact: true }).click();
   await colleague.getByRole('button', { name: 'Run the replay' }).click();
-  await expect.poll(() => colleague.evaluate(() => received)).toEqual([{ plant: 'fern', quantity: 3 }]);
+  await expect.poll(() => replayed).toEqual([{ plant: 'fern', quantity: 3 }]);
   await colleague.close();
   expect(errors).toEqual([]);
 });
