@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use machvive_mask::{has_email, has_secret_shape, placeholders};
+use machvive_mask::{has_email, has_secret_shape, is_personal_name, placeholders};
 use machvive_model::pointer;
 use serde_json::Value;
 
 use crate::output::OutputSchemas;
-use crate::{Finding, Rule, RulesOff, Sensitive, budget};
+use crate::{Finding, Rule, RulesOff, budget};
 
 /// Audits the entries of a call log. A rule is reported once for each tool and place, whatever the array index.
 ///
@@ -84,7 +84,7 @@ fn leak(name: &str, text: &str, place: &str) -> Option<Finding> {
             "Keep it in the page, and return an id instead.",
         ));
     }
-    (has_email(text) || (!text.is_empty() && Sensitive::of_name(name) == Some(Sensitive::Personal))).then(|| {
+    (has_email(text) || (!text.is_empty() && is_personal_name(name))).then(|| {
         let fix = "Return only what the agent needs for its task.";
         Finding::new(Rule::PersonalDataInResult, place, "The result holds personal data.", fix)
     })

@@ -1,8 +1,8 @@
-//! Fields that hold a secret or personal data. The names are the call log's, so both agree.
+//! Fields that hold a secret or personal data. The masker decides, so the audit and the call log agree.
 
-use machvive_mask::{is_personal_name, is_secret_name};
+use machvive_mask::{Masker, Scope, is_personal_name, is_secret_name};
 use machvive_schema::is_marked_secret;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// What should not reach an agent unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,19 +22,32 @@ impl Sensitive {
     /// assert_eq!(Sensitive::of_field("has_password", &json!({"type": "boolean"})), None);
     /// ```
     pub fn of_field(name: &str, schema: &Value) -> Option<Self> {
-        let format = schema["format"].as_str().unwrap_or_default();
+        let item = schema.get("items").filter(|items| items.is_object()).unwrap_or(schema);
         // A switch or a choice tells of a secret, and is none. An object's members speak for themselves.
-        if schema["type"] == "boolean" || ["enum", "const", "properties"].iter().any(|key| schema.get(key).is_some()) {
+        if has_type(item, "boolean") || ["enum", "const", "properties"].iter().any(|key| item.get(key).is_some()) {
             return None;
         }
-        if is_marked_secret(schema) {
+        let format = item["format"].as_str().unwrap_or_default();
+        let is_named_secret = || is_secret_name(name) && !format.starts_with("date") && is_masked(name, item);
+        if is_marked_secret(schema) || is_marked_secret(item) || is_named_secret() {
             return Some(Self::Secret);
         }
-        let by_name = Self::of_name(name).filter(|&kind| kind == Self::Personal || !format.starts_with("date"));
-        by_name.or(format.ends_with("email").then_some(Self::Personal))
+        (is_personal_name(name) || format.ends_with("email")).then_some(Self::Personal)
     }
+}
 
-    pub(crate) fn of_name(name: &str) -> Option<Self> {
-        if is_secret_name(name) { Some(Self::Secret) } else { is_personal_name(name).then_some(Self::Personal) }
-    }
+/// Whether the log would mask a typical value of this schema. A number called `cookies` is a count, and a `pin` is not.
+fn is_masked(name: &str, schema: &Value) -> bool {
+    let is_number = (has_type(schema, "integer") || has_type(schema, "number")) && !has_type(schema, "string");
+    let typical = match schema["format"].as_str() {
+        _ if is_number => json!(482_913),
+        Some("uri" | "url") => json!("https://example.com/page"),
+        _ => json!("k8Zq3vT1xW9pL4mN7bR2"),
+    };
+    let field = json!({ name: typical }).to_string();
+    Masker::new([0; 16]).mask_json(&field, &mut Scope::default()) != field
+}
+
+pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
+    schema["type"] == name || schema["type"].as_array().is_some_and(|types| types.iter().any(|listed| listed == name))
 }
