@@ -59,3 +59,30 @@ test('2,500 awaited registrations are listed in work that grows with their numbe
   // Drawing at each frame, as against resting in between, handles over a million rows.
   expect(redraws.reduce((rows, more) => rows + more)).toBeLessThan(2500 * 40);
 });
+
+test('a tool can be selected while a long list rests between two changes', async ({ panel, page }) => {
+  await page.clock.install();
+  await panel.withProperties({});
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await register(page, tools(...Array.from({ length: 200 }, (_, index) => `t${index}`)));
+  await expect(async () => {
+    await page.clock.runFor(20);
+    expect(await panel.tools.count()).toBe(201);
+  }).toPass();
+  await panel.select('t7');
+  await expect(heading(page)).toHaveText('t7');
+});
+
+test('a timer is cancelled although the page has installed another clock since', async ({ panel, page, errors }) => {
+  await panel.withProperties({ text: { type: 'string' } });
+  await panel.field('/text').evaluate(async (field) => {
+    const wait = setTimeout;
+    field.value = 'typed';
+    field.dispatchEvent(new Event('input'));
+    window.clearTimeout = () => {};
+    // This stores the draft at once, and cancels the timer that would have.
+    dispatchEvent(new Event('pagehide'));
+    await new Promise((resume) => wait(resume, 500));
+  });
+  expect(errors).toEqual([]);
+});

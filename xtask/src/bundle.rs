@@ -8,8 +8,8 @@ const MODULE_ENTRIES: [&str; 5] = ["index", "webmcp-polyfill", "webmcp-inspect",
 const CLASSIC_ENTRIES: [&str; 2] = ["machvive=js/classic.ts", "machvive-polyfill=js/classic-polyfill.ts"];
 /// The oldest browsers with `Uint8Array.fromHex`.
 const BROWSERS: &str = "--target=chrome140,firefox133,safari18.2";
-/// Replaces a global that wasm-bindgen's glue uses.
-const KEEP_BACK_FORWARD_CACHE: &str = "--inject:js/runtime/finalization-registry.ts";
+/// Replace globals that wasm-bindgen's glue uses. Each file says why.
+const GLUE_GLOBALS: [&str; 2] = ["--inject:js/runtime/finalization-registry.ts", "--inject:js/runtime/timers.ts"];
 
 pub fn write_scripts(workspace: &Workspace) -> Result<()> {
     let package = workspace.package();
@@ -33,14 +33,15 @@ pub fn write_scripts(workspace: &Workspace) -> Result<()> {
     let is_built = |name: &String| workspace.root.join(format!("build/wasm/{name}.bytes.js")).exists();
     let parts = stems(&workspace.root.join("js/parts"))?.filter(is_built);
     scripts("--format=iife")
-        .arg(KEEP_BACK_FORWARD_CACHE)
+        .args(GLUE_GLOBALS)
         .args(CLASSIC_ENTRIES)
         .args(parts.map(|name| format!("parts/{name}=js/parts/{name}.ts")))
         .run()?;
     // The SDK ships to production pages, so it is one file that shares nothing.
     scripts("--format=esm").arg("js/sdk.ts").run()?;
     scripts("--format=esm")
-        .args([KEEP_BACK_FORWARD_CACHE, "--splitting", "--chunk-names=chunk-[hash]"])
+        .args(GLUE_GLOBALS)
+        .args(["--splitting", "--chunk-names=chunk-[hash]"])
         .args(MODULE_ENTRIES.map(|name| format!("js/{name}.ts")))
         .run()
 }

@@ -77,7 +77,8 @@ impl Registry {
             next_frame().await;
             let listed = changes.get();
             self.refresh().await?;
-            for _ in 0..self.tools.read_untracked().as_ref()?.len() / TOOLS_PER_REST {
+            let rests = self.tools.get_untracked()?.len() / TOOLS_PER_REST;
+            for _ in 0..rests {
                 let before = changes.get();
                 TimeoutFuture::new(QUIET_MS).await;
                 if changes.get() == before {
