@@ -8,6 +8,7 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   workers: 2,
+  use: { actionTimeout: 60_000 },
   projects: [
     { name: 'native', testMatch: ['*.spec.js', '*.once.js'], use: { native: true } },
     { name: 'polyfill', testMatch: '*.spec.js', use: { native: false } },

@@ -24,16 +24,18 @@ export interface ToolRecord {
 export const tools = new Map<string, ToolRecord>();
 
 /** What `navigator.modelContext` promises a tool, from what the registry gave, if anything. */
-export const agentFor = (given?: unknown): ToolAgent => ({
-  signal: new AbortController().signal,
-  ...(given as object),
+export const agentFor = (given?: Partial<ToolAgent>): ToolAgent => ({
+  ...given,
+  signal: given?.signal ?? new AbortController().signal,
   requestUserInteraction: async (callback) => callback() as never,
 });
 
 /** Logged and shown stacks end above this frame. As a method, it keeps its name under a minifier. */
 const { machviveCallsTool } = {
   machviveCallsTool({ execute, definition }: Handler, receiver: unknown, args: unknown[]) {
-    return definition ? execute.call(definition, args[0], agentFor(args[1])) : execute.apply(receiver, args);
+    return definition
+      ? execute.call(definition, args[0], agentFor(args[1] as ToolAgent))
+      : execute.apply(receiver, args);
   },
 };
 

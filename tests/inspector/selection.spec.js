@@ -73,7 +73,7 @@ test('a tool can be selected while a long list rests between two changes', async
   await expect(heading(page)).toHaveText('t7');
 });
 
-test('a timer is cancelled although the page has installed another clock since', async ({ panel, page, errors }) => {
+test('a timer is cancelled although the page has installed another clock since', async ({ panel, errors }) => {
   await panel.withProperties({ text: { type: 'string' } });
   await panel.field('/text').evaluate(async (field) => {
     const wait = setTimeout;

@@ -57,6 +57,8 @@ test('try a tool, find it in the log, export it, and replay it elsewhere', async
   await colleague.getByRole('button', { name: 'Replay', exact: true }).click();
   await colleague.getByRole('button', { name: 'Run the replay' }).click();
   await expect.poll(() => replayed).toEqual([{ plant: 'fern', quantity: 3 }]);
+  // The call, and the reload after it. Chromium drops a request to close a page that is navigating.
+  await expect(colleague.locator('[data-outcome=same]')).toHaveCount(2);
   await colleague.close();
   expect(errors).toEqual([]);
 });
