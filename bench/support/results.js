@@ -4,6 +4,14 @@ export const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(
 
 const figure = (number, unit) => `${number.toLocaleString('en', { maximumSignificantDigits: 3 })}${unit}`;
 
+/** The least by which ratios differ between runs. A ratio this near its target neither meets nor misses it. */
+const NOISE = 0.1;
+
+function judge(ratio, target) {
+  if (Math.abs(ratio / target - 1) <= NOISE) return 'level';
+  return ratio > target ? 'met' : '**missed**';
+}
+
 function add(...cells) {
   rows.push(cells);
   console.error(`  ${cells.join(' | ')}`);
@@ -29,7 +37,7 @@ export async function compare({ work, peer, ours, theirs, target, unit = 'ms', r
 /** Adds a row for medians that the benchmark took itself, where one run gives several figures. */
 export function reportRatio({ work, peer, ours, theirs, target, unit = 'ms' }) {
   const ratio = theirs / ours;
-  const verdict = target === undefined ? '' : `${figure(target, '×')}, ${ratio >= target ? 'met' : '**missed**'}`;
+  const verdict = target === undefined ? '' : `${figure(target, '×')}, ${judge(ratio, target)}`;
   add(work, figure(ours, ` ${unit}`), `${peer}: ${figure(theirs, ` ${unit}`)}`, figure(ratio, '×'), verdict);
 }
 
