@@ -11,6 +11,9 @@ use crate::runs::run_end;
 /// A secret's length and digest: enough to know it again under the same key.
 pub type Fingerprint = (usize, u64);
 
+/// Set above the digest's 48 bits for a secret with spaces, which takes a slower search. Version 0.1.0 never set it.
+const HAS_SPACES: u64 = 1 << 48;
+
 const MAX_FINGERPRINTS: usize = 128;
 const MAX_MESSAGE_BYTES: usize = 1024;
 
@@ -23,6 +26,8 @@ pub(crate) struct Fingerprints {
     unmet: FxHashSet<Fingerprint>,
     /// Their lengths, shortest first.
     lengths: Vec<usize>,
+    /// The lengths of those with spaces.
+    spaced_lengths: Vec<usize>,
 }
 
 impl Fingerprints {
@@ -36,11 +41,12 @@ impl Fingerprints {
     }
 
     /// For a secret that the masker has in memory.
-    pub fn add_met(&mut self, fingerprint: Fingerprint) {
-        self.newest_first.retain(|known| *known != fingerprint);
-        self.newest_first.push_front(fingerprint);
+    pub fn add_met(&mut self, secret: &str, digest: u64) {
+        let spellings = [(secret.len(), digest), (secret.len(), digest | HAS_SPACES)];
+        self.newest_first.retain(|known| !spellings.contains(known));
+        self.newest_first.push_front(spellings[usize::from(secret.contains(' '))]);
         self.newest_first.truncate(MAX_FINGERPRINTS);
-        if self.unmet.remove(&fingerprint) {
+        if spellings.map(|fingerprint| self.unmet.remove(&fingerprint)).contains(&true) {
             self.list_lengths();
         }
     }
@@ -64,12 +70,16 @@ impl Fingerprints {
         self.lengths = self.unmet.iter().map(|(length, _)| *length).collect();
         self.lengths.sort_unstable();
         self.lengths.dedup();
+        let is_spaced = |length: &usize| self.unmet.iter().any(|unmet| unmet.0 == *length && unmet.1 >= HAS_SPACES);
+        self.spaced_lengths = self.lengths.iter().copied().filter(is_spaced).collect();
     }
 
     /// Whether this whole text is an unmet secret.
     pub fn is_unmet(&self, candidate: &str, digest: &dyn Fn(&str) -> u64) -> bool {
-        self.lengths.binary_search(&candidate.len()).is_ok()
-            && self.unmet.contains(&(candidate.len(), digest(candidate)))
+        self.lengths.binary_search(&candidate.len()).is_ok() && {
+            let digest = digest(candidate);
+            [digest, digest | HAS_SPACES].iter().any(|digest| self.unmet.contains(&(candidate.len(), *digest)))
+        }
     }
 
     /// The unmet secrets in a text or in JSON: each whole string, and each part of a word from one boundary to another.
@@ -78,10 +88,13 @@ impl Fingerprints {
         let mut check = |range: Range<usize>| found.extend(text.get(range).filter(|part| self.is_unmet(part, digest)));
         let short = self.lengths.iter().filter(|length| **length < LONG).fold(0, |bits, length| bits | bit(*length));
         let is_message = text.len() <= MAX_MESSAGE_BYTES && !text.starts_with(['{', '[']);
-        // A message on its own is short enough to be searched for secrets with spaces too.
+        // A message on its own is short enough for the slower search, which also finds secrets with quotes.
         if is_message {
-            self.for_each_part(bytes, 0..text.len(), &mut check);
+            for_each_part(bytes, 0..text.len(), &self.lengths, &mut check);
             return found;
+        }
+        if !self.spaced_lengths.is_empty() {
+            for_each_part(bytes, 0..text.len(), &self.spaced_lengths, &mut check);
         }
         let (mut scan, mut long_word_end) = (Scan { at: 0, in_word: bit(0), in_string: 0 }, 0);
         while let Some((at, mut lengths, long)) = scan.next(bytes, short) {
@@ -94,24 +107,23 @@ impl Fingerprints {
             }
             if long.word && at > long_word_end {
                 long_word_end = run_end(bytes, at, |byte| CLASSES[usize::from(byte)].continues != 0);
-                self.for_each_part(bytes, at - LONG..long_word_end, &mut check);
+                for_each_part(bytes, at - LONG..long_word_end, &self.lengths, &mut check);
             }
         }
         found
     }
+}
 
-    fn for_each_part(&self, bytes: &[u8], within: Range<usize>, check: &mut impl FnMut(Range<usize>)) {
-        let is_alphanumeric = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
-        let may_start =
-            |at: &usize| !is_alphanumeric(at.wrapping_sub(1)) || bytes.get(at.wrapping_sub(2)) == Some(&b'\\');
-        for start in within.clone().filter(may_start) {
-            // Only a word or a token is long, so a run of punctuation costs little.
-            let is_worth = |length: usize| length < LONG || (start..start + 3).all(is_alphanumeric);
-            for length in self.lengths.iter().take_while(|length| start + **length <= within.end && is_worth(**length))
-            {
-                if !is_alphanumeric(start + length) {
-                    check(start..start + length);
-                }
+/// Checks each part that has one of these lengths, which are sorted, and lies between two boundaries of words.
+fn for_each_part(bytes: &[u8], within: Range<usize>, lengths: &[usize], check: &mut impl FnMut(Range<usize>)) {
+    let is_alphanumeric = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphanumeric);
+    let may_start = |at: &usize| !is_alphanumeric(at.wrapping_sub(1)) || bytes.get(at.wrapping_sub(2)) == Some(&b'\\');
+    for start in within.clone().filter(may_start) {
+        // Only a word or a token is long, so a run of punctuation costs little.
+        let is_worth = |length: usize| length < LONG || (start..start + 3).all(is_alphanumeric);
+        for length in lengths.iter().take_while(|length| start + **length <= within.end && is_worth(**length)) {
+            if !is_alphanumeric(start + length) {
+                check(start..start + length);
             }
         }
     }

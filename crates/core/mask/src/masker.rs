@@ -210,7 +210,7 @@ impl Masker {
             scope.remember(secret, digest);
         } else if self.known.insert(secret, digest) {
             spellings(secret)[1..].iter().for_each(|spelling| _ = self.known.insert(spelling, digest));
-            self.fingerprints.add_met((secret.len(), digest));
+            self.fingerprints.add_met(secret, digest);
             self.learnt += 1;
             self.wants_rescan |= !scope.past_params;
         }

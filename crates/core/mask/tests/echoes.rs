@@ -53,6 +53,7 @@ fn another_page_knows_a_secret_from_its_fingerprint() {
     let secrets = ["d14Ng3Ct00OpSa35", "Tr0ub4dor&3x", "#aB3/x9+Qw==", "Пароль2027", "bluefalcon", "482913"];
     let mut first = masker();
     secrets.iter().for_each(|secret| first.learn(secret));
+    first.learn("velvet otter climbs 9");
     first.learn("open \"sesame\" now");
     let recalling = || {
         let mut next = masker();
@@ -65,7 +66,9 @@ fn another_page_knows_a_secret_from_its_fingerprint() {
             assert_eq!(masked, text.replace('X', &first.placeholder(secret)));
         }
     }
-    for value in [json!({ "said": "open \"sesame\" now" }), json!("/in?x=Tr0ub4dor%263x"), json!([482_913])] {
+    let in_result = json!({ "rows": [{ "note": "It was velvet otter climbs 9, I think" }] });
+    for value in [in_result, json!({ "said": "open \"sesame\" now" }), json!("/in?x=Tr0ub4dor%263x"), json!([482_913])]
+    {
         assert!(recalling().mask_value(&value, &mut Scope::default()).to_string().contains("[masked:"), "{value}");
     }
 }

@@ -35,6 +35,7 @@ impl Scan<'_> {
         if name.is_empty() {
             return None;
         }
+        self.yaml_mapping(name.clone());
         let label = self.label(name.clone());
         let secrecy = match label.role {
             Role::Value => self.named_nearby(name.start),
@@ -43,7 +44,8 @@ impl Scan<'_> {
         if secrecy == Secrecy::None {
             return None;
         }
-        let is_quoted_name = matches!(bytes[name_end], b'"' | b'\'' | b'\\');
+        // `field 'password': must not be blank` is a sentence.
+        let is_quoted_name = matches!(bytes[name_end], b'"' | b'\'' | b'\\') && !opens_remark(&text[at..]);
         self.assigned_value(secrecy, &text[name], at, is_equals || is_quoted_name)
     }
 
@@ -157,6 +159,13 @@ impl Scan<'_> {
         }
         strongest
     }
+}
+
+/// Whether a text starts with two plain words that say something about a password.
+fn opens_remark(text: &str) -> bool {
+    let words = json::prefix(text.trim_start_matches(' '), MAX_PROBED_BYTES);
+    let words = words[..run_end(words.as_bytes(), 0, |byte| byte.is_ascii_alphabetic() || byte == b' ')].trim_end();
+    words.contains(' ') && is_remark(words)
 }
 
 /// What a validator repeats after a field's name: `rejected value [X]`, `Invalid value: "X"`.

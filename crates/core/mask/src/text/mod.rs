@@ -9,6 +9,7 @@ mod shapes;
 mod snapshots;
 mod tables;
 mod urls;
+mod yaml;
 
 use std::ops::Range;
 
@@ -51,6 +52,8 @@ struct Scan<'a> {
     /// Where the latest table's heading ends, and where its rows do.
     heading_end: usize,
     table_end: usize,
+    /// Where the latest YAML mapping of a known format ends.
+    yaml_end: usize,
 }
 
 /// The findings in a text. They may overlap.
@@ -64,6 +67,7 @@ pub(crate) fn scan(text: &str, names: &mut Names) -> Vec<Found> {
         query_value_end: 0,
         heading_end: 0,
         table_end: 0,
+        yaml_end: 0,
     };
     let mut clues = Clues::from(0);
     while let Some(clue) = clues.next(text.as_bytes()) {

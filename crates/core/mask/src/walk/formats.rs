@@ -7,7 +7,7 @@ use crate::names::Role;
 use crate::secrecy::Secrecy;
 
 #[derive(Clone, Copy)]
-pub(super) enum Format {
+pub(crate) enum Format {
     JsonWebKey,
     KubernetesSecret,
 }
@@ -23,7 +23,7 @@ impl Format {
         }
     }
 
-    fn secrecy_of(self, key: &str) -> Option<Secrecy> {
+    pub fn secrecy_of(self, key: &str) -> Option<Secrecy> {
         match (self, key) {
             (Self::JsonWebKey, "d" | "p" | "q" | "dp" | "dq" | "qi" | "k" | "priv") => Some(Secrecy::Always),
             // Base64 hides which of its values are harmless.

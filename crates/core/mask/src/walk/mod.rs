@@ -1,6 +1,6 @@
 //! One pass over a JSON text, which copies it only once something has to change.
 
-mod formats;
+pub(crate) mod formats;
 mod lists;
 mod objects;
 
