@@ -17,7 +17,8 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
     let clippy = |arguments: &str| cargo(&format!("clippy --locked {arguments} -- -D warnings")).run();
 
     step("set-up", || {
-        install::build_tools(workspace)?;
+        install::compiler(workspace, Profile::Web)?;
+        install::bundlers(workspace)?;
         install::npm_packages(workspace, "tests/dock")?;
         install::wasm_test_runner(workspace)
     })?;
@@ -47,7 +48,7 @@ pub fn run_all(workspace: &Workspace) -> Result<()> {
         crate::release::add_cli(workspace, crate::release::Build::Debug)?;
         workspace.command("tsc").args(["--project", "npm"]).run()?;
         workspace.command("tsc").args(["--project", "crates/cli"]).run()?;
-        modules::build(workspace, Profile::Web, &[PLAYGROUND])
+        crate::dist(workspace, Profile::Web, &[PLAYGROUND])
     })?;
     step("browser tests", || {
         let mut playwright = workspace.command("playwright");

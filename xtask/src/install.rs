@@ -1,7 +1,7 @@
 //! Installs each missing build tool by the first route that works.
 
 use crate::{
-    modules::WASM_TARGET,
+    modules::{Profile, WASM_TARGET},
     workspace::{Run, Workspace},
 };
 use anyhow::{Context, Result, bail};
@@ -13,11 +13,15 @@ const OLDEST_WASM_OPT: u32 = 121;
 
 type Route<'a> = &'a dyn Fn() -> Result<()>;
 
-/// Everything that `dist` needs.
-pub fn build_tools(workspace: &Workspace) -> Result<()> {
-    npm_packages(workspace, ".")?;
+/// What makes wasm of Rust, with the optimiser if `profile` uses it.
+pub fn compiler(workspace: &Workspace, profile: Profile) -> Result<()> {
     wasm_target(workspace)?;
-    wasm_opt(workspace)?;
+    if profile == Profile::Web { wasm_opt(workspace) } else { Ok(()) }
+}
+
+/// What makes scripts of that wasm.
+pub fn bundlers(workspace: &Workspace) -> Result<()> {
+    npm_packages(workspace, ".")?;
     bindgen(workspace)
 }
 

@@ -8,12 +8,13 @@ mod install;
 mod modules;
 mod release;
 mod serve;
+mod site;
 mod workspace;
 
 use anyhow::{Result, bail};
-use modules::Profile;
+use modules::{PLAYGROUND, Profile};
 use release::Build;
-use std::process::ExitCode;
+use std::{process::ExitCode, thread};
 use workspace::{Run, Workspace};
 
 const USAGE: &str = "\
@@ -63,9 +64,18 @@ fn run() -> Result<()> {
 }
 
 fn dist(workspace: &Workspace, profile: Profile, names: &[&str]) -> Result<()> {
-    install::build_tools(workspace)?;
-    modules::build(workspace, profile, names)?;
+    let modules = modules::choose(workspace, profile, names)?;
+    install::compiler(workspace, profile)?;
+    // A first build spends long on single crates, so the other tools are installed meanwhile.
+    thread::scope(|scope| {
+        let installing = scope.spawn(|| install::bundlers(workspace));
+        modules::compile(&modules).and(installing.join().expect("installing does not panic"))
+    })?;
+    modules::write(&modules)?;
     bundle::write_scripts(workspace)?;
+    if names.contains(&PLAYGROUND) {
+        site::write(workspace)?;
+    }
     if profile == Profile::Web && names.is_empty() { bundle::write_types(workspace) } else { Ok(()) }
 }
 

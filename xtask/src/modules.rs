@@ -6,11 +6,12 @@ use std::{fs, path::PathBuf, process::Command, thread};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
-/// Modules that one cargo run builds. Cargo merges their dependencies' features, which the polyfill has no room for.
+/// Modules that one optimised cargo run builds. Cargo merges their dependencies' features, which the polyfill has no
+/// room for.
 pub const GROUPS: [&[&str]; 2] =
     [&["polyfill"], &["recorder", "dock", "inspector", "analytics", "replayer", "validator", "dashboard"]];
 
-/// It is built like a module, but only when it is named, and into `dist/`.
+/// It is built like a module, but only when it is named.
 pub const PLAYGROUND: &str = "playground";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,28 +20,31 @@ pub enum Profile {
     Web,
 }
 
-/// Builds the named modules, or all of the package's.
-pub fn build(workspace: &Workspace, profile: Profile, names: &[&str]) -> Result<()> {
-    let known = GROUPS.concat();
-    if let Some(unknown) = names.iter().find(|&&name| !known.contains(&name) && name != PLAYGROUND) {
+/// The named modules, or all of the package's.
+pub fn choose<'a>(workspace: &'a Workspace, profile: Profile, names: &[&str]) -> Result<Vec<Module<'a>>> {
+    let known = [&GROUPS.concat(), &[PLAYGROUND][..]].concat();
+    if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
         bail!("there is no module {unknown}; the modules are {}", known.join(", "));
     }
-    let names = if names.is_empty() { &known } else { names };
-    for group in [GROUPS[0], &[GROUPS[1], &[PLAYGROUND]].concat()] {
-        let chosen = group.iter().filter(|name| names.contains(name));
-        let modules: Vec<_> = chosen.map(|name| Module { workspace, profile, name }).collect();
-        if modules.is_empty() {
-            continue;
-        }
-        cargo_build(workspace, profile)
-            .args(modules.iter().flat_map(|module| ["--package".into(), module.package()]))
-            .run()?;
-        thread::scope(|scope| {
-            let jobs: Vec<_> = modules.iter().map(|module| scope.spawn(|| module.write())).collect();
-            jobs.into_iter().try_for_each(|job| job.join().expect("writing a module does not panic"))
-        })?;
-    }
-    Ok(())
+    let is_chosen = |name: &&str| if names.is_empty() { *name != PLAYGROUND } else { names.contains(name) };
+    Ok(known.into_iter().filter(is_chosen).map(|name| Module { workspace, profile, name }).collect())
+}
+
+/// Runs cargo. Where size does not matter it does so once, so that no dependency is compiled twice.
+pub fn compile(modules: &[Module]) -> Result<()> {
+    let stands_alone = |module: &Module| module.profile == Profile::Web && GROUPS[0].contains(&module.name);
+    modules.chunk_by(|a, b| stands_alone(a) == stands_alone(b)).try_for_each(|group| {
+        let packages = group.iter().flat_map(|module| ["--package".into(), module.package()]);
+        cargo_build(group[0].workspace, group[0].profile).args(packages).run()
+    })
+}
+
+/// Turns what cargo compiled into the files of `build/wasm/`.
+pub fn write(modules: &[Module]) -> Result<()> {
+    thread::scope(|scope| {
+        let jobs: Vec<_> = modules.iter().map(|module| scope.spawn(|| module.write())).collect();
+        jobs.into_iter().try_for_each(|job| job.join().expect("writing a module does not panic"))
+    })
 }
 
 fn cargo_build(workspace: &Workspace, profile: Profile) -> Command {
@@ -68,7 +72,7 @@ pub fn check_for_private_paths(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-struct Module<'a> {
+pub struct Module<'a> {
     workspace: &'a Workspace,
     profile: Profile,
     name: &'a str,
@@ -90,10 +94,12 @@ impl Module<'_> {
         let stamp = format!("{folder} {:?}", fs::metadata(&compiled)?.modified()?);
         if !fs::read_to_string(self.file(".stamp")).is_ok_and(|last| last == stamp) {
             self.bind(compiled)?;
-            self.embed()?;
+            if self.name != PLAYGROUND {
+                self.embed()?;
+            }
             fs::write(self.file(".stamp"), stamp)?;
         }
-        if self.name == PLAYGROUND { self.write_site() } else { Ok(()) }
+        Ok(())
     }
 
     fn bind(&self, compiled: PathBuf) -> Result<()> {
@@ -113,18 +119,5 @@ impl Module<'_> {
         let bytes = hex::encode(fs::read(self.file("_bg.wasm"))?);
         fs::write(self.file(".bytes.js"), format!("export default \"{bytes}\";\n"))?;
         Ok(fs::write(self.file(".bytes.d.ts"), "declare const bytes: string;\nexport default bytes;\n")?)
-    }
-
-    /// Copies the playground's module, and the files beside its `Cargo.toml`, to `dist/`.
-    fn write_site(&self) -> Result<()> {
-        let site = self.workspace.root.join("dist");
-        fs::create_dir_all(&site)?;
-        let sources =
-            fs::read_dir(self.workspace.root.join("examples/playground"))?.flatten().map(|entry| entry.path());
-        let pages = sources.filter(|path| path.is_file() && !path.ends_with("Cargo.toml"));
-        for file in pages.chain([self.file(".js"), self.file("_bg.wasm")]) {
-            fs::copy(&file, site.join(file.file_name().unwrap_or_default()))?;
-        }
-        Ok(())
     }
 }

@@ -124,7 +124,7 @@ fn empty_folder(workspace: &Workspace, name: &str) -> Result<PathBuf> {
 }
 
 /// Copies a file, or a folder with all that is in it.
-fn copy_into(source: &Path, folder: &Path) -> Result<()> {
+pub fn copy_into(source: &Path, folder: &Path) -> Result<()> {
     let copy = folder.join(source.file_name().unwrap_or_default());
     fs::create_dir_all(folder)?;
     if source.is_dir() {

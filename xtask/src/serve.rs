@@ -51,7 +51,9 @@ pub fn run(workspace: &Workspace, mut options: &[&str]) -> Result<()> {
 }
 
 fn build(workspace: &Workspace) -> Result<()> {
-    crate::dist(workspace, Profile::Quick, &[&GROUPS.concat(), &[PLAYGROUND][..]].concat())
+    // Only `machvive dev` shows the dashboard.
+    let shown = GROUPS.concat().into_iter().filter(|&name| name != "dashboard");
+    crate::dist(workspace, Profile::Quick, &shown.chain([PLAYGROUND]).collect::<Vec<_>>())
 }
 
 /// Each watched file with the time of its last change.
@@ -95,17 +97,14 @@ fn answer(workspace: &Workspace, request: Request, pages: &Pages) {
         return pages.lock().expect("no holder panics").push(page);
     }
     let response = file(workspace, if path.is_empty() { "index.html" } else { &path });
-    _ = request.respond(response.unwrap_or_else(|| Response::from_string("Not found").with_status_code(404)));
+    _ = request.respond(response.unwrap_or_else(|| Response::from_data([]).with_status_code(404)));
 }
 
-/// A file of `pkg/` or `dist/`.
+/// A file of `dist/`.
 fn file(workspace: &Workspace, path: &str) -> Option<Response<std::io::Cursor<Vec<u8>>>> {
     let path =
         Some(Path::new(path)).filter(|path| path.components().all(|part| matches!(part, Component::Normal(_))))?;
-    let mut body = match path.strip_prefix("pkg") {
-        Ok(inside) => fs::read(workspace.package().join(inside)).ok()?,
-        Err(_) => fs::read(workspace.root.join("dist").join(path)).ok()?,
-    };
+    let mut body = fs::read(workspace.site().join(path)).ok()?;
     let content_type = match path.extension()?.to_str()? {
         "html" => {
             body.extend(RELOAD_SCRIPT.as_bytes());

@@ -37,6 +37,11 @@ impl Workspace {
         self.root.join(env::var_os("MACHVIVE_PKG").unwrap_or_else(|| "pkg".into()))
     }
 
+    /// The playground, as last built.
+    pub fn site(&self) -> PathBuf {
+        self.root.join("dist")
+    }
+
     pub fn wasm_bindgen_home(&self) -> PathBuf {
         self.cache.join(format!("wasm-bindgen-{}", self.wasm_bindgen_version))
     }
