@@ -1,9 +1,9 @@
-use js_sys::{Error, JSON, Promise, TypeError};
+use js_sys::{Error, JSON, Promise, Reflect, TypeError};
 use machvive_model::{Annotations, Descriptor, to_tool_result};
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
-use std::{fmt::Display, rc::Rc};
+use std::{fmt::Display, future::poll_fn, panic::Location, pin::pin, rc::Rc};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::AbortSignal;
@@ -28,7 +28,9 @@ impl Tool {
     /// `stable_key` is a dotted identity, such as `cart.add_item`, by which a replay finds the tool after a rename.
     ///
     /// A string result becomes one text block, a value with a `content` array passes through, and anything else
-    /// becomes one block of JSON. An `Err`, or input that does not fit `Input`, is thrown.
+    /// becomes one block of JSON. An `Err`, or input that does not fit `Input`, is thrown. Its stack
+    /// has one frame: the place of this call.
+    #[track_caller]
     pub fn new<Input, Output, Failure, Running>(
         stable_key: &str,
         name: &str,
@@ -45,6 +47,7 @@ impl Tool {
     }
 
     /// Like [`Tool::new`], for a function that watches the signal by which its caller cancels.
+    #[track_caller]
     pub fn cancellable<Input, Output, Failure, Running>(
         stable_key: &str,
         name: &str,
@@ -57,11 +60,16 @@ impl Tool {
         Failure: Display,
         Running: Future<Output = Result<Output, Failure>> + 'static,
     {
+        let frame: Rc<str> = format!("{name} ({})", Location::caller()).into();
         let execute = move |input: JsValue, signal, to_result: fn(Value) -> Value| {
-            let running = read_input(&input).map(|input| run(input, signal));
+            let (running, frame) = (read_input(&input).map(|input| untrack(|| run(input, signal))), frame.clone());
+            let result = async move {
+                let mut running = pin!(running?);
+                let output = poll_fn(|context| untrack(|| running.as_mut().poll(context))).await.map_err(error)?;
+                serde_json::to_value(output).map(to_result).map_err(error)
+            };
             future_to_promise(async move {
-                let output = running?.await.map_err(thrown)?;
-                JSON::parse(&to_result(serde_json::to_value(output).map_err(thrown)?).to_string())
+                JSON::parse(&result.await.map_err(|error| with_stack(error, &frame))?.to_string())
             })
         };
         let descriptor = Descriptor {
@@ -127,12 +135,30 @@ fn schema_of<T: JsonSchema>(settings: SchemaSettings) -> Value {
     schema.to_value()
 }
 
-fn read_input<Input: DeserializeOwned>(input: &JsValue) -> Result<Input, JsValue> {
-    let text = JSON::stringify(input)?.as_string().unwrap_or_else(|| "{}".to_owned());
-    let value: Value = serde_json::from_str(&text).map_err(thrown)?;
-    serde_path_to_error::deserialize(value).map_err(|error| TypeError::new(&format!("Invalid input: {error}")).into())
+/// A tool reads signals as an event handler does. Leptos would otherwise warn of each read in a debug build.
+fn untrack<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(feature = "leptos")]
+    let work = || leptos::prelude::untrack(work);
+    work()
 }
 
-fn thrown(failure: impl Display) -> JsValue {
-    Error::new(&failure.to_string()).into()
+fn read_input<Input: DeserializeOwned>(input: &JsValue) -> Result<Input, Error> {
+    let text = JSON::stringify(input).map_err(|_| invalid_input("it is not JSON"))?;
+    let value: Value = serde_json::from_str(text.as_string().as_deref().unwrap_or("{}")).map_err(invalid_input)?;
+    serde_path_to_error::deserialize(value).map_err(invalid_input)
+}
+
+fn invalid_input(cause: impl Display) -> Error {
+    TypeError::new(&format!("Invalid input: {cause}")).into()
+}
+
+fn error(failure: impl Display) -> Error {
+    Error::new(&failure.to_string())
+}
+
+/// The tool has returned by the time that its error is made, so the real stack holds only wasm's async runtime.
+fn with_stack(error: Error, frame: &str) -> Error {
+    let stack = format!("{}: {}\n    at {frame}", error.name(), error.message());
+    _ = Reflect::set(&error, &"stack".into(), &stack.into());
+    error
 }
