@@ -1,80 +1,75 @@
-// Takes the manual's screenshots of the playground, as `cargo xtask test` last built it.
+// Takes the manual's screenshots of the playground, as it was last built into `dist/`.
 // With a folder, it writes every view there instead: light and dark, wide and narrow.
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { CHECKOUT, CHECKOUT_CALLS } from '../../tests/analytics/checkout.js';
 import { launchOptions } from '../../tests/support/browser.js';
 import { root } from '../../tests/support/paths.js';
 import { startSite } from '../../tests/support/site.js';
 
-const IN_MANUAL = {
-  inspector: 'playground',
-  calls: 'analytics',
-  replay: 'analytics-replay',
-  flow: 'analytics-flow',
-  report: 'analytics-report',
-};
 const [folder] = process.argv.slice(2);
 const site = await startSite(join(root, 'dist'));
 const browser = await chromium.launch(launchOptions(true));
 
-async function shop(page) {
-  const call = async (name, params) => {
-    await page.evaluate((args) => navigator.modelContext.callTool(...args), [name, params]);
-    await page.waitForTimeout(150);
-  };
-  await call('search_plants', { query: 'fig' });
-  await call('add_to_cart', { plant: 'fig', quantity: 1 });
-  await call('apply_coupon', { coupon: 'SPRING' });
-  await call('search_plants', {});
-  await call('checkout', {});
-}
-
 async function takeViews(colorScheme, width) {
   const page = await browser.newPage({ colorScheme, viewport: { width, height: 800 } });
   const [inspector, analytics] = ['inspect', 'analytics'].map((name) => page.locator(`machvive-webmcp-${name}`));
-  const take = async (view, subject = page) => {
-    await page.waitForTimeout(500);
-    if (folder) await page.screenshot({ path: join(folder, `${view}-${colorScheme}-${width}.png`) });
-    else if (view in IN_MANUAL) await subject.screenshot({ path: join(root, `docs/images/${IN_MANUAL[view]}.png`) });
-  };
-  const only = async (panel) => {
-    await page.locator('[floating]').evaluateAll((panels) => panels.map((other) => other.hide()));
-    await panel.evaluate((element) => element.show() ?? element.ready);
-  };
   const panel = analytics.locator('[part~=panel]');
+  /** The manual shows the views that have a `subject`. */
+  const take = async (view, subject) => {
+    await page.waitForTimeout(700);
+    if (folder) await page.screenshot({ path: join(folder, `${view}-${colorScheme}-${width}.png`) });
+    else await subject?.screenshot({ path: join(root, `docs/images/${view}.png`) });
+  };
+  const showOnly = async (element) => {
+    await page.locator('[floating]').evaluateAll((panels) => panels.map((other) => other.hide()));
+    await element?.evaluate((shown) => shown.show() ?? shown.ready);
+  };
+  const openTab = (name) => analytics.getByRole('tab', { name }).click();
+  const call = async (name, params) => {
+    await page.evaluate((args) => navigator.modelContext.callTool(...args), [name, params]);
+    await page.waitForTimeout(700);
+  };
+
   await page.goto(site.origin);
   await take('closed');
-  await only(analytics);
-  await take('empty');
-
-  await only(inspector);
-  await inspector.evaluate((element) => element.select('add_to_cart'));
-  await inspector.locator('[data-pointer="/plant"]').fill('fern');
+  await page.getByRole('switch').check();
+  await page.getByRole('button', { name: 'Add Snake plant to the cart' }).click();
+  await showOnly(inspector);
+  await inspector.evaluate((element) => element.select('checkout'));
   await inspector.locator('[part~=run]').click();
-  await take('inspector');
+  await page.evaluate(() => scrollTo(0, 0));
+  await take('inspector', page);
 
-  await shop(page);
-  await only(analytics);
+  await showOnly(analytics);
+  await openTab('Flows');
+  await analytics.locator('[part~=step][data-kind=call]').click();
+  await take('analytics-flow', panel);
+
+  await call('set_delivery', { method: { kind: 'courier', address: { street: '1 Garden Row', city: 'Leeds' } } });
+  await call('search_plants', { query: 'fig' });
+  await call('add_to_cart', { plant: 'fig', quantity: 1 });
+  await call('apply_coupon', { coupon: 'WINTER' });
+  await openTab('Calls');
   await analytics.locator('[part~=call]').first().click();
-  await take('calls', panel);
-  for (const tab of ['Timeline', 'Tools', 'Replay']) {
-    await analytics.getByRole('tab', { name: tab }).click();
-    await take(`tab-${tab.toLowerCase()}`);
-  }
-  await analytics.getByRole('button', { name: 'This visit' }).click();
-  for (const name of ['Play', 'Run the replay']) await analytics.getByRole('button', { name, exact: true }).click();
-  await analytics.locator('[data-state=done]').waitFor();
-  await take('replay', panel);
-
-  await analytics.evaluate(({ log }, recording) => log.import(recording), { ...CHECKOUT, entries: CHECKOUT_CALLS });
-  await analytics.getByRole('tab', { name: 'Flows' }).click();
-  await analytics.getByRole('combobox', { name: 'Flow' }).selectOption('checkout');
-  await analytics.locator('[part~=step]', { hasText: '/api/orders' }).click();
-  await take('flow', panel);
+  await take('analytics', panel);
   await analytics.getByRole('button', { name: 'Report', exact: true }).click();
-  await analytics.getByLabel('Note', { exact: true }).fill('Checkout fails after I add a coupon.');
-  await take('report', panel);
+  await analytics.getByLabel('Note', { exact: true }).fill('No delivery time at checkout');
+  await take('analytics-report', panel);
+  await page.keyboard.press('Escape');
+  for (const tab of ['Timeline', 'Tools']) {
+    await openTab(tab);
+    await take(tab.toLowerCase());
+  }
+
+  await showOnly();
+  await page.getByRole('button', { name: 'Replay', exact: true }).click();
+  await page.locator('.tour .steps').waitFor();
+  await take('verdict');
+  await showOnly(analytics);
+  await openTab('Replay');
+  await page.evaluate(() => scrollTo(0, 0));
+  await take('playground', page);
+  await take('analytics-replay', panel);
   await page.close();
 }
 

@@ -1,11 +1,15 @@
 //! A small plant shop whose WebMCP tools change the page.
 
+mod api;
+mod bug;
 mod cart;
 mod catalog;
 mod drawing;
+mod recording;
 mod shelves;
 mod shop;
 mod tools;
+mod tour;
 
 use leptos::prelude::*;
 
@@ -22,13 +26,15 @@ fn App() -> impl IntoView {
             <p class="brand">"Windowsill"</p>
             <h1>"Plants for people " <em>"and their agents"</em></h1>
             <p class="lede">
-                "This shop offers WebMCP tools. Open the inspector in the corner, run one, and watch the page change. "
-                "The button beside it opens the log of every call."
+                "This shop offers WebMCP tools. The buttons in the corner let you run them and read their log."
             </p>
         </header>
         <main>
+            <div class="side">
+                <tour::Tour shop />
+                <cart::Cart shop />
+            </div>
             <shelves::Shelves shop />
-            <cart::Cart shop />
         </main>
     }
 }

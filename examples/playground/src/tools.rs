@@ -1,6 +1,7 @@
 //! The tools that the shop offers to agents.
 
 use crate::{
+    api,
     catalog::{self, Light},
     shop::{Order, Shop},
 };
@@ -30,12 +31,12 @@ pub fn offer(shop: Shop) {
     let description = "Counts a plant's stock in the greenhouse. It takes three seconds, and can be cancelled.";
     use_tool(Tool::cancellable("plants.check_stock", "check_stock", description, slow).read_only());
 
-    let failing = move |input| async move { apply_coupon(shop, input) };
-    use_tool(Tool::new("cart.coupon", "apply_coupon", "Applies a coupon. In this demo it always fails.", failing));
+    let coupon = move |input| apply_coupon(shop, input);
+    use_tool(Tool::new("cart.coupon", "apply_coupon", "Applies a coupon. SPRING works, and any other fails.", coupon));
 
     let checkout =
-        move |NoInput {}| async move { Answer::Ok(json!({ "token": shop.check_out(), "total": shop.total() })) };
-    let description = "Prepares an order from the cart, and returns the token that confirm_order needs.";
+        move |NoInput {}| async move { Answer::Ok(json!({ "orderId": shop.check_out(), "total": shop.total() })) };
+    let description = "Prepares an order from the cart, and returns the id that confirm_order needs.";
     use_tool_when(move || !shop.cart.read().is_empty(), Tool::new("order.prepare", "checkout", description, checkout));
 
     let confirm = move |input| async move { confirm(shop, input) };
@@ -145,7 +146,8 @@ async fn check_stock(shop: Shop, Stock { plant }: Stock, signal: AbortSignal) ->
         TimeoutFuture::new(150).await;
     }
     shop.stock_check.set(None);
-    Ok(json!({ "plant": plant.id, "inStock": 400 / plant.price }))
+    let stock = api::stock().await.map_err(|cause| format!("The stock is unknown: {cause}."))?;
+    Ok(json!({ "plant": plant.id, "inStock": stock.get(plant.id) }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -155,20 +157,22 @@ struct Coupon {
     coupon: String,
 }
 
-fn apply_coupon(shop: Shop, Coupon { coupon }: Coupon) -> Answer {
-    shop.problem.set(Some("The coupon service is not answering."));
-    Err(format!("The coupon service did not answer, so \"{coupon}\" was not applied."))
+async fn apply_coupon(shop: Shop, Coupon { coupon }: Coupon) -> Answer {
+    let found = api::coupon(&coupon).await.map_err(|cause| format!("\"{coupon}\" was not applied: {cause}."))?;
+    shop.percent_off.set(found.percent_off);
+    Ok(json!({ "percentOff": found.percent_off, "total": shop.total() }))
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct Confirm {
-    /// The token that checkout returned.
-    token: String,
+    /// The id that checkout returned.
+    order_id: String,
 }
 
-fn confirm(shop: Shop, Confirm { token }: Confirm) -> Answer {
-    if shop.order.get() != (Order::AwaitingConfirmation { token }) {
-        return Err("That token is not the one that checkout returned last.".to_owned());
+fn confirm(shop: Shop, Confirm { order_id }: Confirm) -> Answer {
+    if shop.order.get() != (Order::AwaitingConfirmation { id: order_id }) {
+        return Err("That id is not the one that checkout returned last.".to_owned());
     }
     Ok(json!({ "placed": true, "total": shop.place_order() }))
 }
