@@ -120,3 +120,15 @@ test('the inspector runs exposed tools, and the hub says which frames are out of
   const reasons = () => inPage(async ({ hub }) => (await hub.unreachableFrames()).map(({ reason }) => reason));
   await expect.poll(reasons).toEqual(['nothingExposed', 'notAllowed']);
 });
+
+test('the inspector finds the frames inside a shadow root', async ({ site, open, inPage }) => {
+  const address = site.add('/widget', html(widget(site.origin))).replace(site.origin, site.otherOrigin);
+  await open(`${POLYFILL}<div><template shadowrootmode="open">
+    <iframe src="${address}" allow="tools"></iframe><iframe src="${address}"></iframe>
+  </template></div>`);
+  const listed = () => inPage(async ({ hub }) => (await hub.listTools()).map(({ name }) => name));
+  await expect.poll(listed).toEqual(['echo', 'waits']);
+  expect(await inPage(({ hub }) => hub.unreachableFrames())).toEqual([
+    { origin: site.otherOrigin, reason: 'notAllowed' },
+  ]);
+});

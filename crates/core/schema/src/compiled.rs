@@ -1,6 +1,6 @@
 //! A schema, ready to judge input.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use crate::json::{self, JsonError};
@@ -92,8 +92,8 @@ impl Judge for CompiledSchema {
 
 /// Whether a schema's `pattern` accepts `text`.
 pub fn matches_pattern(pattern: &str, text: &str) -> bool {
-    let rule = compile_pattern(pattern).or_else(|| compile_pattern(&pattern::strict(pattern)));
-    rule.is_some_and(|rule| rule.is_valid(&text.into()))
+    let compile = || compile_pattern(pattern).or_else(|| compile_pattern(&pattern::strict(pattern)));
+    obeys(TextRule::Pattern(pattern.to_owned()), compile, text).unwrap_or(false)
 }
 
 /// A short text that `pattern` is likely to accept.
@@ -105,8 +105,27 @@ pub fn sample_pattern(pattern: &str) -> Option<String> {
 pub fn fits_format(format: &str, text: &str) -> bool {
     // A browser puts the pattern of a form's time, month, week or colour input in `format`.
     let rule = if format.starts_with('^') { json!({ "pattern": format }) } else { json!({ "format": format }) };
-    let rule = options(Draft::default()).should_validate_formats(true).build(&rule);
-    rule.ok().is_none_or(|rule| rule.is_valid(&text.into()))
+    let compile = || options(Draft::default()).should_validate_formats(true).build(&rule).ok();
+    obeys(TextRule::Format(format.to_owned()), compile, text).unwrap_or(true)
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum TextRule {
+    Pattern(String),
+    Format(String),
+}
+
+/// `None` if the rule does not compile. Rules are kept, since a form asks at each keystroke and in wasm each
+/// compilation also compiles the meta-schema.
+fn obeys(rule: TextRule, compile: impl FnOnce() -> Option<Validator>, text: &str) -> Option<bool> {
+    const MAX_KEPT: usize = 256;
+    thread_local!(static COMPILED: RefCell<HashMap<TextRule, Option<Validator>>> = RefCell::default());
+    COMPILED.with_borrow_mut(|compiled| {
+        if compiled.len() > MAX_KEPT {
+            compiled.clear();
+        }
+        Some(compiled.entry(rule).or_insert_with(compile).as_ref()?.is_valid(&text.into()))
+    })
 }
 
 fn compile(schema: &Value) -> Result<Validator, SchemaError> {

@@ -11,7 +11,7 @@ use crate::guard::{self, TOOL_RECORDS};
 use crate::js::define::{self, Visibility};
 use crate::js::{self, Js};
 use crate::tools::ToolRecord;
-use crate::{observed, origin, page, registry};
+use crate::{forms, observed, origin, page, registry};
 
 /// The number changes with the shape of [`Frame`], because frames may load different releases.
 const FRAME_KEY: &str = "machvive.frame.2";
@@ -138,10 +138,14 @@ pub struct Embedded {
 }
 
 pub fn embedded() -> Vec<Embedded> {
-    let documents = all_windows().into_iter().filter_map(|window| document_of(&window));
-    let lists = documents.filter_map(|document| document.query_selector_all("iframe").ok());
-    let elements = lists.flat_map(|list| list.values()).flatten().map(IFrame::unchecked_from_js);
-    elements.filter_map(|element| element.to_embedded()).collect()
+    let mut frames = Vec::new();
+    for document in all_windows().iter().filter_map(document_of).map(JsValue::from) {
+        for tree in forms::open_shadow_roots(&document).iter().chain([&document]) {
+            let elements = forms::search(tree, "iframe");
+            frames.extend(elements.iter().filter_map(|element| element.unchecked_ref::<IFrame>().to_embedded()));
+        }
+    }
+    frames
 }
 
 impl IFrame {

@@ -137,8 +137,16 @@ pub fn is_shadow_root(node: &JsValue) -> bool {
     node.is_instance_of::<web_sys::ShadowRoot>()
 }
 
-pub fn open_shadow_root(element: &JsValue) -> Option<JsValue> {
-    element.unchecked_ref::<Node>().shadow_root().ok().filter(is_shadow_root)
+/// The open shadow roots in a document or a shadow root, at any depth.
+pub fn open_shadow_roots(tree: &JsValue) -> Vec<JsValue> {
+    let mut roots = Vec::new();
+    for element in search(tree, "*") {
+        if let Some(root) = element.unchecked_ref::<Node>().shadow_root().ok().filter(is_shadow_root) {
+            roots.push(root.clone());
+            roots.extend(open_shadow_roots(&root));
+        }
+    }
+    roots
 }
 
 /// The form's controls that match `selector`. `form.elements` leaves image buttons out; this does not.

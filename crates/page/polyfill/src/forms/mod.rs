@@ -19,7 +19,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 pub use calls::{release, run};
-pub use dom::matches;
+pub use dom::{matches, open_shadow_roots, search};
 pub use infer::{on_activated, on_cancelled};
 pub use watch::catch_up;
 

@@ -82,13 +82,7 @@ fn watch_shadow_root(root: &JsValue) {
 }
 
 fn find_open_roots() {
-    fn search(tree: &JsValue) {
-        for root in dom::search(tree, "*").iter().filter_map(dom::open_shadow_root) {
-            watch_shadow_root(&root);
-            search(&root);
-        }
-    }
-    search(&page::document());
+    dom::open_shadow_roots(&page::document()).iter().for_each(watch_shadow_root);
     catch_up();
 }
 
