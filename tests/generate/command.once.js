@@ -133,7 +133,7 @@ test('gives the same bytes again, and keeps what someone edited', ({ repo }) => 
   expect(existsSync(repo.path('x/tools/c.ts'))).toBe(false);
 });
 
-test('audit errors and dry runs write nothing', ({ repo }) => {
+test('an audit error switches its tool off, and a dry run writes nothing', ({ repo }) => {
   const user = {
     properties: {
       password: {},
@@ -148,22 +148,32 @@ test('audit errors and dry runs write nothing', ({ repo }) => {
       ...get('users', { responses: { 200: { content: { 'application/json': { schema } } } } }),
       delete: { summary: 'Drops all' },
     },
+    '/health': get('health'),
   };
   repo.write({
     'openapi.json': openapi(paths, { components: { schemas: { User: user } } }),
     [SETTINGS]: { overrides: { 'delete-users': { enabled: true } } },
   });
   const before = repo.snapshot();
+  expect(repo.generate('--dry-run').status).toBe(1);
+  expect(repo.generate('--dry-run', '--force', '--out', 'x').status).toBe(0);
+  expect(repo.snapshot()).toEqual(before);
+
+  // The settings ask for a tool that stays off, so the run fails.
   const report = repo.generate();
-  expect(report.status).toBe(1);
+  expect(report).toMatchObject({ status: 1, written: true, unmet: [expect.stringContaining('delete-users')] });
   expect(report.findings).toMatchObject([
     { rule: 'secret-in-response', message: 'The response hands the agent secrets: users[].password.' },
     { rule: 'unacknowledged-destructive', tool: 'delete-users' },
   ]);
-  expect(repo.generate('--dry-run').status).toBe(1);
-  expect(repo.generate('--dry-run', '--force').status).toBe(0);
-  expect(repo.snapshot()).toEqual(before);
-  expect(repo.generate('--force')).toMatchObject({ status: 0, written: true });
+  expect(column(report, 'enabled')).toEqual([false, false, true]);
+  expect(report.tools[0].blocked).toContain('users[].password');
+  expect(repo.read('src/webmcp/index.ts')).toContain('tools = [\n  health,\n]');
+  const forced = repo.generate('--force');
+  expect([forced.status, ...column(forced, 'enabled')]).toEqual([0, true, true, true]);
+
+  repo.write({ [SETTINGS]: {} });
+  expect(repo.run('generate')).toMatchObject({ status: 0, stdout: expect.stringContaining('switched 1 tool off') });
 
   repo.write({ [SETTINGS]: { overrides: { users: { rulesOff: ['secret-in-response'] } } } });
   expect(repo.generate()).toMatchObject({ status: 0, findings: [] });

@@ -1,6 +1,8 @@
 //! `machvive generate`: from an OpenAPI document to tool modules.
 
 pub mod app;
+mod edits;
+mod mount;
 pub mod project;
 mod report;
 mod survey;
@@ -11,27 +13,25 @@ use anyhow::{Context, Result};
 use machvive_openapi::emit::{self, Language};
 use machvive_openapi::{Api, Changes, Plan};
 
-use crate::audit::report::Tally;
 use crate::output::{Output, Verdict};
-use app::App;
 use project::Project;
 use report::{Outcome, Report};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The OpenAPI document [default: found in this folder]
+    /// The OpenAPI document, which is remembered [default: found in this folder]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
-    /// Where the modules go [default: the web app's src/webmcp]
+    /// Where the modules go, which is remembered [default: the web app's src/webmcp]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// What to write [default: as the app is]
+    /// What to write, which is remembered [default: as the app is]
     #[arg(long, value_parser = ["ts", "js"])]
     language: Option<String>,
     /// Report and audit, but write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Write although the audit found errors. Edited files are still kept
+    /// Keep tools on despite audit errors, and drop those that the document broke. Edited files are still kept
     #[arg(long)]
     force: bool,
     /// List every tool and warning, however many there are
@@ -42,31 +42,21 @@ pub struct Args {
 pub fn run(args: Args, output: Output) -> Result<Verdict> {
     let mut project = Project::open()?;
     let document = project.document(args.spec.as_deref())?;
-    let (app, app_why, out) = match &args.out {
-        Some(out) => (App::around(&project.root.join(out)), "--out", project.root.join(out)),
-        None => {
-            let choice = project.app()?;
-            (App::at(&choice.path), choice.why, choice.path.join("src").join("webmcp"))
-        }
-    };
-    // An answer is kept even if the audit then fails, so that it is asked for once.
-    if !args.dry_run {
-        project.save()?;
-    }
+    let language = args.language.map(|name| if name == "js" { Language::JavaScript } else { Language::TypeScript });
+    let destination = project.destination(args.out.as_deref(), language)?;
+    let out = &destination.out;
 
     let api = Api::open(&document.path)?;
-    let plan = Plan::new(&api, &mut project.settings);
-    let findings = plan.audit(plan.enabled());
-    let target =
-        app.target(args.language.map(|name| if name == "js" { Language::JavaScript } else { Language::TypeScript }));
-    let changes =
-        Changes::plan(&out, emit::files(&plan, target)).with_context(|| format!("cannot read {}", out.display()))?;
+    let plan = if args.force { Plan::forced } else { Plan::new }(&api, &mut project.settings);
+    let mut files = emit::files(&plan, destination.target);
+    files.extend(mount::sdk_copy(&destination));
+    let changes = Changes::plan(out, files).with_context(|| format!("cannot read {}", out.display()))?;
+    let unmet = [plan.unmet.clone(), edits::unmet_settings(&plan, &changes)].concat();
 
-    let is_refused = Tally::of(&findings).errors > 0 && !args.force;
-    let outcome = match (is_refused, args.dry_run) {
-        (true, _) => Outcome::Refused,
-        (false, true) => Outcome::DryRun,
-        (false, false) => {
+    let outcome = match (plan.lost.is_empty(), args.dry_run) {
+        (false, _) => Outcome::Refused,
+        (true, true) => Outcome::DryRun,
+        (true, false) => {
             // The keys first: code must never hold a key that is not on record.
             project.save()?;
             changes.apply().with_context(|| format!("cannot write to {}", out.display()))?;
@@ -76,16 +66,13 @@ pub fn run(args: Args, output: Output) -> Result<Verdict> {
     let report = Report {
         project: &project,
         document: &document,
-        app: &app,
-        app_why,
-        out: &out,
-        target,
+        destination: &destination,
         api: &api,
         plan: &plan,
-        findings: &findings,
         changes: &changes,
+        unmet: &unmet,
         outcome,
     };
     output.result(&report.json(), || report.text(args.verbose))?;
-    Ok(if is_refused { Verdict::Failed } else { Verdict::Fine })
+    Ok(if outcome == Outcome::Refused || !unmet.is_empty() { Verdict::Failed } else { Verdict::Fine })
 }

@@ -1,12 +1,14 @@
-//! The repository that a command runs in: its settings, and which document and app are meant.
+//! The repository that a command runs in: its settings, and which document, app and folder are meant.
 
 use std::cell::OnceCell;
 use std::io::{IsTerminal, stderr, stdin};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use machvive_openapi::{SETTINGS_FILE, Settings};
+use machvive_openapi::emit::{Language, Target};
+use machvive_openapi::{SETTINGS_FILE, Settings, generated_language};
 
+use super::app::App;
 use super::survey::{Survey, shown};
 use crate::output::{BOLD, Plain};
 
@@ -14,6 +16,16 @@ use crate::output::{BOLD, Plain};
 pub struct Choice {
     pub path: PathBuf,
     pub why: &'static str,
+}
+
+/// Where the modules go, and what kind they are.
+pub struct Destination {
+    pub out: PathBuf,
+    pub why: &'static str,
+    pub app: App,
+    pub target: Target,
+    /// Folders that were the output before, and that are no longer kept up to date.
+    pub abandoned: Vec<String>,
 }
 
 pub struct Project {
@@ -40,24 +52,83 @@ impl Project {
     }
 
     /// Writes the settings, if they have changed.
-    pub fn save(&self) -> Result<()> {
+    pub fn save(&mut self) -> Result<()> {
         if self.settings != self.saved {
             self.settings.save(&self.root).with_context(|| format!("cannot write {SETTINGS_FILE}"))?;
+            self.saved = self.settings.clone();
         }
         Ok(())
     }
 
+    /// The document. One that is `given` goes into the settings, so that later commands mean the same one.
     pub fn document(&mut self, given: Option<&Path>) -> Result<Choice> {
         if let Some(path) = given {
             ensure!(!path.to_string_lossy().contains("://"), "--spec takes a local file; download the document first");
-            return Ok(Choice { path: self.root.join(path), why: "--spec" });
+            self.settings.set_spec(self.relative(path));
+            return Ok(Choice { path: self.resolve(path), why: "--spec" });
         }
         let question = Question { what: "OpenAPI document", flag: "--spec", field: "spec" };
         let choice = self.choose(&question, |settings| &mut settings.spec, |survey| &survey.documents)?;
         choice.with_context(|| format!("found no OpenAPI document in {}; name it with --spec", self.root.display()))
     }
 
-    pub fn app(&mut self) -> Result<Choice> {
+    /// The output. A folder and a language that are given go into the settings.
+    pub fn destination(&mut self, given: Option<&Path>, language: Option<Language>) -> Result<Destination> {
+        let mut abandoned = Vec::new();
+        if let Some(given) = given.map(|given| self.relative(given)) {
+            abandoned =
+                self.settings.out.replace(given.clone()).map_or_else(|| self.survey().outputs.clone(), |out| vec![out]);
+            abandoned.retain(|folder| *folder != given && generated_language(&self.root.join(folder)).is_some());
+        }
+        let (out, why, app) = match &self.settings.out {
+            Some(out) => {
+                let out = self.resolve(out.as_ref());
+                let app = App::around(&out, Path::new(""));
+                (out, if given.is_some() { "--out" } else { "remembered" }, app)
+            }
+            // 0.1.0 did not remember `--out`, and a second copy would leave the first one as it was.
+            None => match self.earlier_output()? {
+                Some(Choice { path, .. }) => (path.clone(), "generated there before", App::around(&path, &self.root)),
+                None => {
+                    let Choice { path, why } = self.app()?;
+                    let app = App::at(&path);
+                    (app.usual_output(), why, Some(app))
+                }
+            },
+        };
+        let app = app.unwrap_or_else(|| App::at(&self.root));
+        self.settings.language = language.or(self.settings.language);
+        let target = app.target(self.settings.language.or_else(|| generated_language(&out)));
+        Ok(Destination { out, why, app, target, abandoned })
+    }
+
+    fn earlier_output(&mut self) -> Result<Option<Choice>> {
+        if self.settings.app.is_some() {
+            return Ok(None);
+        }
+        let question = Question { what: "folder of generated tools", flag: "--out", field: "out" };
+        self.choose(&question, |settings| &mut settings.out, |survey| &survey.outputs)
+    }
+
+    /// A path from the root as an absolute one, without `.` and `..`.
+    fn resolve(&self, path: &Path) -> PathBuf {
+        let mut resolved = PathBuf::new();
+        for component in self.root.join(path).components() {
+            match component {
+                Component::ParentDir if !resolved.is_symlink() => drop(resolved.pop()),
+                component => resolved.push(component),
+            }
+        }
+        resolved
+    }
+
+    /// A path as the settings hold it, so that it means the same in another checkout.
+    fn relative(&self, path: &Path) -> String {
+        let path = self.resolve(path);
+        self.shown(&pathdiff::diff_paths(&path, &self.root).unwrap_or(path))
+    }
+
+    fn app(&mut self) -> Result<Choice> {
         let question = Question { what: "web app", flag: "--out", field: "app" };
         let choice = self.choose(&question, |settings| &mut settings.app, |survey| &survey.apps)?;
         Ok(choice
@@ -86,7 +157,7 @@ impl Project {
                 }
             },
         };
-        Ok(Some(Choice { path: self.root.join(path).components().collect(), why }))
+        Ok(Some(Choice { path: self.resolve(path.as_ref()), why }))
     }
 }
 

@@ -1,15 +1,15 @@
 //! What `generate` tells its user.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use machvive_audit::{Finding, Severity};
-use machvive_openapi::emit::{Framework, Language, Target};
-use machvive_openapi::{Api, Change, Changes, Kept, Plan, Risk, Tool};
+use machvive_audit::Severity;
+use machvive_openapi::emit::{Framework, Language};
+use machvive_openapi::{Api, Change, Changes, Kept, KeptFile, Plan, Risk, Tool};
 use serde_json::{Value, json};
 
-use super::app::{App, PACKAGE};
-use super::project::{Choice, Project};
+use super::app::PACKAGE;
+use super::mount;
+use super::project::{Choice, Destination, Project};
 use crate::audit::report::{Tally, count, list};
 use crate::output::{BAD, BOLD, DIM, GOOD, Plain, WARN};
 
@@ -21,21 +21,19 @@ const MANY_WARNINGS: usize = 10;
 pub enum Outcome {
     Written,
     DryRun,
-    /// The audit found errors.
+    /// Writing would take an enabled tool from the app.
     Refused,
 }
 
 pub struct Report<'a> {
     pub project: &'a Project,
     pub document: &'a Choice,
-    pub app: &'a App,
-    pub app_why: &'static str,
-    pub out: &'a Path,
-    pub target: Target,
+    pub destination: &'a Destination,
     pub api: &'a Api,
     pub plan: &'a Plan<'a>,
-    pub findings: &'a [Finding],
     pub changes: &'a Changes,
+    /// What the settings ask for, and the app does not do.
+    pub unmet: &'a [String],
     pub outcome: Outcome,
 }
 
@@ -45,51 +43,67 @@ impl Report<'_> {
             let operation = tool.operation;
             json!({
                 "name": tool.name, "stableKey": tool.stable_key, "route": operation.label, "operationId": operation.id,
-                "risk": operation.risk, "enabled": tool.is_enabled(),
+                "risk": tool.risk(), "enabled": tool.is_enabled(), "blocked": tool.blocked, "caution": tool.caution(),
             })
         };
         let files = self.changes.iter().map(|(path, change)| json!({ "path": path, "change": change }));
-        let Tally { errors, warnings } = Tally::of(self.findings);
+        let Tally { errors, warnings } = Tally::of(&self.plan.findings);
+        let Destination { out, target, .. } = self.destination;
+        let mount: Vec<_> = mount::steps(self.destination).into_iter().flat_map(|step| step.lines).collect();
         json!({
-            "spec": self.project.shown(&self.document.path), "out": self.project.shown(self.out),
-            "framework": self.target.framework, "language": self.target.language, "baseUrl": self.plan.base_url,
+            "spec": self.project.shown(&self.document.path), "out": self.project.shown(out),
+            "framework": target.framework, "language": target.language, "baseUrl": self.plan.base_url,
             "written": self.outcome == Outcome::Written,
             "tools": self.plan.tools.iter().map(tool).collect::<Value>(),
             "renames": self.plan.renames, "skipped": self.api.skipped, "excluded": self.plan.excluded,
-            "notes": self.plan.notes, "errors": errors, "warnings": warnings, "findings": self.findings,
-            "files": files.collect::<Value>(), "mount": self.mount_lines().1.join("\n"),
+            "notes": self.notes().collect::<Value>(), "lost": self.plan.lost, "unmet": self.unmet,
+            "errors": errors, "warnings": warnings, "findings": self.plan.findings,
+            "files": files.collect::<Value>(), "mount": mount.join("\n"),
         })
     }
 
     pub fn text(&self, verbose: bool) -> String {
-        let Plan { renames, excluded, notes, .. } = self.plan;
+        let Plan { renames, excluded, lost, .. } = self.plan;
         let renames = renames
             .iter()
             .map(|rename| format!("{} → {}  ({}: {})", rename.from, rename.to, rename.route, rename.reason));
         let skipped = self.api.skipped.iter().map(|skipped| format!("{}: {}", skipped.route, skipped.reason));
+        let lost = lost.iter().map(|lost| format!("{} ({}): {}", lost.name, lost.route, lost.reason));
         [
             self.choices(),
             self.tools(verbose),
             section("Renamed", renames),
             section("Skipped", skipped),
             section("Excluded by safety.exclude", excluded.iter().map(|route| (*route).to_owned())),
-            section("Settings", notes.iter().cloned()),
+            section("Settings", self.notes()),
             self.audit(verbose),
-            section("Kept as they are", self.changes.iter().filter_map(kept)),
+            section("Kept as they are", self.changes.kept().map(kept)),
+            section("Settings that have no effect", self.unmet.iter().cloned()),
+            section("Enabled tools that the document no longer gives", lost),
             self.ending(),
         ]
         .concat()
     }
 
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let abandoned = self.destination.abandoned.iter().map(|folder| {
+            format!(
+                "{folder} holds generated tools too, which this command no longer updates. Delete it if it is a copy."
+            )
+        });
+        self.plan.notes.iter().cloned().chain(abandoned)
+    }
+
     fn choices(&self) -> String {
-        let framework = match self.target.framework {
+        let Destination { out, why, target, .. } = self.destination;
+        let framework = match target.framework {
             Framework::Next => "Next.js, ",
             Framework::React => "React, ",
             Framework::Nuxt => "Nuxt, ",
             Framework::SvelteKit => "SvelteKit, ",
             Framework::None => "",
         };
-        let language = if self.target.language == Language::TypeScript { "TypeScript" } else { "JavaScript" };
+        let language = if target.language == Language::TypeScript { "TypeScript" } else { "JavaScript" };
         let base_url = if self.plan.base_url.is_empty() { "/" } else { &self.plan.base_url };
         let base_why = match (self.plan.is_base_url_chosen, base_url.contains("//")) {
             (true, _) => "from the settings",
@@ -98,7 +112,7 @@ impl Report<'_> {
         };
         let rows = [
             ("Document", self.project.shown(&self.document.path), self.document.why.to_owned()),
-            ("Output", self.project.shown(self.out), format!("{framework}{language}; {}", self.app_why)),
+            ("Output", self.project.shown(out), format!("{framework}{language}; {why}")),
             ("Base URL", base_url.to_owned(), base_why.to_owned()),
         ];
         rows.map(|(label, value, why)| format!("{BOLD}{label:9}{BOLD:#} {}  {DIM}({why}){DIM:#}\n", Plain(&value)))
@@ -116,15 +130,16 @@ impl Report<'_> {
         let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or_default();
         let row = |tool: &Tool| {
             let (state, on) = if tool.is_enabled() { (GOOD, "on") } else { (DIM, "off") };
-            let (risk, route) = (tool.operation.risk, Plain(&tool.operation.label));
+            let (risk, route) = (tool.risk(), Plain(&tool.operation.label));
             let tone = match risk {
                 Risk::Read => DIM,
                 Risk::Write => WARN,
                 Risk::Destructive => BAD,
             };
-            let guarded = if tool.operation.is_guarded { "  (auth or admin)" } else { "" };
+            let remark = if tool.blocked.is_some() { Some("audit error, see below") } else { tool.caution() };
+            let remark = remark.map(|remark| format!("  ({remark})")).unwrap_or_default();
             format!(
-                "  {state}{on:3}{state:#}  {tone}{:11}{tone:#}  {:width$}  {DIM}{route}{guarded}{DIM:#}\n",
+                "  {state}{on:3}{state:#}  {tone}{:11}{tone:#}  {:width$}  {DIM}{route}{remark}{DIM:#}\n",
                 risk.as_str(),
                 tool.name
             )
@@ -133,16 +148,21 @@ impl Report<'_> {
     }
 
     fn audit(&self, verbose: bool) -> String {
-        let tally = Tally::of(self.findings);
+        let findings = &self.plan.findings;
+        let tally = Tally::of(findings);
+        let blocked = match self.plan.tools.iter().filter(|tool| tool.blocked.is_some()).count() {
+            0 => String::new(),
+            blocked => format!(" {WARN}The errors switched {} off.{WARN:#}", count(blocked, "tool")),
+        };
         if verbose || tally.warnings <= MANY_WARNINGS {
-            return format!("{}Audit: {tally}.\n\n", list(self.findings));
+            return format!("{}Audit: {tally}.{blocked}\n\n", list(findings));
         }
         let (errors, warnings): (Vec<_>, Vec<_>) =
-            self.findings.iter().cloned().partition(|finding| finding.severity == Severity::Error);
+            findings.iter().cloned().partition(|finding| finding.severity == Severity::Error);
         let mut by_rule = BTreeMap::<_, usize>::new();
         warnings.iter().for_each(|warning| *by_rule.entry(warning.rule).or_default() += 1);
         let by_rule: String = by_rule.iter().map(|(rule, number)| format!("  {number:5}  {rule}\n")).collect();
-        format!("{}Audit: {tally}. {DIM}--verbose lists the warnings.{DIM:#}\n{by_rule}\n", list(&errors))
+        format!("{}Audit: {tally}.{blocked} {DIM}--verbose lists the warnings.{DIM:#}\n{by_rule}\n", list(&errors))
     }
 
     fn ending(&self) -> String {
@@ -152,66 +172,34 @@ impl Report<'_> {
         let files = format!("{new} new, {updated} updated, {deleted} deleted, {same} unchanged");
         match self.outcome {
             Outcome::Refused => format!(
-                "{BAD}Nothing was written.{BAD:#} Fix the errors, switch those tools off in `machvive dev`, or pass --force.\n"
+                "{BAD}Nothing was written.{BAD:#} Repair the document. To give those tools up, switch them off or pass --force.\n"
             ),
             Outcome::DryRun => format!("Dry run: nothing was written. Files would be: {files}.\n"),
+            Outcome::Written if !self.unmet.is_empty() => {
+                format!("{BAD}Failed: the app does not do all that the settings say.{BAD:#} Files: {files}.\n")
+            }
             Outcome::Written => {
-                let is_installed = self.app.depends_on(PACKAGE) || self.app.installed_package().is_some();
-                let install = (!is_installed).then(|| self.app.install_command());
-                let (place, lines) = self.mount_lines();
-                let next =
-                    section("Install the SDK in the app", install.into_iter()) + &section(place, lines.into_iter());
+                let app = &self.destination.app;
+                let is_installed = app.depends_on(PACKAGE) || app.installed_package().is_some();
+                let install =
+                    section("Install the SDK in the app", (!is_installed).then(|| app.install_command()).into_iter());
+                let steps = mount::steps(self.destination).into_iter();
+                let mount: String = steps.map(|step| section(step.place, step.lines.into_iter())).collect();
                 format!(
-                    "{GOOD}Done.{GOOD:#} Files: {files}.\n\n{next}Try the tools, and switch more on: {BOLD}machvive dev{BOLD:#}\n"
+                    "{GOOD}Done.{GOOD:#} Files: {files}.\n\n{install}{mount}Try the tools, and switch more on: {BOLD}machvive dev{BOLD:#}\n"
                 )
             }
         }
     }
-
-    /// Where the tools are mounted in this kind of app, and the lines that do it.
-    fn mount_lines(&self) -> (&'static str, [String; 2]) {
-        let root = &self.app.folder;
-        let first_of = |folders: &[&str]| folders.iter().map(|folder| root.join(folder)).find(|folder| folder.is_dir());
-        let (place, from, export, usage) = match self.target.framework {
-            Framework::Next => {
-                let folder =
-                    first_of(&["app", "src/app", "pages", "src/pages"]).unwrap_or_else(|| root.join("src/app"));
-                ("Mount it in the root layout, or in _app", folder, "WebMcpTools", "<WebMcpTools />")
-            }
-            Framework::React => {
-                ("Mount it in src/main", root.join("src"), "WebMcpProvider", "<WebMcpProvider><App /></WebMcpProvider>")
-            }
-            Framework::Nuxt => {
-                let folder = first_of(&["app"]).unwrap_or_else(|| root.clone());
-                ("Mount it in app.vue", folder, "registerWebMcpTools", "onMounted(registerWebMcpTools);")
-            }
-            Framework::SvelteKit => {
-                let usage = "onMount(registerWebMcpTools);";
-                ("Mount it in src/routes/+layout.svelte", root.join("src/routes"), "registerWebMcpTools", usage)
-            }
-            Framework::None => {
-                let folder = self.out.parent().unwrap_or(root).to_owned();
-                ("Mount it in the page's entry module", folder, "registerWebMcpTools", "registerWebMcpTools();")
-            }
-        };
-        let path = pathdiff::diff_paths(self.out.join("register"), from).unwrap_or_default().display().to_string();
-        let dot = if path.starts_with("..") { "" } else { "./" };
-        let module = format!("{dot}{}{}", path.replace('\\', "/"), self.target.import_suffix());
-        (place, [format!("import {{ {export} }} from {module:?};"), usage.to_owned()])
-    }
 }
 
-fn kept((path, change): (&str, Change)) -> Option<String> {
-    let Change::Keep(why) = change else { return None };
+fn kept(KeptFile { path, why, .. }: KeptFile) -> String {
     let why = match why {
         Kept::Edited => "edited",
-        Kept::Outdated if path.starts_with("index.") => {
-            "edited, so it may list tools that are off and miss ones that are on; delete it to generate it again"
-        }
         Kept::Outdated => "edited, and now out of date; delete it to generate it again",
         Kept::Orphaned => "no longer generated, but edited or imported by an edited file",
     };
-    Some(format!("{path}: {why}"))
+    format!("{path}: {why}")
 }
 
 fn section(title: &str, lines: impl Iterator<Item = String>) -> String {

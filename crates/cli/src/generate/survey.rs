@@ -1,4 +1,4 @@
-//! Looks through a repository for OpenAPI documents and web apps.
+//! Looks through a repository for OpenAPI documents, web apps and generated folders.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use machvive_openapi::emit::Framework;
+use machvive_openapi::generated_language;
 use regex::bytes::Regex;
 use walkdir::{DirEntry, WalkDir};
 
@@ -27,6 +28,7 @@ static VERSION_FIELD: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Survey {
     pub documents: Vec<String>,
     pub apps: Vec<String>,
+    pub outputs: Vec<String>,
 }
 
 impl Survey {
@@ -42,10 +44,14 @@ impl Survey {
             if entry.file_name() == "package.json" {
                 let app = path.parent().filter(|folder| App::at(folder).framework() != Framework::None);
                 survey.apps.extend(app.map(|folder| shown(folder, root)));
+            } else if ["register.ts", "register.js"].iter().any(|name| entry.file_name() == *name) {
+                let output = path.parent().filter(|folder| generated_language(folder).is_some());
+                survey.outputs.extend(output.map(|folder| shown(folder, root)));
             } else if is_document(path) {
                 survey.documents.push(shown(path, root));
             }
         }
+        survey.outputs.dedup();
         survey
     }
 }

@@ -2,17 +2,19 @@
 
 use machvive_audit::words;
 
-use crate::Operation;
+use crate::ledger::Given;
 use crate::risk::fixed_parts;
 
-/// Whether a pattern covers an operation whose tool is called `name`. Case never matters.
-pub(crate) fn covers(pattern: &str, operation: &Operation, name: &str) -> bool {
+/// Whether a pattern covers an operation with these tags. Case never matters.
+pub(crate) fn covers(pattern: &str, operation: &Given, tags: &[String]) -> bool {
     let pattern = pattern.trim().to_lowercase();
-    let path = operation.route.path.to_lowercase();
-    let names = [name].into_iter().chain(operation.id.as_deref()).chain(operation.tags.iter().map(String::as_str));
+    let (own_method, own_path) = operation.method_and_path();
+    let own_path = own_path.split('#').next().unwrap_or_default();
+    let path = own_path.to_lowercase();
+    let names = [&operation.name].into_iter().chain(&operation.operation_id).chain(tags).map(String::as_str);
 
     if let Some((method, rest)) = pattern.split_once(' ').filter(|(_, rest)| rest.starts_with(['/', '*'])) {
-        return method.eq_ignore_ascii_case(&operation.route.method) && covers(rest, operation, name);
+        return method.eq_ignore_ascii_case(own_method) && covers(rest, operation, tags);
     }
     if pattern.starts_with('/') {
         // A family includes its root, wherever that is mounted: `/admin/*` covers `/v1/admin`.
@@ -23,7 +25,7 @@ pub(crate) fn covers(pattern: &str, operation: &Operation, name: &str) -> bool {
         return names.map(str::to_lowercase).chain([path]).any(|text| glob(&pattern, &text));
     }
     let wanted = words(&pattern).concat();
-    let path = fixed_parts(&operation.route.path);
+    let path = fixed_parts(own_path);
     !wanted.is_empty() && names.chain([path.as_str()]).any(|text| has_words(text, &wanted))
 }
 

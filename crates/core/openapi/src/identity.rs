@@ -1,24 +1,14 @@
 //! Gives each operation a name of its own, and the `stableKey` that it had before.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::Operation;
-use crate::naming::{Wish, slug, version_prefix, wishes};
+use crate::ledger::{Given, Ledger};
+use crate::naming::{WantedName, slug, version_prefix, wanted_names};
 use crate::risk::fixed_parts;
-
-/// Every key ever given, with what its operation last looked like. A retired key is never given again.
-pub(crate) type Ledger = BTreeMap<String, Given>;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Given {
-    pub name: String,
-    pub route: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub operation_id: Option<String>,
-}
+use crate::succession::inheritances;
+use crate::{Operation, Settings};
 
 /// A tool whose name is not the one that its operation suggests, or not the one that it had.
 #[derive(Clone, Debug, Serialize)]
@@ -32,97 +22,75 @@ pub struct Rename {
 pub(crate) struct Identity {
     pub name: String,
     pub key: String,
-    pub earlier_name: Option<String>,
     pub rename: Option<Rename>,
 }
 
-/// One identity for each operation, in order. `ledger` learns of new and changed ones.
-pub(crate) fn identify(operations: &[Operation], ledger: &mut Ledger) -> Vec<Identity> {
-    let keys = earlier_keys(operations, ledger);
-    let wishes = wishes(operations);
-    let earlier: Vec<_> = keys.iter().map(|key| Some(ledger.get(key.as_ref()?)?.name.clone())).collect();
-    let names = unique_names(operations, &wishes, &earlier);
+/// One identity for each operation, in order. The settings learn of new and changed ones, and each override ends up
+/// under its tool's key.
+pub(crate) fn identify(operations: &[Operation], settings: &mut Settings) -> Vec<Identity> {
+    let present = settings.keys.iter().filter(|(_, given)| !given.is_removed());
+    for (name, key) in present.map(|(key, given)| (given.name.clone(), key.clone())).collect::<Vec<_>>() {
+        settings.file_under_key(&name, &key);
+    }
+    let inheritances = inheritances(operations, settings);
+    let wanted = wanted_names(operations);
+    let earlier: Vec<_> =
+        inheritances.iter().map(|from| Some(settings.keys[from.key.as_ref()?].name.clone())).collect();
+    let names = unique_names(operations, &wanted, &earlier);
 
     let mut identities = Vec::new();
-    for ((((operation, wish), name), key), earlier) in operations.iter().zip(wishes).zip(names).zip(keys).zip(earlier) {
-        let key = key.unwrap_or_else(|| new_key(operation, &name, ledger));
-        let given = Given { name: name.clone(), route: operation.label.clone(), operation_id: operation.id.clone() };
-        ledger.insert(key.clone(), given);
-        let cause = match earlier.clone().filter(|earlier| *earlier != name) {
+    for ((((operation, wanted), name), inheritance), earlier) in
+        operations.iter().zip(wanted).zip(names).zip(inheritances).zip(earlier)
+    {
+        let key = inheritance.key.unwrap_or_else(|| new_key(operation, &name, &settings.keys));
+        settings.keys.insert(key.clone(), Given::of(operation, &name));
+        inheritance.limits.apply(&key, operation, settings);
+        settings.file_under_key(&name, &key);
+        let cause = match earlier.filter(|earlier| *earlier != name) {
             Some(earlier) => Some((earlier, "the document changed; its stableKey did not".to_owned())),
-            None if name != wish.name => Some((wish.name, "another tool has that name".to_owned())),
-            None => wish.changed_from,
+            None if name != wanted.name => Some((wanted.name, "another tool has that name".to_owned())),
+            None => wanted.changed_from,
         };
         let rename =
             cause.map(|(from, reason)| Rename { route: operation.label.clone(), from, to: name.clone(), reason });
-        identities.push(Identity { name, key, earlier_name: earlier, rename });
+        identities.push(Identity { name, key, rename });
     }
     identities
 }
 
-/// Finds each operation in the ledger by its id and route, else by its id, else by its route.
-fn earlier_keys(operations: &[Operation], ledger: &Ledger) -> Vec<Option<String>> {
-    type Likeness = fn(&str, Option<&str>) -> Option<String>;
-    let likenesses: [Likeness; 4] = [
-        |route, id| Some(format!("{route} {}", id.unwrap_or_default())),
-        |_, id| id.map(str::to_owned),
-        |route, _| Some(shape(route)),
-        |route, _| {
-            let (method, path) = route.split_once(' ')?;
-            Some(shape(&format!("{method} {}", &path[version_prefix(path).map_or(0, str::len)..])))
-        },
-    ];
-    let mut keys = vec![None; operations.len()];
-    let mut taken = HashSet::new();
-    for likeness in likenesses {
-        let free = ledger.iter().filter(|(key, _)| !taken.contains(key));
-        let mut free: HashMap<_, _> = free
-            .filter_map(|(key, given)| Some((likeness(&given.route, given.operation_id.as_deref())?, key)))
-            .collect();
-        for (operation, slot) in operations.iter().zip(&mut keys).filter(|(_, slot)| slot.is_none()) {
-            let key = likeness(&operation.label, operation.id.as_deref()).and_then(|likeness| free.remove(&likeness));
-            taken.extend(key);
-            *slot = key.cloned();
-        }
-    }
-    keys
-}
-
-/// A route, whatever its placeholders are called.
-fn shape(route: &str) -> String {
-    fixed_parts(&route.replace('{', "*{"))
-}
-
 /// A tool keeps the name that it had, so that a newcomer never takes it over.
-fn unique_names(operations: &[Operation], wishes: &[Wish], earlier: &[Option<String>]) -> Vec<String> {
+fn unique_names(operations: &[Operation], wanted: &[WantedName], earlier: &[Option<String>]) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut names = vec![None; operations.len()];
-    for ((slot, wish), earlier) in names.iter_mut().zip(wishes).zip(earlier) {
-        *slot = earlier.clone().filter(|name| is_variant(name, &wish.name) && taken.insert(name.clone()));
+    for ((slot, wanted), earlier) in names.iter_mut().zip(wanted).zip(earlier) {
+        *slot = earlier.clone().filter(|name| is_variant(name, &wanted.name) && taken.insert(name.clone()));
     }
-    for (slot, wish) in names.iter_mut().zip(wishes).filter(|(slot, _)| slot.is_none()) {
-        *slot = taken.insert(wish.name.clone()).then(|| wish.name.clone());
+    for (slot, wanted) in names.iter_mut().zip(wanted).filter(|(slot, _)| slot.is_none()) {
+        *slot = taken.insert(wanted.name.clone()).then(|| wanted.name.clone());
     }
     let mut counters = HashMap::new();
-    let settle = |((name, wish), operation): ((Option<String>, &Wish), &Operation)| {
+    let settle = |((name, wanted), operation): ((Option<String>, &WantedName), &Operation)| {
         name.unwrap_or_else(|| {
             let method = operation.route.method.to_ascii_lowercase();
-            let mut name =
-                if wish.name.starts_with(&method) { wish.name.clone() } else { format!("{}-{method}", wish.name) };
+            let mut name = if wanted.name.starts_with(&method) {
+                wanted.name.clone()
+            } else {
+                format!("{}-{method}", wanted.name)
+            };
             while !taken.insert(name.clone()) {
-                let counter = counters.entry(wish.name.clone()).and_modify(|counter| *counter += 1).or_insert(2);
-                name = format!("{}-{counter}", wish.name);
+                let counter = counters.entry(wanted.name.clone()).and_modify(|counter| *counter += 1).or_insert(2);
+                name = format!("{}-{counter}", wanted.name);
             }
             name
         })
     };
-    names.into_iter().zip(wishes).zip(operations).map(settle).collect()
+    names.into_iter().zip(wanted).zip(operations).map(settle).collect()
 }
 
-/// Whether `name` is `wish`, or `wish` with a method or a counter.
-fn is_variant(name: &str, wish: &str) -> bool {
+/// Whether `name` is `wanted`, or `wanted` with a method or a counter.
+fn is_variant(name: &str, wanted: &str) -> bool {
     let is_suffix = |suffix: &str| suffix.parse::<u32>().is_ok() || crate::api::METHODS.contains(&suffix);
-    name == wish || name.strip_prefix(wish).and_then(|rest| rest.strip_prefix('-')).is_some_and(is_suffix)
+    name == wanted || name.strip_prefix(wanted).and_then(|rest| rest.strip_prefix('-')).is_some_and(is_suffix)
 }
 
 /// `pets.get_pet`: the operation's family, then its first name.

@@ -10,22 +10,27 @@ mod document;
 pub mod emit;
 mod exclude;
 mod identity;
+mod ledger;
 mod naming;
 mod operation;
 mod plan;
 mod response;
 mod risk;
 mod schema;
+mod seal;
 mod settings;
+mod succession;
+mod tool;
 
 pub use api::{Api, Skipped};
-pub use changes::{Change, Changes, Kept, write_atomically};
+pub use changes::{Change, Changes, Kept, KeptFile, generated_language, write_atomically};
 pub use document::{DocumentError, MAX_BYTES};
 pub use identity::Rename;
 pub use operation::Operation;
-pub use plan::{Plan, Tool};
+pub use plan::{Lost, Plan};
 pub use risk::Risk;
 pub use settings::{Override, SETTINGS_FILE, Settings, SettingsError};
+pub use tool::Tool;
 
 /// Why an operation cannot become a tool, as the end of a sentence.
 #[derive(Clone, Debug, thiserror::Error)]

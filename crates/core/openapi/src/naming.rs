@@ -12,15 +12,15 @@ const MAX_LENGTH: usize = 110;
 const SHARED_BY: usize = 80;
 
 /// A name that may yet collide with another.
-pub(crate) struct Wish {
+pub(crate) struct WantedName {
     pub name: String,
     /// What the name would have been, and why it is not.
     pub changed_from: Option<(String, String)>,
 }
 
-pub(crate) fn wishes(operations: &[Operation]) -> Vec<Wish> {
+pub(crate) fn wanted_names(operations: &[Operation]) -> Vec<WantedName> {
     let prefix = shared_version_prefix(operations);
-    let wish = |operation: &Operation| {
+    let wanted = |operation: &Operation| {
         let Operation { route, .. } = operation;
         let from_id = operation.id.as_deref().map(slug).filter(|name| !name.is_empty());
         let from_route = |path: &str| slug(&format!("{} {path}", route.method));
@@ -33,9 +33,9 @@ pub(crate) fn wishes(operations: &[Operation]) -> Vec<Wish> {
             None => (whole.clone(), "it was too long".to_owned()),
         };
         let name = name[..name.len().min(MAX_LENGTH)].trim_end_matches('-').to_owned();
-        Wish { changed_from: (name != whole).then_some((whole, reason)), name }
+        WantedName { changed_from: (name != whole).then_some((whole, reason)), name }
     };
-    operations.iter().map(wish).collect()
+    operations.iter().map(wanted).collect()
 }
 
 /// Lower-case ASCII words with hyphens between them, which also makes a file name on any system.

@@ -1,82 +1,41 @@
 //! The tools that a document and the user's settings give together, and their audit.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use machvive_audit::{Finding, Rule, RulesOff, audit_tools};
-use serde_json::{Value, json};
+use machvive_audit::{Finding, RulesOff, Severity, audit_tools};
+use serde::{Deserialize, Serialize};
 
-use crate::identity::identify;
+use crate::identity::{Identity, identify};
+use crate::ledger::{Given, State, shape};
 use crate::operation::servers;
-use crate::{Api, Operation, Override, Rename, Risk, SETTINGS_FILE, Settings, exclude};
+use crate::{Api, Override, Rename, Risk, Settings, Tool, exclude, risk};
 
-/// One operation as a tool.
-#[derive(Debug)]
-pub struct Tool<'a> {
+/// A tool that was enabled, and whose operation the document still lists but can no longer express.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Lost {
     pub name: String,
-    pub stable_key: String,
-    pub operation: &'a Operation,
-    /// What the settings say of it.
-    pub overridden: Override,
-}
-
-impl Tool<'_> {
-    pub fn is_enabled_by_default(&self) -> bool {
-        self.operation.risk == Risk::Read && !self.operation.is_guarded
-    }
-
-    pub fn is_enabled(&self) -> bool {
-        self.overridden.enabled.unwrap_or_else(|| self.is_enabled_by_default())
-    }
-
-    pub fn description(&self) -> String {
-        self.overridden.description.clone().unwrap_or_else(|| self.operation.description_or_route())
-    }
-
-    /// What `defineTool` gets, but for `execute`.
-    pub fn descriptor(&self) -> Value {
-        let Operation { risk, title, input_schema, .. } = self.operation;
-        let mut descriptor = json!({ "stableKey": self.stable_key, "name": self.name });
-        if let Some(title) = title {
-            descriptor["title"] = title.as_str().into();
-        }
-        descriptor["description"] = self.description().into();
-        descriptor["inputSchema"] = input_schema.clone();
-        // An API's answers hold what its users wrote.
-        descriptor["annotations"] = json!({ "readOnlyHint": *risk == Risk::Read, "untrustedContentHint": true });
-        if *risk == Risk::Destructive {
-            descriptor["annotations"]["consequentialHint"] = true.into();
-        }
-        descriptor
-    }
-
-    /// The findings that only a generated tool can have.
-    fn findings(&self) -> Vec<Finding> {
-        let Operation { label, risk, description, exposure, .. } = self.operation;
-        let mut findings: Vec<_> = exposure.findings().collect();
-        if *risk == Risk::Destructive && self.is_enabled() && !self.overridden.acknowledged {
-            let fix = format!("Add \"acknowledged\": true to its override in {SETTINGS_FILE}, or switch it off.");
-            let message = format!("{label} is destructive and enabled, and nobody has acknowledged that.");
-            findings.push(Finding::new(Rule::UnacknowledgedDestructive, "/annotations", message, fix));
-        }
-        if description.is_none() && self.overridden.description.is_none() {
-            let fix = "Give the operation a summary, or write a description in `machvive dev`.";
-            let message = format!("The document does not describe {label}, so the agent sees only its route.");
-            findings.push(Finding::new(Rule::UndescribedOperation, "/description", message, fix));
-        }
-        findings
-    }
+    #[serde(rename = "stableKey")]
+    pub key: String,
+    pub route: String,
+    pub reason: String,
 }
 
 /// Everything that generation decides.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan<'a> {
     /// In the document's order, enabled or not.
     pub tools: Vec<Tool<'a>>,
+    /// The audit of the enabled tools, and the errors of the blocked ones. A finding's `index` counts in `tools`.
+    pub findings: Vec<Finding>,
     /// The routes that `safety.exclude` drops.
     pub excluded: Vec<&'a str>,
     pub renames: Vec<Rename>,
-    /// Settings that have no effect, as sentences.
+    pub lost: Vec<Lost>,
+    /// Settings that are idle and do no harm, as sentences.
     pub notes: Vec<String>,
+    /// Settings that ask for something which does not happen, as sentences.
+    pub unmet: Vec<String>,
     /// Where the generated code sends requests; empty for the page's own origin.
     pub base_url: String,
     /// Whether the user chose `base_url`, which then stands for an operation's own server too.
@@ -85,47 +44,21 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Names the operations and applies the settings, which gain the keys of new operations.
+    /// Names the operations, applies the settings, and switches off each tool in which the audit finds an error.
+    /// The settings gain the keys of new operations.
     pub fn new(api: &'a Api, settings: &mut Settings) -> Self {
-        let identities = identify(&api.operations, &mut settings.keys);
-        let (mut tools, mut excluded, mut renames) = (Vec::new(), Vec::new(), Vec::new());
-        let mut off = RulesOff::default();
-        let mut used = HashSet::from([RulesOff::EVERY_TOOL.to_owned()]);
-        let mut used_patterns = HashSet::new();
+        let mut plan = Self::audited(api, settings);
+        plan.block_faulty_tools();
+        plan.record(settings);
+        plan
+    }
 
-        for (operation, identity) in api.operations.iter().zip(identities) {
-            let (name, stable_key) = (identity.name, identity.key);
-            let earlier_name = identity.earlier_name.as_ref().unwrap_or(&name);
-            let overridden = take_override(settings, &stable_key, [earlier_name, &name]);
-            used.insert(stable_key.clone());
-            let patterns = settings.safety.exclude.iter().filter(|pattern| exclude::covers(pattern, operation, &name));
-            let patterns: Vec<_> = patterns.cloned().collect();
-            if patterns.is_empty() {
-                overridden.rules_off.iter().for_each(|&rule| off.insert(&name, rule));
-                renames.extend(identity.rename);
-                tools.push(Tool { name, stable_key, operation, overridden });
-            } else {
-                excluded.push(operation.label.as_str());
-                used_patterns.extend(patterns);
-            }
-        }
-        let everywhere = settings.overrides.get(RulesOff::EVERY_TOOL).into_iter().flat_map(|all| &all.rules_off);
-        everywhere.for_each(|&rule| off.insert(RulesOff::EVERY_TOOL, rule));
-
-        let idle_overrides = settings.overrides.keys().filter(|key| !used.contains(*key));
-        let idle_patterns = settings.safety.exclude.iter().filter(|pattern| !used_patterns.contains(*pattern));
-        let notes = (idle_overrides.map(|key| format!("The override {key:?} matches no tool; it is kept.")))
-            .chain(idle_patterns.map(|pattern| format!("The exclusion {pattern:?} matches no operation.")));
-        let base_url = settings.base_url.clone().or_else(|| servers::for_visitors(&api.servers)).unwrap_or_default();
-        Self {
-            tools,
-            excluded,
-            renames,
-            notes: notes.collect(),
-            base_url,
-            is_base_url_chosen: settings.base_url.is_some(),
-            off,
-        }
+    /// As [`Plan::new`], but a tool stays on despite its errors, and a lost one is given up.
+    pub fn forced(api: &'a Api, settings: &mut Settings) -> Self {
+        let mut plan = Self::audited(api, settings);
+        plan.lost.clear();
+        plan.record(settings);
+        plan
     }
 
     pub fn enabled(&self) -> impl Iterator<Item = &Tool<'a>> {
@@ -137,6 +70,7 @@ impl<'a> Plan<'a> {
         let tools: Vec<_> = tools.into_iter().collect();
         let descriptors: Vec<_> = tools.iter().map(|tool| tool.descriptor()).collect();
         let mut findings = audit_tools(&descriptors, &self.off);
+        findings.retain(|finding| !finding.index.is_some_and(|index| tools[index].is_risk_guess(finding)));
         for (index, tool) in tools.iter().enumerate() {
             let own = tool.findings().into_iter().map(|finding| finding.about(&tool.name, Some(index)));
             findings.extend(own.filter(|finding| !self.off.silences(finding)));
@@ -144,18 +78,140 @@ impl<'a> Plan<'a> {
         findings.sort_by_key(|finding| (finding.index, finding.severity));
         findings
     }
-}
 
-/// A tool's override. One that the user filed under its name moves to its key, where a rename cannot orphan it.
-fn take_override(settings: &mut Settings, key: &str, names: [&String; 2]) -> Override {
-    for name in names {
-        if let Some(named) = settings.overrides.shift_remove(name) {
-            let held = settings.overrides.entry(key.to_owned()).or_default();
-            held.description = named.description.or(held.description.take());
-            held.enabled = named.enabled.or(held.enabled);
-            held.acknowledged |= named.acknowledged;
-            held.rules_off.extend(named.rules_off);
+    fn audited(api: &'a Api, settings: &mut Settings) -> Self {
+        let identities = identify(&api.operations, settings);
+        let mut plan = Self {
+            base_url: settings.base_url.clone().or_else(|| servers::for_visitors(&api.servers)).unwrap_or_default(),
+            is_base_url_chosen: settings.base_url.is_some(),
+            ..Self::default()
+        };
+        plan.review_absent(api, &identities, settings);
+        plan.add_tools(api, identities, settings);
+        plan.review_overrides(settings);
+        plan.findings = plan.audit_enabled();
+        plan
+    }
+
+    fn add_tools(&mut self, api: &'a Api, identities: Vec<Identity>, settings: &Settings) {
+        let for_all = override_of(RulesOff::EVERY_TOOL, settings);
+        for_all.rules_off.iter().for_each(|&rule| self.off.insert(RulesOff::EVERY_TOOL, rule));
+        let are_all_off = for_all.enabled == Some(false);
+        let mut used = HashSet::new();
+        for (operation, Identity { name, key, rename }) in api.operations.iter().zip(identities) {
+            let covers = |pattern: &&String| exclude::covers(pattern, &settings.keys[&key], &operation.tags);
+            let patterns: Vec<_> = settings.safety.exclude.iter().filter(covers).collect();
+            if patterns.is_empty() {
+                let overridden = override_of(&key, settings);
+                overridden.rules_off.iter().for_each(|&rule| self.off.insert(&name, rule));
+                self.renames.extend(rename);
+                self.tools.push(Tool { name, stable_key: key, operation, overridden, blocked: None, are_all_off });
+            } else {
+                self.excluded.push(&operation.label);
+                used.extend(patterns);
+            }
+        }
+        let idle = settings.safety.exclude.iter().filter(|pattern| !used.contains(pattern));
+        self.notes.extend(idle.map(|pattern| format!("The exclusion {pattern:?} matches no operation.")));
+    }
+
+    /// Goes through the keys that no operation has. Each is removed from the document, or only skipped.
+    fn review_absent(&mut self, api: &Api, identities: &[Identity], settings: &mut Settings) {
+        let present: HashSet<_> = identities.iter().map(|identity| &identity.key).collect();
+        let reasons: HashMap<_, _> =
+            api.skipped.iter().map(|skipped| (shape(&skipped.route), &skipped.reason)).collect();
+        let absent = settings.keys.iter().filter(|(key, given)| !present.contains(key) && !given.is_removed());
+        let mut removed = Vec::new();
+        for (key, given) in absent {
+            // A whole path is skipped where its own reference is broken.
+            let reason = [&given.route, given.method_and_path().1].into_iter().find_map(|at| reasons.get(&shape(at)));
+            match reason {
+                Some(&reason) if is_still_wanted(key, given, settings) => {
+                    let Given { name, route, .. } = given.clone();
+                    self.lost.push(Lost { name, key: key.clone(), route, reason: reason.clone() });
+                }
+                Some(_) => {}
+                None => removed.push(key.clone()),
+            }
+        }
+        for key in removed {
+            settings.keys.entry(key).and_modify(|given| given.was = Some(State::Removed));
         }
     }
+
+    /// Reports each override, or part of one, that reaches no tool.
+    fn review_overrides(&mut self, settings: &Settings) {
+        for (key, overridden) in &settings.overrides {
+            let Override { description, enabled, risk, acknowledged, .. } = overridden;
+            match settings.keys.get(key) {
+                Some(given) if given.is_removed() => self.notes.push(format!(
+                    "The override {key:?} is for {} ({}), which the document no longer has. If that was renamed, \
+                     file the override under the new tool's name.",
+                    given.name, given.route
+                )),
+                Some(_) => {}
+                None if key == RulesOff::EVERY_TOOL => {
+                    if *enabled == Some(true) || *acknowledged || description.is_some() || risk.is_some() {
+                        let only = "can only switch tools and rules off. Say the rest for each tool by its name.";
+                        self.unmet.push(format!("The override {key:?} {only}"));
+                    }
+                }
+                None if enabled.is_some() || risk.is_some() => self.unmet.push(format!(
+                    "The override {key:?} matches no tool, so it has no effect. Use a tool's name or stableKey."
+                )),
+                None => self.notes.push(format!("The override {key:?} matches no tool; it is kept.")),
+            }
+        }
+    }
+
+    fn audit_enabled(&self) -> Vec<Finding> {
+        let (places, tools): (Vec<_>, Vec<_>) =
+            self.tools.iter().enumerate().filter(|(_, tool)| tool.is_enabled()).unzip();
+        let findings = self.audit(tools).into_iter();
+        findings.map(|finding| Finding { index: finding.index.map(|index| places[index]), ..finding }).collect()
+    }
+
+    fn block_faulty_tools(&mut self) {
+        let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let errors: Vec<_> = errors.filter(|error| error.index.is_some()).cloned().collect();
+        if errors.is_empty() {
+            return;
+        }
+        for errors in errors.chunk_by(|left, right| left.index == right.index) {
+            let tool = &mut self.tools[errors[0].index.unwrap_or_default()];
+            let mut messages: Vec<_> = errors.iter().map(|error| error.message.as_str()).collect();
+            messages.dedup();
+            let reason = tool.blocked.insert(messages.join(" "));
+            if tool.overridden.enabled == Some(true) {
+                self.unmet.push(format!("{} is switched on in the settings, but stays off. {reason}", tool.name));
+            }
+        }
+        // Some rules count or compare the enabled tools, which are fewer now.
+        self.findings = self.audit_enabled().into_iter().chain(errors).collect();
+        self.findings.sort_by_key(|finding| (finding.index, finding.severity));
+    }
+
+    /// Notes in the ledger which tools are on, so that a later run knows what it loses.
+    fn record(&self, settings: &mut Settings) {
+        let on = self.enabled().map(|tool| &tool.stable_key).chain(self.lost.iter().map(|lost| &lost.key));
+        let on: HashSet<_> = on.collect();
+        for (key, given) in settings.keys.iter_mut().filter(|(_, given)| !given.is_removed()) {
+            given.was = Some(if on.contains(key) { State::On } else { State::Off });
+        }
+    }
+}
+
+fn override_of(key: &str, settings: &Settings) -> Override {
     settings.overrides.get(key).cloned().unwrap_or_default()
+}
+
+/// Whether a tool whose operation cannot be read now would be on otherwise.
+fn is_still_wanted(key: &str, given: &Given, settings: &Settings) -> bool {
+    let was_on = given.was.map(|was| was == State::On).unwrap_or_else(|| {
+        let ((method, path), id) = (given.method_and_path(), given.operation_id.as_deref());
+        Risk::of(&method.to_ascii_lowercase(), path, id, None) == Risk::Read && !risk::is_guarded(path, id, &[])
+    });
+    let by_default = was_on && override_of(RulesOff::EVERY_TOOL, settings).enabled != Some(false);
+    let is_excluded = settings.safety.exclude.iter().any(|pattern| exclude::covers(pattern, given, &[]));
+    override_of(key, settings).enabled.unwrap_or(by_default) && !is_excluded
 }

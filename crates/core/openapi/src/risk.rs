@@ -16,7 +16,7 @@ const GUARDED: &str = "auth authn authz authenticate authentication authorize au
     internal sudo impersonate";
 
 /// What a call does to the server.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Risk {
     #[default]

@@ -4,14 +4,15 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use machvive_audit::Rule;
+use machvive_audit::{Rule, Severity};
 use serde::{Deserialize, Serialize};
 
-use crate::identity::Ledger;
-use crate::write_atomically;
+use crate::emit::Language;
+use crate::ledger::{Ledger, State};
+use crate::{Risk, write_atomically};
 
 pub const SETTINGS_FILE: &str = ".webmcp-codegen.json";
-/// A thousand operations take about 100 KB.
+/// A thousand operations take about 200 KB.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const VERSION: u32 = 1;
 
@@ -26,10 +27,15 @@ pub struct Settings {
     /// The web app's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub app: Option<String>,
+    /// The output folder, which takes the place of the app's `src/webmcp`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_url: Option<String>,
     pub(crate) safety: Safety,
-    /// By `stableKey` or tool name; `*` may switch rules off for every tool.
+    /// By `stableKey` or tool name; `*` may switch rules or tools off for all.
     pub overrides: IndexMap<String, Override>,
     pub(crate) keys: Ledger,
 }
@@ -48,11 +54,34 @@ pub struct Override {
     pub description: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,
+    /// In place of the risk that the document suggests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub risk: Option<Risk>,
     /// Someone has seen that the tool is destructive, and wants it all the same.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub acknowledged: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules_off: Vec<Rule>,
+}
+
+impl Override {
+    /// Whether it allows, or says, more than an operation of this risk would get without it.
+    pub(crate) fn is_permission(&self, detected: Risk) -> bool {
+        self.enabled == Some(true)
+            || self.acknowledged
+            || self.risk.is_some_and(|risk| risk < detected)
+            || self.rules_off.iter().any(|rule| rule.severity() == Severity::Error)
+            || (self.description.is_some() && detected != Risk::Read)
+    }
+
+    /// Takes what `newer` says, and keeps the rest.
+    fn merge(&mut self, newer: Self) {
+        self.description = newer.description.or(self.description.take());
+        self.enabled = newer.enabled.or(self.enabled);
+        self.risk = newer.risk.or(self.risk);
+        self.acknowledged |= newer.acknowledged;
+        self.rules_off.extend(newer.rules_off);
+    }
 }
 
 /// Why the settings cannot be used. The file is left as it is.
@@ -66,7 +95,17 @@ pub struct SettingsError {
 impl Default for Settings {
     fn default() -> Self {
         let (safety, overrides, keys) = Default::default();
-        Self { version: VERSION, spec: None, app: None, base_url: None, safety, overrides, keys }
+        Self {
+            version: VERSION,
+            spec: None,
+            app: None,
+            out: None,
+            language: None,
+            base_url: None,
+            safety,
+            overrides,
+            keys,
+        }
     }
 }
 
@@ -90,6 +129,21 @@ impl Settings {
     /// Replaces the file in one step.
     pub fn save(&self, folder: &Path) -> io::Result<()> {
         write_atomically(&folder.join(SETTINGS_FILE), &(serde_json::to_string_pretty(self)? + "\n"))
+    }
+
+    /// Chooses the document. No operation of another one passes for a renamed operation of the last.
+    pub fn set_spec(&mut self, spec: String) {
+        if self.spec.as_ref().is_some_and(|last| *last != spec) {
+            self.keys.values_mut().for_each(|given| given.was = Some(State::Removed));
+        }
+        self.spec = Some(spec);
+    }
+
+    /// Moves an override from a tool's name to its key, where a rename cannot orphan it.
+    pub(crate) fn file_under_key(&mut self, name: &str, key: &str) {
+        if let Some(named) = self.overrides.shift_remove(name) {
+            self.overrides.entry(key.to_owned()).or_default().merge(named);
+        }
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, String> {

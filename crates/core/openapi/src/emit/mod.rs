@@ -32,10 +32,12 @@ pub enum Framework {
     None,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
+    #[serde(alias = "ts")]
     TypeScript,
+    #[serde(alias = "js")]
     JavaScript,
 }
 
@@ -109,6 +111,7 @@ pub fn request_module(base_url: &str, language: Language) -> String {
 pub fn route(tool: &Tool, plan: &Plan) -> Value {
     let mut route = tool.operation.route.clone();
     route.server.take_if(|server| plan.is_base_url_chosen || *server == plan.base_url);
+    route.confirm = tool.confirmation();
     serde_json::to_value(route).unwrap_or_default()
 }
 

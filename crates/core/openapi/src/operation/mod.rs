@@ -79,7 +79,7 @@ impl Operation {
             *bytes += converter.bytes;
             (request, converter.is_over_budget())
         };
-        let (input_schema, mut route) = match attempt(Sharing::Inline) {
+        let (input_schema, route) = match attempt(Sharing::Inline) {
             (Err(_), true) => attempt(Sharing::Defs).0?,
             (request, _) => request?,
         };
@@ -92,7 +92,6 @@ impl Operation {
         let description = describe(operation).or_else(|| describe(source.item));
         *bytes += description.as_ref().map_or(0, String::len);
         let risk = Risk::of(source.method, source.path, id.as_deref(), description.as_deref());
-        route.confirm = (risk == Risk::Destructive).then(|| title.clone().unwrap_or_else(|| label.clone()));
         let is_guarded = risk::is_guarded(source.path, id.as_deref(), &tags);
         let exposure = scanner.exposure(source);
         Ok(Self { label, id, tags, title, description, risk, is_guarded, input_schema, route, exposure })
