@@ -2,15 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { snippets } from '../support/docs.js';
 import { expect, root, test } from '../support/fixtures.js';
-
-const tool = (page, name) => page.locator(`[part~=tool][data-tool=${name}]`);
-
-async function run(page, name, fields = {}) {
-  await tool(page, name).click();
-  for (const [pointer, text] of Object.entries(fields)) await page.locator(`[data-pointer="${pointer}"]`).fill(text);
-  await page.locator('[part~=run]').click();
-  return page.locator('machvive-webmcp-inspect [part~=result]');
-}
+import { run } from '../support/inspector.js';
 
 test('the plain HTML example works straight from the disk', async ({ page, errors }) => {
   await page.goto(pathToFileURL(join(root, 'examples/plain-html/index.html')).href);

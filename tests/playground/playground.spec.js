@@ -1,14 +1,6 @@
 import { accessibilityFaults } from '../support/accessibility.js';
 import { expect, test } from '../support/fixtures.js';
-
-const tool = (page, name) => page.locator(`[part~=tool][data-tool=${name}]`);
-
-async function run(page, name, fields = {}) {
-  await tool(page, name).click();
-  for (const [pointer, text] of Object.entries(fields)) await page.locator(`[data-pointer="${pointer}"]`).fill(text);
-  await page.locator('[part~=run]').click();
-  return page.locator('machvive-webmcp-inspect [part~=result]');
-}
+import { run, tool } from '../support/inspector.js';
 
 // The site is served as plain files, and from another folder and port than those of its recording.
 test.beforeEach(({ page, site }) => page.goto(`${site.origin}/dist/`));
