@@ -15,7 +15,7 @@ export { DB_NAME, STORE_NAME } from './generated/model.js';
 
 function startLog() {
   const log = new Log();
-  const followsReplay = log.capture() && isReplayWaiting();
+  const followsReplay = isReplayWaiting() && log.capture();
   if (followsReplay) resumeReplay(log);
   return { log, followsReplay };
 }

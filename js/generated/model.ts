@@ -4,6 +4,10 @@ export const DB_NAME = "machvive-webmcp-log";
 
 export const STORE_NAME = "calls";
 
+export const JOURNAL_KEY = "machvive-webmcp-journal";
+
+export const FLOW_KEY = "machvive-webmcp-flow";
+
 /**
  * Calls in the order in which they started, with the flows around them and the descriptors of their tools.
  */

@@ -108,7 +108,9 @@ function makeProbe() {
       url: location.href,
       viewport: { width: innerWidth, height: innerHeight },
       locale: navigator.language,
-      timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      // `Intl` takes 10 ms to start.
+      timeZone:
+        Reflect.get(window, 'Temporal')?.Now?.timeZoneId?.() ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
     }),
     setDriven(driven) {
       mode.driven = driven;

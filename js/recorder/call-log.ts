@@ -9,15 +9,14 @@ import { loadPart } from '../runtime/parts.js';
 import { wasmState } from '../runtime/wasm.js';
 import { CALL_EVENT, ChangeEvent, detailOnDemand } from './events.js';
 import { replayServices } from './replay.js';
-import { startRecorder } from './start.js';
+import { startOnFirstUse, startRecorder } from './start.js';
 
-/** The page's own log is the first one made. */
+/** The page's own log is the first one made, and captures from the start. */
 let made = 0;
 
 /** The page's tool calls, masked, and kept in IndexedDB. */
 export class CallLog extends EventTarget implements Log.CallLogApi {
-  /** Absent on a server, and where the page blocks WebAssembly. The log is then empty. */
-  readonly #recorder?: Recorder;
+  #opened?: Recorder;
   #heard = false;
 
   constructor(options?: Log.CallLogOptions) {
@@ -28,7 +27,19 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
       window.dispatchEvent(new ChangeEvent(CALL_EVENT, detail));
     };
     const { limit, persist = true } = options ?? {};
-    if (startRecorder()) this.#recorder = new Recorder({ change }, hub, limit, Boolean(persist), made++ === 0);
+    const isShared = made++ === 0;
+    const open = () => {
+      this.#opened = new Recorder({ change }, hub, limit, Boolean(persist), isShared);
+      if (isShared) this.#opened.capture();
+    };
+    if (isShared) startOnFirstUse(open);
+    else if (startRecorder()) open();
+  }
+
+  /** Absent on a server, and where the page blocks WebAssembly. The log is then empty. */
+  get #recorder(): Recorder | undefined {
+    startRecorder();
+    return this.#opened;
   }
 
   get #running(): Recorder {

@@ -53,7 +53,9 @@ fn cargo_build(workspace: &Workspace, profile: Profile) -> Command {
     if profile == Profile::Web {
         // Each panic message names its source file.
         let remap = |folder: PathBuf| format!("--remap-path-prefix={}=.", folder.display());
-        let flags: Vec<_> = workspace.private_folders().into_iter().map(remap).collect();
+        let mut flags: Vec<_> = workspace.private_folders().into_iter().map(remap).collect();
+        // Every browser that runs us has SIMD, with which `memchr` reads 16 bytes at a time.
+        flags.push("-Ctarget-feature=+simd128".into());
         cargo.args(["--profile=web", &format!("--config=target.{WASM_TARGET}.rustflags={flags:?}")]);
     }
     cargo

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use machvive_mask::Masker;
 use machvive_model::query::ImportPlan;
-use machvive_model::{ImportedReport, ReadError, Reader, Recording, Time, json};
-use serde_json::value::RawValue;
+use machvive_model::{ImportedReport, ReadError, Reader, Recording, Time};
 
 use crate::{Context, Contexts, Descriptors, Logs, Row, TextEntry, Write, content_key, mask_and_cut};
 
@@ -153,11 +152,7 @@ fn new_rows(rows: &[Rc<Row>], log: &crate::Log) -> Vec<Rc<Row>> {
 /// A row is one line, and a file may be indented.
 fn compact(entry: &mut TextEntry) {
     for value in [&mut entry.params, &mut entry.result, &mut entry.plain_result].into_iter().flatten() {
-        let mut text = String::with_capacity(value.get().len());
-        json::push_formatted(&mut text, value.get(), 0, 0);
-        if text.len() < value.get().len() {
-            *value = RawValue::from_string(text).unwrap_or_default();
-        }
+        *value = value.compacted();
     }
 }
 

@@ -12,6 +12,7 @@ mod limits;
 mod lines;
 mod logs;
 mod masking;
+mod members;
 mod memory;
 pub mod query;
 mod row;
@@ -28,8 +29,9 @@ pub use limits::Limits;
 pub use lines::{decode_page, encode_page};
 pub use logs::{Logs, Section};
 pub use masking::mask_and_cut;
+pub use members::{JsonText, Members, TextEntry};
 pub use memory::Log;
-pub use row::{CallKey, Context, Contexts, Head, Position, Row, TextEntry};
+pub use row::{CallKey, Context, Contexts, Head, Position, Row};
 pub use search::Search;
 
 /// When params hold a new secret, it is masked in this many of the newest calls, or this many bytes of them.

@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use machvive_model::cut::cut;
 use machvive_model::{Action, json};
-use serde_json::value::RawValue;
 
-use crate::{Row, TextEntry};
+use crate::{JsonText, Row, TextEntry};
 
 /// A value of more bytes than this is cut when the log is short of room.
 const LARGE_VALUE_BYTES: usize = 1024;
@@ -107,8 +106,8 @@ impl Row {
 /// Cuts each of the page's values that has more than `most` bytes down to `keep`. A note is never cut.
 pub(crate) fn cut_values(entry: &mut TextEntry, most: usize, keep: usize) {
     for value in [&mut entry.params, &mut entry.result, &mut entry.plain_result] {
-        if let Some(large) = value.take_if(|value| value.get().len() > most) {
-            *value = RawValue::from_string(cut(large.get(), keep)).ok();
+        if let Some(large) = value.take_if(|value| value.as_str().len() > most) {
+            *value = Some(JsonText::serialised(cut(large.as_str(), keep)));
         }
     }
     for text in [&mut entry.error, &mut entry.stack] {

@@ -282,6 +282,9 @@ impl Log {
     }
 
     fn evict(&mut self, excess: Excess) {
+        if excess == Excess::default() {
+            return;
+        }
         let reach = excess.reach(self.rows.iter().map(|row| (1, row.bytes(), row.context().imported_at.is_some())));
         let oldest: Vec<_> = self.rows.drain(..reach).collect();
         for (goes, row) in excess.choose(oldest.iter()).into_iter().zip(oldest).rev() {

@@ -108,7 +108,7 @@ fn list_row(row: &Row) -> CallRow {
         flow: known(&row.context().flow),
         url: known(&row.context().url),
         landed: landed.map(|landing| Landing { json_ld: Vec::new(), ..landing }),
-        preview: entry.params.as_ref().map_or("", |params| json::prefix(params.get(), PREVIEW_BYTES)).to_owned(),
+        preview: entry.params.as_ref().map_or("", |params| json::prefix(params.as_str(), PREVIEW_BYTES)).to_owned(),
         has_note: entry.note.as_ref().is_some_and(|note| !note.is_empty()),
         edited: entry.edited,
         troubles: entry.troubles(),

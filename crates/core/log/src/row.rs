@@ -7,17 +7,14 @@ use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 use std::mem::take;
 use std::rc::Rc;
-use std::sync::LazyLock;
 
 use machvive_model::query::Trouble;
 use machvive_model::{Caller, Entry, Status, Time, json};
 use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-/// An entry whose params and result stay text.
-pub type TextEntry = Entry<Box<RawValue>>;
+use crate::{Members, TextEntry};
 
 /// What many rows have in common. A text is empty where it is not known.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -72,7 +69,7 @@ pub struct CallKey {
 
 impl CallKey {
     /// A row that stands for giving the call these members.
-    pub fn amendment(&self, members: &TextEntry) -> Row {
+    pub fn amendment(&self, members: &Members) -> Row {
         let context = Rc::new(Context { tool: self.tool.clone(), ..Context::default() });
         Row::call(Head { position: self.position, context, ..Head::default() }, self.id.clone(), members)
     }
@@ -121,9 +118,9 @@ impl Row {
         Self { head, id, body, is_shrunk: false, searched: Cell::default(), troubles: OnceCell::new() }
     }
 
-    /// A call that is being captured. `members` holds no column.
-    pub fn call(head: Head, id: String, members: &TextEntry) -> Self {
-        Self::new(head, id, body_of(members))
+    /// A call that is being captured.
+    pub fn call(head: Head, id: String, members: &Members) -> Self {
+        Self::new(head, id, object_of(&members.iter().collect::<Vec<_>>()))
     }
 
     /// A whole entry. `share` may give its context another's copy.
@@ -145,28 +142,22 @@ impl Row {
             caller: entry.caller.take(),
             context,
         };
-        Self::call(head, take(&mut entry.id), &entry)
+        Self::call(head, take(&mut entry.id), &entry.into())
     }
 
     /// This call with another head, and with `members` in the place of any that it has of their names.
-    pub fn with_members(&self, head: Head, members: &TextEntry) -> Self {
-        self.with_body_members(head, &body_of(members))
+    pub fn with_members(&self, head: Head, members: &Members) -> Self {
+        self.overlaid(head, members.iter().collect())
     }
 
     /// This call with the members of an amendment.
     pub(crate) fn amended(&self, amendment: &Self) -> Rc<Self> {
-        Rc::new(self.with_body_members(self.head.revised(), amendment.body()))
+        Rc::new(self.overlaid(self.head.revised(), json::children(amendment.body()).collect()))
     }
 
-    fn with_body_members(&self, head: Head, added: &str) -> Self {
-        let names: Vec<_> = json::children(added).map(|(name, _)| name).collect();
-        let mut body = String::with_capacity(self.body.len() + added.len());
-        body.push('{');
-        for (name, value) in json::children(&self.body).filter(|(name, _)| !names.contains(name)) {
-            json::push_member(&mut body, name, value);
-        }
-        push_members(&mut body, added);
-        Self::new(head, self.id(), body)
+    fn overlaid(&self, head: Head, added: Vec<(&str, &str)>) -> Self {
+        let kept = json::children(&self.body).filter(|(name, _)| added.iter().all(|(other, _)| other != name));
+        Self::new(head, self.id(), object_of(&kept.chain(added.iter().copied()).collect::<Vec<_>>()))
     }
 
     /// This call, as one whose page went away.
@@ -239,13 +230,13 @@ impl Row {
     }
 }
 
-/// The JSON of an entry that holds no column, without the columns' empty values.
-fn body_of(members: &TextEntry) -> String {
-    static BLANK: LazyLock<String> = LazyLock::new(|| serde_json::to_string(&TextEntry::default()).unwrap_or_default());
-    let mut text = serde_json::to_string(members).unwrap_or_default();
-    debug_assert!(text.starts_with(BLANK.trim_end_matches('}')), "a column was left in {text}");
-    text.replace_range(..BLANK.len(), if text.len() > BLANK.len() { "{" } else { "{}" });
-    text
+fn object_of(members: &[(&str, &str)]) -> String {
+    let punctuation = r#""":,"#.len();
+    let bytes: usize = members.iter().map(|(name, value)| name.len() + value.len() + punctuation).sum();
+    let mut object = String::with_capacity(bytes + 1);
+    object.push('{');
+    members.iter().for_each(|(name, value)| json::push_member(&mut object, name, value));
+    object + "}"
 }
 
 /// Closes an open JSON object with the members of another.

@@ -7,6 +7,8 @@ use machvive_model::query::StorageState;
 /// A first change is saved almost at once. Those that follow it are gathered for longer.
 pub const FIRST_DELAY_MS: u32 = 10;
 pub const BUSY_DELAY_MS: u32 = 200;
+/// How long a change may wait for a call with which to share its write.
+pub const LAZY_DELAY_MS: u32 = 1000;
 pub const MAX_RETRY_DELAY_MS: u32 = 30_000;
 
 /// What the page is to do.
@@ -50,6 +52,8 @@ pub enum Backlog {
 enum Phase {
     #[default]
     Idle,
+    /// A timer is set, for changes that can wait.
+    Gathering,
     Waiting,
     Working,
 }
@@ -85,7 +89,7 @@ impl Saver {
 
     /// Whether a timer is set.
     pub fn is_waiting(&self) -> bool {
-        self.phase == Phase::Waiting
+        matches!(self.phase, Phase::Gathering | Phase::Waiting)
     }
 
     /// The log has changed.
@@ -94,9 +98,21 @@ impl Saver {
         if self.last_use_ms.is_none() { self.hurry() } else { self.soon(now_ms) }
     }
 
+    /// The log has a change that can wait: an action, an effect, or a call's start that a journal holds too.
+    pub fn changed_lazily(&mut self) -> Next {
+        match self.phase {
+            _ if self.last_use_ms.is_none() => self.hurry(),
+            Phase::Idle => {
+                self.phase = Phase::Gathering;
+                Next::SetTimer(LAZY_DELAY_MS)
+            }
+            Phase::Gathering | Phase::Waiting | Phase::Working => Next::Nothing,
+        }
+    }
+
     /// There may be work, and nobody waits for it.
     pub fn soon(&mut self, now_ms: f64) -> Next {
-        if self.phase != Phase::Idle {
+        if matches!(self.phase, Phase::Waiting | Phase::Working) {
             return Next::Nothing;
         }
         self.phase = Phase::Waiting;
@@ -108,7 +124,7 @@ impl Saver {
     pub fn hurry(&mut self) -> Next {
         match std::mem::replace(&mut self.phase, Phase::Working) {
             Phase::Working => Next::Nothing,
-            Phase::Idle | Phase::Waiting => Next::RunRound,
+            Phase::Idle | Phase::Gathering | Phase::Waiting => Next::RunRound,
         }
     }
 

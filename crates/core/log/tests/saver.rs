@@ -20,6 +20,14 @@ fn changes_are_gathered_for_longer_while_the_log_is_busy() {
 }
 
 #[test]
+fn a_change_that_can_wait_never_delays_one_that_cannot() {
+    let mut saver = rested();
+    assert_eq!([saver.changed_lazily(), saver.changed_lazily()], [Next::SetTimer(LAZY_DELAY_MS), Next::Nothing]);
+    assert!(saver.is_waiting());
+    assert_eq!([saver.changed(5000.0), saver.changed_lazily()], [Next::SetTimer(FIRST_DELAY_MS), Next::Nothing]);
+}
+
+#[test]
 fn one_round_runs_at_a_time_and_a_request_gets_the_next_at_once() {
     let mut saver = rested();
     assert_eq!([saver.hurry(), saver.hurry(), saver.changed(1.0)], [Next::RunRound, Next::Nothing, Next::Nothing]);

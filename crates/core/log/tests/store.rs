@@ -19,10 +19,10 @@ fn row(number: i64, bytes: usize, imported_at: Option<Time>) -> Rc<Row> {
     Rc::new(Row::from_entry(TextEntry::parse(&entry.to_string()).unwrap(), 0, share))
 }
 
-fn members(members: serde_json::Value) -> TextEntry {
+fn members(members: serde_json::Value) -> Members {
     let mut entry = json!({ "tool": "" });
     entry.as_object_mut().unwrap().extend(members.as_object().unwrap().clone());
-    serde_json::from_str(&entry.to_string()).unwrap()
+    serde_json::from_str::<TextEntry>(&entry.to_string()).unwrap().into()
 }
 
 fn key_of(row: &Row) -> CallKey {

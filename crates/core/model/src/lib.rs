@@ -45,6 +45,11 @@ pub const DATABASE_NAME: &str = "machvive-webmcp-log";
 /// See [`DATABASE_NAME`].
 pub const STORE_NAME: &str = "calls";
 
+/// How the keys start under which a page leaves work in web storage for the next: its unsaved changes to the log.
+pub const JOURNAL_KEY: &str = "machvive-webmcp-journal";
+/// As [`JOURNAL_KEY`], for the tab's flow.
+pub const FLOW_KEY: &str = "machvive-webmcp-flow";
+
 /// For `skip_serializing_if`.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()

@@ -1,13 +1,15 @@
 //! What the probe (`js/probe`) says about a page, and what it is asked to watch.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use crate::{ConsoleLine, Dialog, Gesture, Landing, Request, Target, Thrown, json};
 
 /// One thing that the probe saw. It has no time and no step: whoever receives it gives it both.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "saw", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(remote = "Self", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[ts(tag = "saw")]
 pub enum Observation {
     /// A person did something. The page's own listeners have not run yet.
     Action {
@@ -62,7 +64,18 @@ pub enum Observation {
 impl Observation {
     /// Reads the JSON text of what the probe reported.
     pub fn parse(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_str(&json::without_lone_surrogates(text))
+        // With the tag outside, serde reads the members as they come. With it inside, it first copies them all.
+        let tag = json::member(text, "saw").unwrap_or("null");
+        let has_members = json::children(text).nth(1).is_some();
+        let text = if has_members { ["{", tag, ":", text, "}"].concat() } else { tag.to_owned() };
+        let read = |text: &str| Self::deserialize(&mut serde_json::Deserializer::from_str(text));
+        read(&text).or_else(|_| read(&json::without_lone_surrogates(&text)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Observation {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(Box::<RawValue>::deserialize(deserializer)?.get()).map_err(de::Error::custom)
     }
 }
 

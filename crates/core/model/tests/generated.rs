@@ -7,6 +7,8 @@ fn generated_typescript_is_current() {
     let module = Declarations::default()
         .constant("DB_NAME", DATABASE_NAME)
         .constant("STORE_NAME", STORE_NAME)
+        .constant("JOURNAL_KEY", JOURNAL_KEY)
+        .constant("FLOW_KEY", FLOW_KEY)
         .with::<Recording>()
         .with::<Environment>()
         .with::<ImportedReport>()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use js_sys::{Array, Object, Reflect};
+use js_sys::{Array, Reflect};
 use machvive_model::UNDEFINED;
 use machvive_model::cut::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH, TOO_DEEP};
 use machvive_model::json::{self, push_key, quote};
@@ -22,6 +22,16 @@ extern "C" {
     fn items_of(value: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_namespace = ["Object", "prototype", "toString"], js_name = call, catch)]
     fn tag_of(value: &JsValue) -> Result<String, JsValue>;
+
+    type Property;
+    #[wasm_bindgen(js_namespace = Reflect, js_name = getOwnPropertyDescriptor, catch)]
+    fn property_of(object: &JsValue, key: &JsValue) -> Result<Option<Property>, JsValue>;
+    #[wasm_bindgen(js_namespace = Reflect, js_name = getOwnPropertyDescriptor, catch)]
+    fn item_of(list: &JsValue, index: usize) -> Result<Option<Property>, JsValue>;
+    #[wasm_bindgen(method, getter)]
+    fn value(this: &Property) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = get)]
+    fn getter(this: &Property) -> JsValue;
 
     type Serialisable;
     #[wasm_bindgen(method, js_name = toJSON, catch)]
@@ -45,6 +55,7 @@ pub fn describe<T>(value: &JsValue, plain: JsValue, use_json: impl FnOnce(&str, 
     }
     let text = Text::of(&plain);
     let plain = text.as_str();
+    speller.has_marks = may_hide(plain);
     match speller.fill_in(value, plain) {
         Some(readable) => use_json(&readable, Some(plain)),
         None => use_json(plain, None),
@@ -67,11 +78,10 @@ pub(crate) fn own_keys(object: &JsValue) -> Vec<String> {
     keys_of(object).unwrap_or_default().iter().filter_map(|key| key.as_string()).collect()
 }
 
-/// A member that is no getter, and so can be read again.
-fn stored_member(object: &JsValue, key: &JsValue) -> Option<JsValue> {
-    let descriptor = Reflect::get_own_property_descriptor(object.unchecked_ref::<Object>(), key).ok()?;
-    let value = js::get(&descriptor, "value");
-    (!value.is_undefined() || js::get(&descriptor, "get").is_undefined()).then_some(value)
+/// The value of a member that is no getter, and so can be read again.
+fn stored_value(property: Result<Option<Property>, JsValue>) -> Option<JsValue> {
+    let property = property.ok()??;
+    Some(property.value()).filter(|value| !value.is_undefined() || property.getter().is_undefined())
 }
 
 fn display(value: &JsValue) -> String {
@@ -99,7 +109,7 @@ fn left_out(object: &JsValue, plain: &str, count: u32) -> Vec<String> {
     }
     let written: HashSet<_> = json::children(plain).map(|(key, _)| json::unescape(key)).collect();
     let member = |key: String| {
-        let value = stored_member(object, &key.as_str().into()).filter(|value| !value.is_object())?;
+        let value = stored_value(property_of(object, &key.as_str().into())).filter(|value| !value.is_object())?;
         Some(format!("{}:{}", quote(&key), spelled(&value)))
     };
     own_keys(object).into_iter().filter(|key| !written.contains(key.as_str())).filter_map(member).collect()
@@ -110,6 +120,8 @@ struct Speller {
     out: String,
     ancestors: Vec<JsValue>,
     objects_searched: usize,
+    /// What [`may_hide`] says of the whole text.
+    has_marks: bool,
 }
 
 impl Speller {
@@ -131,14 +143,23 @@ impl Speller {
         self.ancestors.push(value.clone());
         let (mut filled, mut count) = (Vec::new(), 0);
         for (index, (key, child)) in json::children(plain).enumerate() {
+            if is_list && !self.has_marks && self.objects_searched >= OBJECTS_SEARCHED {
+                break;
+            }
             count += 1;
             let is_worth_a_look = match child.as_bytes() {
-                [b'{' | b'[', ..] => self.objects_searched < OBJECTS_SEARCHED && child.contains('{') || may_hide(child),
+                [b'{' | b'[', ..] => {
+                    self.objects_searched < OBJECTS_SEARCHED && child.contains('{') || self.has_marks && may_hide(child)
+                }
                 _ => child == "null",
             };
             if is_worth_a_look {
-                let key = if is_list { JsValue::from(index as u32) } else { json::unescape(key).as_ref().into() };
-                let text = stored_member(value, &key).and_then(|member| self.fill_in(&member, child));
+                let property = if is_list {
+                    item_of(value, index)
+                } else {
+                    property_of(value, &json::unescape(key).as_ref().into())
+                };
+                let text = stored_value(property).and_then(|member| self.fill_in(&member, child));
                 filled.extend(text.map(|text| (index, text)));
             }
         }

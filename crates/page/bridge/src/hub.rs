@@ -182,36 +182,42 @@ impl Hub {
 
     /// Tells `observer` of registrations and calls.
     pub fn watch(&self, observer: Rc<impl Observer>) -> Subscription {
-        let it = observer.clone();
-        let registered = Closure::<dyn Fn(_)>::new(move |tool| it.registered(tool));
-        let it = observer.clone();
-        let unregistered = Closure::<dyn Fn(_)>::new(move |tool| it.unregistered(tool));
-        let it = observer.clone();
-        let refused = Closure::<dyn Fn(_, _)>::new(move |name, reason| it.refused(name, reason));
-        let it = observer.clone();
-        let started = Closure::<dyn Fn(_, _, _, _, _)>::new(move |call, tool, params, caller: String, text| {
-            let caller = Caller::from_name(&caller).unwrap_or(Caller::Script);
-            it.started(CallStart { call, tool, params, caller, text });
-        });
-        let it = observer.clone();
-        let waiting = Closure::<dyn Fn(_, _)>::new(move |call, form| it.waiting(call, form));
-        let it = observer.clone();
-        let ended = Closure::<dyn Fn(_, _, _, _)>::new(move |call, ending, value, text| {
-            it.ended(CallEnd { call, ending: read_ending(ending), value, text });
-        });
-        let seen = Closure::<dyn Fn(_)>::new(move |name| observer.seen(name));
-
-        let callbacks: Callbacks = Object::new().unchecked_into();
-        callbacks.set_registered(registered.as_ref());
-        callbacks.set_unregistered(unregistered.as_ref());
-        callbacks.set_refused(refused.as_ref());
-        callbacks.set_started(started.as_ref());
-        callbacks.set_waiting(waiting.as_ref());
-        callbacks.set_ended(ended.as_ref());
-        callbacks.set_seen(seen.as_ref());
-        let closures = (registered, unregistered, refused, started, waiting, ended, seen);
-        Subscription::new(self.observe(&callbacks), Box::new(closures))
+        let (observer, closures) = js_observer(observer);
+        Subscription::new(self.observe(&observer), closures)
     }
+}
+
+/// `observer` as the object that the hub takes, and the closures that must live for as long as it is used.
+pub fn js_observer(observer: Rc<impl Observer>) -> (JsValue, Box<dyn Any>) {
+    let it = observer.clone();
+    let registered = Closure::<dyn Fn(_)>::new(move |tool| it.registered(tool));
+    let it = observer.clone();
+    let unregistered = Closure::<dyn Fn(_)>::new(move |tool| it.unregistered(tool));
+    let it = observer.clone();
+    let refused = Closure::<dyn Fn(_, _)>::new(move |name, reason| it.refused(name, reason));
+    let it = observer.clone();
+    let started = Closure::<dyn Fn(_, _, _, _, _)>::new(move |call, tool, params, caller: String, text| {
+        let caller = Caller::from_name(&caller).unwrap_or(Caller::Script);
+        it.started(CallStart { call, tool, params, caller, text });
+    });
+    let it = observer.clone();
+    let waiting = Closure::<dyn Fn(_, _)>::new(move |call, form| it.waiting(call, form));
+    let it = observer.clone();
+    let ended = Closure::<dyn Fn(_, _, _, _)>::new(move |call, ending, value, text| {
+        it.ended(CallEnd { call, ending: read_ending(ending), value, text });
+    });
+    let seen = Closure::<dyn Fn(_)>::new(move |name| observer.seen(name));
+
+    let callbacks: Callbacks = Object::new().unchecked_into();
+    callbacks.set_registered(registered.as_ref());
+    callbacks.set_unregistered(unregistered.as_ref());
+    callbacks.set_refused(refused.as_ref());
+    callbacks.set_started(started.as_ref());
+    callbacks.set_waiting(waiting.as_ref());
+    callbacks.set_ended(ended.as_ref());
+    callbacks.set_seen(seen.as_ref());
+    let closures = (registered, unregistered, refused, started, waiting, ended, seen);
+    (callbacks.into(), Box::new(closures))
 }
 
 impl ListedTool {

@@ -5,6 +5,7 @@ use machvive_model::{Dialog, Gesture, Miss, Observation, Start, Target, Watch};
 use wasm_bindgen::prelude::*;
 
 use crate::data::{from_js, to_js};
+use crate::text::Text;
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,9 +35,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = hasTexts)]
     fn js_has_texts(this: &Probe, texts: JsValue) -> JsValue;
 
-    type ProbeSubscription;
-    #[wasm_bindgen(method)]
-    fn watch(this: &ProbeSubscription, watch: JsValue);
+    /// What the probe's `observe` gives.
+    pub type ProbeSubscription;
+    #[wasm_bindgen(method, js_name = watch)]
+    fn js_watch(this: &ProbeSubscription, watch: JsValue);
     #[wasm_bindgen(method)]
     fn stop(this: &ProbeSubscription);
 }
@@ -45,8 +47,7 @@ impl Probe {
     /// Calls `listener` with each observation. The first, on how the document arrived, come before this returns.
     pub fn observe(&self, watch: Option<Watch>, listener: impl Fn(Observation) + 'static) -> Observing {
         let listener = Closure::<dyn Fn(JsValue)>::new(move |observation| {
-            let text = JSON::stringify(&observation).ok().and_then(|text| text.as_string());
-            if let Some(Ok(observation)) = text.as_deref().map(Observation::parse) {
+            if let Some(observation) = read_observation(&observation) {
                 listener(observation);
             }
         });
@@ -79,6 +80,18 @@ impl Probe {
     }
 }
 
+/// Reads what the probe gave a listener.
+pub fn read_observation(observation: &JsValue) -> Option<Observation> {
+    Observation::parse(Text::of(JSON::stringify(observation).ok()?.as_ref()).as_str()).ok()
+}
+
+impl ProbeSubscription {
+    /// Sets what the probe reads: `Some` while a step is open, and `None` between steps. No listener runs.
+    pub fn watch(&self, watch: Option<Watch>) {
+        self.js_watch(to_js(&watch));
+    }
+}
+
 /// A listener's subscription to the probe.
 #[must_use = "dropping this unsubscribes"]
 pub struct Observing {
@@ -87,9 +100,9 @@ pub struct Observing {
 }
 
 impl Observing {
-    /// Sets what the probe reads: `Some` while a step is open, and `None` between steps. No listener runs.
+    /// As [`ProbeSubscription::watch`].
     pub fn watch(&self, watch: Option<Watch>) {
-        self.subscription.watch(to_js(&watch));
+        self.subscription.watch(watch);
     }
 }
 

@@ -9,7 +9,7 @@ use machvive_model::query::ChangeReason;
 
 use crate::events::{Dispatcher, Events};
 use crate::storage::{LimitSource, Storage};
-use crate::{data_layer, masking};
+use crate::{capture, data_layer, masking};
 
 pub struct OpenLog {
     logs: RefCell<Logs>,
@@ -86,7 +86,7 @@ impl OpenLog {
 
     /// Has a change saved, and tells subscribers. `change` events are for calls alone, so it fires none.
     pub fn changed_quietly(&'static self) {
-        self.storage().inspect(|storage| storage.changed());
+        self.storage().inspect(|storage| storage.changed_lazily());
         self.events.wake_subscribers();
     }
 
@@ -94,6 +94,16 @@ impl OpenLog {
     pub fn changed(&'static self, reason: ChangeReason, entry: Option<&Rc<Row>>) {
         self.storage().inspect(|storage| storage.changed());
         self.events.announce(reason, entry);
+    }
+
+    /// For a call that is about to run.
+    pub fn started(&'static self, row: &Rc<Row>, now_ms: f64) {
+        if let Some(storage) = self.storage() {
+            // The next journal takes the place of this one, so calls that overlap cannot count on it.
+            let is_safe = storage.write_ahead(now_ms) && capture::running_count() == 1;
+            if is_safe { storage.changed_lazily() } else { storage.changed() }
+        }
+        self.events.announce(ChangeReason::Start, Some(row));
     }
 
     /// For a call that has ended.

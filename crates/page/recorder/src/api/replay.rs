@@ -40,7 +40,7 @@ impl Recorder {
             let Some(call): Option<TextEntry> = log.logs().calls.get(&id).and_then(|row| row.entry()) else {
                 return Ok(failure(&format!("No logged call has the id {id}.")));
             };
-            let logged = || parse(call.params.as_ref().map_or("{}", |params| params.get()));
+            let logged = || parse(call.params.as_ref().map_or("{}", |params| params.as_str()));
             let params = if params.is_undefined() { logged() } else { params };
             let text = to_json(&params);
             if placeholders(&text).next().is_some() {

@@ -8,13 +8,14 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use machvive_bridge::data::from_js;
 use machvive_bridge::describe::to_json;
-use machvive_bridge::hub::{CallEnd, CallEnding, CallNumber, CallStart, Hub, Observer, Registration};
+use machvive_bridge::hub::{self, CallEnd, CallEnding, CallNumber, CallStart, Observer, Registration};
 use machvive_bridge::text::Text;
-use machvive_log::{CallKey, Head, Row, TextEntry, Write, mask_and_cut};
+use machvive_log::{CallKey, Head, JsonText, Members, Row, TextEntry, Write, mask_and_cut};
 use machvive_mask::Scope;
-use machvive_model::query::{ChangeReason, RegistrationEvent, RegistrationKind};
-use machvive_model::{HeldJson, Status};
+use machvive_model::Status;
+use machvive_model::query::{RegistrationEvent, RegistrationKind};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
@@ -36,11 +37,14 @@ thread_local! {
     static REGISTRATIONS: RefCell<VecDeque<RegistrationEvent>> = RefCell::default();
 }
 
-/// Starts to observe the page's tools.
+/// The hub's `Observer`. `earlier` lists the registrations from before this module started.
 #[wasm_bindgen]
-pub fn observe(hub: &Hub) {
+pub fn observer(earlier: &JsValue) -> JsValue {
+    REGISTRATIONS.set(from_js(earlier).unwrap_or_default());
+    let (observer, closures) = hub::js_observer(Rc::new(Capture));
     // The recorder observes for as long as the page lives.
-    std::mem::forget(hub.watch(Rc::new(Capture)));
+    std::mem::forget(closures);
+    observer
 }
 
 /// The calls that have not ended.
@@ -48,8 +52,8 @@ pub fn running() -> Vec<Rc<Row>> {
     RUNNING.with_borrow(|running| running.values().map(|call| call.row.clone()).collect())
 }
 
-pub fn is_any_running() -> bool {
-    RUNNING.with_borrow(|running| !running.is_empty())
+pub fn running_count() -> usize {
+    RUNNING.with_borrow(FxHashMap::len)
 }
 
 pub fn registrations() -> VecDeque<RegistrationEvent> {
@@ -69,12 +73,12 @@ impl Observer for Capture {
     }
 
     fn started(&self, CallStart { call, tool, params, caller, text }: CallStart) {
-        let position = visit::next_position();
+        let (position, now_ms) = (visit::next_position(), clock::elapsed_ms());
         let flow = flow::before_call(caller, position.started_at);
         // Params that came as text hold nothing that JSON hides.
         let params = text.map_or_else(|| to_json(&params), |text| Text::of(&text).as_str().to_owned());
         let ToolContext { mut context, mut scope, is_form } = contexts::of(&tool, flow.as_deref().unwrap_or_default());
-        let mut members = TextEntry { params: Some(HeldJson::from_text(params)), ..TextEntry::default() };
+        let mut members = TextEntry { params: Some(JsonText::serialised(params)), ..TextEntry::default() };
         if mask(&mut members, &mut scope) {
             contexts::on_this_page(&mut context);
         }
@@ -82,16 +86,15 @@ impl Observer for Capture {
         if flow.is_some() {
             members.effects = Some(Box::default());
             let key = CallKey { id: id.clone(), tool: context.tool.clone(), position };
-            flow::call_started(key, is_form, scope.clone());
+            flow::call_started(key, is_form, scope.clone(), now_ms);
         }
         let (revision, status, caller) = (Head::FIRST_REVISION, Status::Pending, Some(caller));
         let head = Head { position, revision, status, duration_ms: 0.0, caller, context };
-        let row = Rc::new(Row::call(head, id, &members));
+        let row = Rc::new(Row::call(head, id, &members.into()));
         RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since_ms: 0.0 }));
         for log in open_log::capturing() {
             log.logs_as_they_are().calls.write(Write::Capture, row.clone());
-            log.storage().inspect(|storage| storage.write_ahead());
-            log.changed(ChangeReason::Start, Some(&row));
+            log.started(&row, now_ms);
         }
         // The duration is the tool's own, without ours and the listeners'.
         RUNNING.with_borrow_mut(|running| running.get_mut(&call).map(|call| call.since_ms = clock::elapsed_ms()));
@@ -102,11 +105,13 @@ impl Observer for Capture {
         else {
             return;
         };
-        let duration_ms = ((clock::elapsed_ms() - since_ms) * 100.0).round() / 100.0;
+        let now_ms = clock::elapsed_ms();
+        let duration_ms = ((now_ms - since_ms) * 100.0).round() / 100.0;
         let is_submitted = end.ending == CallEnding::Submitted;
         let (status, mut members) = outcome::read(end);
         let found_secret = mask(&mut members, &mut scope);
-        flow::call_ended(started.id(), is_submitted, &scope);
+        flow::call_ended(started.id(), is_submitted, &scope, now_ms);
+        let members = Members::from(members);
         for log in open_log::capturing() {
             let mut logs = log.logs_as_they_are();
             // It may have been given a note or masked further while it ran, or have been removed.
@@ -128,7 +133,7 @@ impl Observer for Capture {
     fn seen(&self, name: String) {
         let (position, context) = (visit::next_position(), contexts::by_name_alone(name));
         let head = Head { position, revision: Head::FIRST_REVISION, status: Status::Seen, context, ..Head::default() };
-        let row = Rc::new(Row::call(head, visit::new_id(), &TextEntry::default()));
+        let row = Rc::new(Row::call(head, visit::new_id(), &Members::default()));
         for log in open_log::capturing() {
             log.logs_as_they_are().calls.write(Write::Capture, row.clone());
             log.added(&row);
@@ -148,7 +153,7 @@ fn mask(members: &mut TextEntry, scope: &mut Scope) -> bool {
 fn note_registration(tool: &Registration, kind: RegistrationKind) {
     let event = RegistrationEvent { tool: tool.name(), kind, at: clock::now().millis() as f64 };
     REGISTRATIONS.with_borrow_mut(|events| {
-        if events.len() == KEPT_REGISTRATIONS {
+        if events.len() >= KEPT_REGISTRATIONS {
             events.pop_front();
         }
         events.push_back(event);

@@ -3,8 +3,8 @@
 use machvive_bridge::describe::describe;
 use machvive_bridge::hub::{CallEnd, CallEnding};
 use machvive_bridge::thrown;
-use machvive_log::TextEntry;
-use machvive_model::{HeldJson, Reading, Status};
+use machvive_log::{JsonText, TextEntry};
+use machvive_model::{Reading, Status};
 
 /// The call's status, and its new members. They are not masked yet.
 pub fn read(CallEnd { ending, value, text, call: _ }: CallEnd) -> (Status, TextEntry) {
@@ -12,8 +12,8 @@ pub fn read(CallEnd { ending, value, text, call: _ }: CallEnd) -> (Status, TextE
     let status = match ending {
         CallEnding::Submitted => Status::Ok,
         CallEnding::Returned => describe(&value, text.into(), |result, plain| {
-            members.result = Some(HeldJson::from_text(result.to_owned()));
-            members.plain_result = plain.map(|plain| HeldJson::from_text(plain.to_owned()));
+            members.result = Some(JsonText::serialised(result.to_owned()));
+            members.plain_result = plain.map(|plain| JsonText::serialised(plain.to_owned()));
             match Reading::of_json(plain.unwrap_or(result)) {
                 Reading::Success => {}
                 Reading::ReportsFailure => members.reports_failure = true,

@@ -18,8 +18,8 @@ pub fn put_action(flow: &str, action: &Action) {
 }
 
 /// Gives a call further members, such as its effects. The call may be one of an earlier page.
-pub fn amend_call(call: &CallKey, members: &TextEntry) {
-    let amendment = Rc::new(call.amendment(members));
+pub fn amend_call(call: &CallKey, members: TextEntry) {
+    let amendment = Rc::new(call.amendment(&members.into()));
     change_each(|logs| logs.calls.write(Write::Amend, amendment.clone()));
 }
 

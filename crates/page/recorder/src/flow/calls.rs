@@ -4,48 +4,54 @@ use machvive_log::CallKey;
 use machvive_mask::Scope;
 use machvive_model::{Caller, Time};
 
-use super::{FlowRecorder, flush_probe, with};
+use super::{FlowRecorder, enter, flush_probe, with};
 use crate::capture::store;
 use crate::masking::with_masker;
 
 /// Ends what the page did before now, and stores it.
 pub(super) fn close_steps() {
     flush_probe();
-    with(|recorder| {
-        recorder.store_changes();
-        recorder.tab.interrupt();
-        recorder.store_changes();
-    });
+    with(FlowRecorder::close_steps);
 }
 
 /// Gives the flow of a call that is about to start. A replay's calls are in none.
 ///
 /// It comes before the params are masked, since they may hold a secret that a person has just typed.
 pub fn before_call(caller: Caller, started_at: Time) -> Option<String> {
-    close_steps();
-    (caller != Caller::Replay).then(|| super::frames::flow_for_call(started_at))?
+    if caller == Caller::Replay {
+        close_steps();
+        return None;
+    }
+    flush_probe();
+    // The call's step opens next, so the probe is left watching.
+    enter(FlowRecorder::close_steps);
+    super::frames::flow_for_call(started_at)
 }
 
 /// For a call that has a flow. `scope` has masked its params.
-pub fn call_started(key: CallKey, is_form: bool, scope: Scope) {
+pub fn call_started(key: CallKey, is_form: bool, scope: Scope, elapsed_ms: f64) {
     with(|recorder| {
         let (id, form) = (key.id.clone(), is_form.then(|| key.tool.clone()));
-        recorder.tab.start_call(&id, key, form.as_deref(), scope, recorder.steady_ms());
+        recorder.tab.start_call(&id, key, form.as_deref(), scope, recorder.time_origin + elapsed_ms);
     });
 }
 
 /// Stores the call's effects so far. `scope` has masked its result.
-pub fn call_ended(id: &str, is_submitted: bool, scope: &Scope) {
+pub fn call_ended(id: &str, is_submitted: bool, scope: &Scope, elapsed_ms: f64) {
     with(|recorder| {
-        if recorder.tab.timeline().is_backlogged() {
-            recorder.store_changes();
-        }
-        recorder.tab.end_call(id, is_submitted, scope, recorder.steady_ms());
+        recorder.store_backlog();
+        recorder.tab.end_call(id, is_submitted, scope, recorder.time_origin + elapsed_ms);
         recorder.store_changes();
     });
 }
 
 impl FlowRecorder {
+    fn close_steps(&mut self) {
+        self.store_backlog();
+        self.tab.interrupt();
+        self.store_changes();
+    }
+
     /// Puts the flow in the log, with the actions that waited, unless it is there. Gives its id.
     pub(super) fn log_flow(&mut self, now: Time) -> String {
         if let Some(id) = self.tab.logged_flow() {

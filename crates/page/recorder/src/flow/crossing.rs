@@ -11,7 +11,7 @@ use machvive_model::query::RecordingOptions;
 use super::{FlowRecorder, flush, with};
 use crate::local::Area;
 use crate::masking::with_masker;
-use crate::visit;
+use crate::{clock, visit};
 
 impl FlowRecorder {
     pub(super) fn resume(&mut self) {
@@ -51,7 +51,7 @@ fn save_ahead() {
     flush();
     with(|recorder| {
         let mut copy = recorder.tab.clone();
-        copy.observe(Observation::Leaving, recorder.now());
+        copy.observe(Observation::Leaving, recorder.at(clock::elapsed_ms()));
         with_masker(|masker| copy.take_changes(masker));
         write(recorder.place.storage_key(), &mut copy);
     });

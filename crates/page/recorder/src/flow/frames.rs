@@ -4,13 +4,13 @@
 
 use js_sys::Function;
 use machvive_bridge::data::{from_js, to_js};
-use machvive_bridge::probe::Probe;
-use machvive_model::Time;
+use machvive_bridge::probe::{Probe, ProbeSubscription};
 use machvive_model::query::RecordingOptions;
+use machvive_model::{FLOW_KEY, Time};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use super::{RECORDER, calls, with};
+use super::{RECORDER, calls, enter};
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,7 +34,7 @@ impl Place {
     /// The item of `sessionStorage` that carries the flow to the next page. A tab's frames share that storage.
     pub fn storage_key(&self) -> Option<&'static str> {
         match self {
-            Self::Host { is_top: true, .. } => Some("machvive-webmcp-flow"),
+            Self::Host { is_top: true, .. } => Some(FLOW_KEY),
             Self::Host { is_top: false, .. } => Some("machvive-webmcp-flow:frame"),
             Self::Guest(_) => None,
         }
@@ -50,8 +50,8 @@ struct Joined {
 
 /// Starts to record, as the host of the tab's flow or as a guest of `host`.
 #[wasm_bindgen(js_name = recordFlow)]
-pub fn record_flow(probe: Probe, is_top: bool, host: Option<FlowHost>) {
-    super::start(probe, host.map_or(Place::Host { is_top, guest: None }, Place::Guest));
+pub fn record_flow(probe: Probe, subscription: ProbeSubscription, is_top: bool, host: Option<FlowHost>) {
+    super::start(probe, subscription, host.map_or(Place::Host { is_top, guest: None }, Place::Guest));
 }
 
 /// For a guest whose frame goes away, while the probe stays.
@@ -76,7 +76,7 @@ pub fn admit_guest(started_at: f64, close_its_steps: Function) -> JsValue {
 }
 
 pub(super) fn flow_for_call(started_at: Time) -> Option<String> {
-    let host = with(|recorder| match &recorder.place {
+    let host = enter(|recorder| match &recorder.place {
         Place::Guest(host) => Some(host.clone()),
         Place::Host { .. } => None,
     })?;
@@ -87,7 +87,7 @@ pub(super) fn flow_for_call(started_at: Time) -> Option<String> {
 }
 
 fn host_call(started_at: Time, caller: Option<Function>) -> Option<String> {
-    let (flow, earlier_guest) = with(|recorder| {
+    let (flow, earlier_guest) = enter(|recorder| {
         let flow = recorder.log_flow(started_at);
         let Place::Host { guest, .. } = &mut recorder.place else { return (flow, None) };
         (flow, std::mem::replace(guest, caller))

@@ -8,12 +8,12 @@ use std::cell::RefCell;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use machvive_bridge::probe::{Observing, Probe};
+use machvive_bridge::probe::{Probe, ProbeSubscription, read_observation};
 use machvive_flow::{Millis, Now, StepChange, Tab};
-use machvive_log::{CallKey, TextEntry};
+use machvive_log::{CallKey, JsonText, TextEntry};
 use machvive_mask::Scope;
 use machvive_model::query::RecordingOptions;
-use machvive_model::{HeldJson, Observation, Watch};
+use machvive_model::{Observation, Watch};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -23,14 +23,14 @@ use crate::masking::with_masker;
 pub use calls::{before_call, call_ended, call_started};
 use frames::Place;
 
-/// While a step settles, its news reaches the log this often.
-const TICK_MS: u32 = 100;
+/// While a step is open, its news reaches the log at least this often. Each time, all of the step is masked again.
+const TICK_MS: Millis = 500.0;
 
 struct FlowRecorder {
     tab: Tab<CallKey>,
     probe: Probe,
     place: Place,
-    observing: Option<Observing>,
+    subscription: ProbeSubscription,
     watch: Option<Watch>,
     tick: Option<Timeout>,
     before_unload: Option<EventListener>,
@@ -52,26 +52,30 @@ extern "C" {
 
 /// Runs `work`, and then does what the flow's new state asks for. `work` must not call the probe's `flush`.
 fn with<T>(work: impl FnOnce(&mut FlowRecorder) -> T) -> Option<T> {
-    RECORDER.with(|recorder| {
-        // A page that has wrapped its timers or its storage may call us from within.
-        let mut recorder = recorder.try_borrow_mut().ok()?;
-        let recorder = recorder.as_mut()?;
+    enter(|recorder| {
         let result = work(recorder);
         recorder.keep_up();
-        Some(result)
+        result
     })
 }
 
-fn start(probe: Probe, place: Place) {
+/// As [`with`], for work that leaves the probe and the timer as they are.
+fn enter<T>(work: impl FnOnce(&mut FlowRecorder) -> T) -> Option<T> {
+    // A page that has wrapped its timers or its storage may call us from within.
+    RECORDER.with(|recorder| Some(work(recorder.try_borrow_mut().ok()?.as_mut()?)))
+}
+
+fn start(probe: Probe, subscription: ProbeSubscription, place: Place) {
     let tab = Tab::default();
     // The previous page may have left a step open, and only the first observation will tell.
     let watch = Some(tab.timeline().watch());
+    subscription.watch(watch);
     let time_origin = TIME_ORIGIN.with(|origin| *origin);
     let recorder = FlowRecorder {
         tab,
-        probe: probe.clone(),
+        probe,
         place,
-        observing: None,
+        subscription,
         watch,
         tick: None,
         before_unload: None,
@@ -79,8 +83,14 @@ fn start(probe: Probe, place: Place) {
         time_origin,
     };
     RECORDER.set(Some(recorder));
-    let observing = probe.observe(watch, |observation| _ = with(|recorder| recorder.observe(observation)));
-    with(|recorder| recorder.observing = Some(observing));
+}
+
+/// Takes what the probe saw when the page's steady clock read `elapsed_ms`.
+#[wasm_bindgen(js_name = observeFlow)]
+pub fn observe_flow(observation: &JsValue, elapsed_ms: f64) {
+    if let Some(observation) = read_observation(observation) {
+        with(|recorder| recorder.observe(observation, elapsed_ms));
+    }
 }
 
 /// Gives the logs all that is known so far.
@@ -121,11 +131,11 @@ impl FlowRecorder {
         self.time_origin + clock::elapsed_ms()
     }
 
-    fn now(&self) -> Now {
-        Now { steady: self.steady_ms(), time: clock::now() }
+    fn at(&self, elapsed_ms: f64) -> Now {
+        Now { steady: self.time_origin + elapsed_ms, time: clock::now() }
     }
 
-    fn observe(&mut self, observation: Observation) {
+    fn observe(&mut self, observation: Observation, elapsed_ms: f64) {
         if matches!(observation, Observation::Arrived { .. }) {
             self.resume();
         }
@@ -136,10 +146,16 @@ impl FlowRecorder {
             self.discard_saved();
         }
         let is_leaving = observation == Observation::Leaving;
-        self.tab.observe(observation, self.now());
+        self.tab.observe(observation, self.at(elapsed_ms));
         if is_leaving {
             self.save();
-        } else if self.tab.timeline().is_backlogged() {
+        } else {
+            self.store_backlog();
+        }
+    }
+
+    fn store_backlog(&mut self) {
+        if self.tab.timeline().is_backlogged() {
             self.store_changes();
         }
     }
@@ -149,7 +165,7 @@ impl FlowRecorder {
             return;
         }
         let amend =
-            |tab: &Tab<CallKey>, call: &str, members| tab.key_of(call).map(|key| store::amend_call(key, &members));
+            |tab: &Tab<CallKey>, call: &str, members| tab.key_of(call).map(|key| store::amend_call(key, members));
         for change in with_masker(|masker| self.tab.take_changes(masker)) {
             match change {
                 StepChange::Action(action) => self.tab.logged_flow().map(|flow| store::put_action(flow, &action)),
@@ -157,7 +173,7 @@ impl FlowRecorder {
                     amend(&self.tab, &call, TextEntry { effects: Some(effects), ..TextEntry::default() })
                 }
                 StepChange::FormAnswer { call, json_ld } => {
-                    let result = Some(HeldJson::from_text(Value::from(json_ld).to_string()));
+                    let result = Some(JsonText::serialised(Value::from(json_ld).to_string()));
                     amend(&self.tab, &call, TextEntry { result, ..TextEntry::default() })
                 }
             };
@@ -169,20 +185,25 @@ impl FlowRecorder {
         self.guard_crossing();
         let timeline = self.tab.timeline();
         let watch = timeline.is_any_open().then(|| timeline.watch());
-        if let Some(observing) = self.observing.as_ref().filter(|_| watch != self.watch) {
-            observing.watch(watch);
+        if watch != self.watch {
+            self.subscription.watch(watch);
             self.watch = watch;
         }
-        if self.tick.is_none() && self.is_shown && (timeline.next_deadline().is_some() || self.tab.has_changed()) {
-            self.tick = Some(Timeout::new(TICK_MS, tick));
+        if self.tick.is_some() || !self.is_shown {
+            return;
+        }
+        let until_deadline = timeline.next_deadline().map(|deadline| (deadline - self.steady_ms()).min(TICK_MS));
+        if let Some(ms) = until_deadline.or(self.tab.has_changed().then_some(TICK_MS)) {
+            self.tick = Some(Timeout::new(ms.ceil() as u32, tick));
         }
     }
 }
 
 fn tick() {
-    flush();
+    flush_probe();
     with(|recorder| {
         recorder.tick = None;
+        recorder.store_changes();
         recorder.tab.advance(recorder.steady_ms());
     });
 }

@@ -9,11 +9,9 @@ use indexed_db_futures::transaction::TransactionMode;
 use js_sys::Uint8Array;
 use machvive_log::{Commit, Descriptors, Index, Pages, Section, decode_page, encode_page};
 use machvive_model::query::StorageState as State;
-use machvive_model::{DATABASE_NAME, STORE_NAME};
+use machvive_model::{DATABASE_NAME, JOURNAL_KEY, STORE_NAME};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-
-use super::journals;
 
 /// Why storage refused.
 #[derive(Clone, Copy)]
@@ -114,7 +112,7 @@ impl Transaction<'_> {
 
     /// The key and the text of each journal for which localStorage had no room.
     pub async fn journals(&self) -> Result<Vec<(String, String)>, Refusal> {
-        let range = KeyRange::Bound(journals::ANY.to_owned(), false, format!("{}~", journals::ANY), false);
+        let range = KeyRange::Bound(JOURNAL_KEY.to_owned(), false, format!("{JOURNAL_KEY}~"), false);
         let store = self.store()?;
         let keys = store.get_all_keys::<String>().with_query::<String, _>(range).primitive()?.await?;
         let keys: Vec<String> = keys.filter_map(Result::ok).collect();

@@ -11,11 +11,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::{Storage, presence};
 use crate::local::Area;
-use crate::{capture, clock, masking, visit};
+use crate::{capture, masking, visit};
 
-/// How the key of every journal starts.
-pub const ANY: &str = "machvive-webmcp-journal";
-/// The same for one that a page wrote as it left.
+/// How the key of a journal starts that a page wrote as it left. It carries on [`machvive_model::JOURNAL_KEY`].
 pub const LEFT: &str = "machvive-webmcp-journal:";
 /// The same for one that a page wrote just before it ran a tool.
 pub const AHEAD: &str = "machvive-webmcp-journal-ahead:";
@@ -79,10 +77,11 @@ impl Storage {
         keys.iter().for_each(|key| [Area::Site, Area::Tab].into_iter().for_each(|area| area.remove(key)));
     }
 
-    /// Writes the call that is about to run where it outlives a tool that freezes the tab.
-    pub fn write_ahead(&self) {
-        if !self.journals.write_ahead.borrow_mut().allows(clock::elapsed_ms()) {
-            return;
+    /// Writes the call that is about to run where it outlives a tool that freezes the tab. Says whether
+    /// localStorage has it.
+    pub fn write_ahead(&self, now_ms: f64) -> bool {
+        if !self.journals.write_ahead.borrow_mut().allows(now_ms) {
+            return false;
         }
         presence::hold_if_running();
         let logs = self.log.logs_as_they_are();
@@ -90,12 +89,14 @@ impl Storage {
         let earlier: Vec<_> = self.journals.in_hand().into_iter().filter(|key| is_own(key, AHEAD)).collect();
         // A key is never used again, so a tab that has read one may remove it.
         let key = [AHEAD, &visit::new_id()].concat();
-        if Area::Site.set(&key, &text) {
+        let is_written = Area::Site.set(&key, &text);
+        if is_written {
             self.remove_now(&earlier);
         } else if !self.put_in_database(&key, &text) {
             Area::Tab.set(&key, &text);
         }
         self.journals.in_hand.borrow_mut().push(key);
+        is_written
     }
 
     /// Writes all that is unsaved, in the place of the journals in hand.

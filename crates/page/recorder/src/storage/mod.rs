@@ -78,6 +78,12 @@ impl Storage {
         self.tell(|saver| saver.changed(clock::elapsed_ms()));
     }
 
+    /// The log has a change that can wait for the next write.
+    pub fn changed_lazily(&'static self) {
+        self.guard_unsaved();
+        self.tell(Saver::changed_lazily);
+    }
+
     pub fn work_soon(&'static self) {
         self.tell(|saver| saver.soon(clock::elapsed_ms()));
     }

@@ -45,7 +45,7 @@ thread_local! {
 
 /// Should another tab look before the lock is granted, the call's end corrects the mark.
 pub fn hold_if_running() {
-    if !capture::is_any_running() || RELEASE.with_borrow(Option::is_some) {
+    if capture::running_count() == 0 || RELEASE.with_borrow(Option::is_some) {
         return;
     }
     let released = Promise::new(&mut |resolve, _| RELEASE.set(Some(resolve)));
@@ -59,7 +59,7 @@ pub fn hold_if_running() {
 }
 
 pub fn release_if_idle() {
-    if !capture::is_any_running() {
+    if capture::running_count() == 0 {
         release();
     }
 }
