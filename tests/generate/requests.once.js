@@ -1,54 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { snippets } from '../support/docs.js';
-import { startSite } from '../support/site.js';
-import { test as base, expect, openapi, SETTINGS, TRIPS } from './support.js';
-
-const test = base.extend({
-  /** Generates JavaScript from a document, and registers all its tools in a page. `call` runs one as an agent does. */
-  load: async ({ repo, page, api }, use) => {
-    const site = await startSite(repo.folder);
-    await use(async (document, settings = { baseUrl: `${api.origin}/api` }) => {
-      repo.write({
-        'openapi.yaml': document,
-        [SETTINGS]: settings,
-        'index.html':
-          '<meta charset="utf-8"><script type="importmap">{"imports":{"machvive-webmcp/sdk":"/pkg/sdk.js"}}</script>',
-      });
-      expect(repo.generate('--force', '--out', 'webmcp', '--language', 'js').skipped).toEqual([]);
-      await page.goto(site.origin);
-      await page.evaluate(
-        async (files) => {
-          const modules = await Promise.all(files.map((file) => import(`/webmcp/tools/${file}`)));
-          window.tools = Object.fromEntries(modules.flatMap(Object.values).map((tool) => [tool.name, tool]));
-          await (await import('/pkg/sdk.js')).registerTools(Object.values(tools)).ready;
-          window.call = async (name, input, signal) => {
-            const tool = (await document.modelContext.getTools()).find((tool) => tool.name === name);
-            return JSON.parse(await document.modelContext.executeTool(tool, input, { signal })).content[0].text;
-          };
-        },
-        readdirSync(repo.path('webmcp/tools')),
-      );
-      return site;
-    });
-    await site.close();
-  },
-  /** Calls a tool, and gives the request that the API got. */
-  sent: ({ page, api }, use) =>
-    use(async (name, input) => {
-      await page.evaluate(([name, input]) => call(name, JSON.parse(input)), [name, JSON.stringify(input)]);
-      return api.requests.at(-1);
-    }),
-});
-
-/** What a tool throws. The browser hides that from a caller, so this runs the tool directly. */
-const thrown = (page, name, input) =>
-  page.evaluate(
-    ([name, input]) => tools[name].execute(input, {}).catch(({ message, status }) => ({ message, status })),
-    [name, input],
-  );
-const posting = (operationId, content, rest) => ({
-  post: { operationId, requestBody: { required: true, content }, ...rest },
-});
+import { expect, formOf, json, openapi, posting, ref, TRIPS, test } from './tools.js';
 
 test('params follow the style table of the specification', async ({ load, sent }) => {
   const values = ['blue', ['blue', 'black'], { R: 100, G: 200 }];
@@ -82,7 +33,7 @@ test('params follow the style table of the specification', async ({ load, sent }
   }
 });
 
-test('values are escaped, and never lead to another route', async ({ load, sent, page, api }) => {
+test('values are escaped, and never lead to another route', async ({ load, sent, refusal, api }) => {
   const parameters = [
     { name: 'id', in: 'query', explode: false, schema: {} },
     { name: 'raw', in: 'query', allowReserved: true, schema: {} },
@@ -96,8 +47,7 @@ test('values are escaped, and never lead to another route', async ({ load, sent,
   expect(await url({ id: 1, query_id: false, raw: null })).toBe('/api/files/1/meta?id=false');
   expect(await url({ id: 1, raw: 'a/b:c&d#e%2F%' })).toBe('/api/files/1/meta?raw=a/b:c%26d%23e%2F%25');
   expect(await url({ id: 1, where: { a: 1 } })).toBe('/api/files/1/meta?where=%7B%22a%22%3A1%7D');
-  for (const id of ['..', '.', '', undefined])
-    expect((await thrown(page, 'meta', { id })).message).toContain('cannot be');
+  for (const id of ['..', '.', '', undefined]) expect(await refusal('meta', { id })).toContain('cannot be');
   expect(api.requests).toHaveLength(5);
 });
 
@@ -143,7 +93,7 @@ test('bodies go as JSON, forms, multipart, text and bytes', async ({ load, sent 
   expect((await sent('bytes', { body: 'AP8=' })).body).toBe('\x00\xff');
 
   const [, type, body] = await typed('parts', { ...input, photo: 'AP8=' });
-  const form = await new Response(Buffer.from(body, 'latin1'), { headers: { 'content-type': type } }).formData();
+  const form = await formOf({ body, headers: { 'content-type': type } });
   expect([form.get('id'), form.getAll('tags'), form.get('meta')]).toEqual(['a b', ['1', '2'], '{"k":true}']);
   expect([form.get('photo').type, ...new Uint8Array(await form.get('photo').arrayBuffer())]).toEqual([
     'image/png',
@@ -169,24 +119,22 @@ test('Swagger 2 collections, forms and base paths', async ({ load, sent, api }) 
   });
 });
 
-test("a localhost server becomes the page's origin, and the manual's options apply", async ({ load, page }) => {
+test("a localhost server becomes the page's origin, and the manual's options apply", async ({ load, call, page }) => {
   const site = await load(TRIPS, {});
   site.add('/api/trips', '{"content":[12345678901234567890]}', { 'content-type': 'application/json' });
-  expect(await page.evaluate(() => call('list-trips', {}))).toBe('{"content":[12345678901234567890]}');
+  expect((await call('list-trips')).text).toBe('{"status":200,"body":{"content":[12345678901234567890]}}');
 
   await page.evaluate(() => sessionStorage.setItem('token', 'mine'));
-  site.add('/configure.js', snippets('docs/generate.md', 'js')[0]);
+  site.add('/configure.js', snippets('docs/requests.md', 'js')[0]);
   await page.evaluate(() => import('/configure.js').then(() => {}));
-  const [request] = await Promise.all([
-    page.waitForRequest('**/api/trips'),
-    page.evaluate(() => call('list-trips', {})),
-  ]);
+  const [request] = await Promise.all([page.waitForRequest('**/api/trips'), call('list-trips')]);
   expect(request.headers().authorization).toBe('Bearer mine');
 });
 
 test("requests carry the page's cookies, fail with their status and can be aborted", async ({
   load,
   sent,
+  refusal,
   page,
   api,
 }) => {
@@ -198,9 +146,10 @@ test("requests carry the page's cookies, fail with their status and can be abort
   });
 
   api.answer = (response) => response.writeHead(404).end('No such trip');
-  expect(await thrown(page, 'get-trip', { id: 8 })).toEqual({
+  expect(JSON.parse(await refusal('get-trip', { id: 8 }))).toEqual({
     status: 404,
-    message: 'GET /trips/{id} failed with status 404: No such trip',
+    error: 'GET /trips/{id} failed with status 404.',
+    body: 'No such trip',
   });
 
   const waiting = new Promise((resolve) => {
@@ -214,10 +163,10 @@ test("requests carry the page's cookies, fail with their status and can be abort
   await Promise.all([new Promise((closed) => response.on('close', closed)), page.evaluate(() => controller.abort())]);
 });
 
-test('a destructive tool sends nothing until the person agrees', async ({ load, sent, page, api }) => {
+test('a destructive tool sends nothing until the person agrees', async ({ load, sent, refusal, page, api }) => {
   await load(TRIPS);
   page.once('dialog', (dialog) => dialog.dismiss());
-  expect((await thrown(page, 'cancel-trip', { id: 7, confirm: true })).message).toContain('did not confirm');
+  expect(await refusal('cancel-trip', { id: 7, confirm: true })).toContain('did not confirm');
   expect(api.requests).toEqual([]);
 
   const dialog = page.waitForEvent('dialog');
@@ -240,4 +189,279 @@ test("the document's text stays text", async ({ load, sent, page }) => {
     await page.evaluate(() => [tools.a.description, Object.keys(tools.a.inputSchema.properties), window.ran]),
   ).toEqual([text, ['__proto__', text], undefined]);
   expect((await sent('a', JSON.parse('{"__proto__": 1}'))).body).toBe('{"__proto__":1}');
+});
+
+test('a 64-bit integer arrives whole, or is refused', async ({ load, sent, refusal, takes, api }) => {
+  const [big, long] = ['812345678901234567', { type: 'integer', format: 'int64' }];
+  const node = {
+    properties: { id: long, code: { type: 'string' }, weight: { type: 'number' }, count: { type: 'integer' } },
+  };
+  Object.assign(node.properties, { children: { items: ref('Node') }, byName: { additionalProperties: long } });
+  const kind = (name, id) => ({ properties: { kind: { const: name }, id } });
+  const parameters = [
+    { name: 'id', in: 'path', schema: long },
+    { name: 'limit', in: 'query', schema: { ...long, maximum: 50 } },
+    { name: 'where', in: 'query', content: json({ items: long }) },
+  ];
+  await load(
+    openapi(
+      {
+        '/a/{id}': { get: { operationId: 'get', parameters } },
+        '/tree': posting('tree', json(ref('Node'))),
+        '/either': posting('either', json({ oneOf: [kind('n', long), kind('s', { type: 'string' })] })),
+      },
+      { components: { schemas: { Node: node } } },
+    ),
+  );
+  expect([await takes('get', { id: big }), await takes('get', { id: 7 })]).toEqual([true, true]);
+  expect([await takes('get', { id: 'x' }), await takes('get', { id: 7, limit: '7' })]).toEqual([false, false]);
+  expect(await refusal('get', { id: Number(big) })).toContain('"id" is too large');
+  expect(await refusal('tree', { children: [{ count: Number(big) }] })).toContain('"children/0/count" is too large');
+  expect(api.requests).toEqual([]);
+
+  expect((await sent('get', { id: big, where: [big] })).url).toBe(`/api/a/${big}?where=%5B${big}%5D`);
+  const tree = {
+    code: big,
+    weight: 1e21,
+    children: [{ children: [{ id: big, count: big }] }],
+    byName: { a: `-${big}` },
+  };
+  expect((await sent('tree', tree)).body).toBe(
+    `{"code":"${big}","weight":1e+21,"children":[{"children":[{"id":${big},"count":${big}}]}],"byName":{"a":-${big}}}`,
+  );
+  expect((await sent('either', { body: { kind: 'n', id: big } })).body).toBe(`{"kind":"n","id":${big}}`);
+  expect((await sent('either', { body: { kind: 's', id: big } })).body).toBe(`{"kind":"s","id":"${big}"}`);
+});
+
+test('a discriminator gives each kind its value and its fields', async ({ load, takes }) => {
+  const field = (name, type) => ({ properties: { [name]: { type } } });
+  const child = (parent, own) => ({ allOf: [ref(parent), own] });
+  const by = (mapping) => ({ ...field('type', 'string'), discriminator: { propertyName: 'type', mapping } });
+  const schemas = {
+    Pet: { ...by({ cat: '#/components/schemas/Cat', puss: 'Cat' }), required: ['type'] },
+    Cat: child('Pet', { properties: { lives: { type: 'integer' }, friend: ref('Pet') } }),
+    Dog: child('Pet', field('barks', 'boolean')),
+    Husky: child('Dog', field('pulls', 'boolean')),
+    NewPet: { allOf: [ref('Pet')] },
+    Card: field('number', 'string'),
+    Bank: field('iban', 'string'),
+    Shape: { ...by(), oneOf: [ref('Disc'), ref('Box')] },
+    Disc: child('Shape', field('radius', 'number')),
+    Box: child('Shape', field('side', 'number')),
+  };
+  const bodies = {
+    pet: ref('Pet'),
+    wrapped: ref('NewPet'),
+    cat: ref('Cat'),
+    shape: ref('Shape'),
+    method: { oneOf: [ref('Card'), ref('Bank')], discriminator: by({ card: 'Card' }).discriminator },
+    listed: { oneOf: [ref('Dog'), ref('Husky')] },
+  };
+  const paths = Object.entries(bodies).map(([name, body]) => [
+    `/${name}`,
+    posting(name, json({ properties: { it: body } })),
+  ]);
+  await load(openapi(Object.fromEntries(paths), { components: { schemas } }));
+  for (const [name, it, expected] of [
+    ['pet', { type: 'puss', lives: 9, friend: { type: 'Husky', barks: true, pulls: true } }, true],
+    ['pet', { type: 'cat', friend: { type: 'Husky', barks: 'no' } }, false],
+    ['pet', { type: 'Cat' }, false],
+    ['pet', { type: 'Pet' }, false],
+    ['wrapped', { type: 'Dog', barks: true }, true],
+    ['wrapped', { type: 'Dog', barks: 1 }, false],
+    ['cat', { type: 'cat', lives: 9 }, true],
+    ['cat', { type: 'Dog' }, false],
+    ['shape', { type: 'Disc', radius: 1 }, true],
+    ['shape', { type: 'Box', side: 'long' }, false],
+    ['shape', { radius: 1 }, false],
+    ['method', { type: 'card', number: '1' }, true],
+    ['method', { type: 'Bank', iban: '1' }, true],
+    ['method', { type: 'Card' }, false],
+    ['listed', { type: 'Husky', pulls: true }, true],
+  ]) {
+    expect(await takes(name, { it }), `${name} ${JSON.stringify(it)}`).toBe(expected);
+  }
+});
+
+test("a Swagger 2 parent sends its children's fields", async ({ load, sent, takes }) => {
+  const pet = { $ref: '#/definitions/Pet' };
+  const definitions = {
+    Pet: { discriminator: 'type', properties: { type: { type: 'string' } } },
+    Cat: { 'x-ms-discriminator-value': 'cat', allOf: [pet], properties: { lives: { type: 'integer' } } },
+  };
+  const post = { operationId: 'add', parameters: [{ name: 'pet', in: 'body', required: true, schema: pet }] };
+  await load({ swagger: '2.0', paths: { '/pets': { post } }, definitions });
+  expect((await sent('add', { body: { type: 'cat', lives: 9 } })).body).toBe('{"type":"cat","lives":9}');
+  const kinds = await Promise.all(['cat', 'Pet', 'Cat'].map((type) => takes('add', { body: { type } })));
+  expect(kinds).toEqual([true, true, false]);
+});
+
+test('a file has its bytes, its name and its type', async ({ load, sent, refusal, takes }) => {
+  const binary = { type: 'string', format: 'binary' };
+  const properties = {
+    scans: { type: 'array', items: {} },
+    file: {},
+    cover: { type: 'string' },
+    face: binary,
+    source: { anyOf: [binary, { type: 'string' }] },
+    encoded: { type: 'string', contentEncoding: 'base64', contentMediaType: 'image/png' },
+  };
+  const encoding = { cover: { contentType: 'image/png' }, face: { contentType: 'image/png, image/jpeg' } };
+  await load(
+    openapi({
+      '/parts': posting('parts', {
+        ...json({ properties }),
+        'multipart/form-data': { schema: { properties }, encoding },
+      }),
+      '/image': posting('image', { 'image/*': { schema: { type: 'string' } } }),
+      '/latin': posting('latin', { 'text/plain; charset=iso-8859-1': {} }),
+    }),
+  );
+  const [base64, filename] = ['AP8=', 'é "1".jpg'];
+  const input = {
+    scans: [base64, { base64, filename }],
+    file: base64,
+    cover: base64,
+    face: { base64, filename, contentType: 'image/jpeg' },
+    source: 'a-url',
+    encoded: base64,
+  };
+  expect([await takes('parts', input), await takes('parts', { face: base64 })]).toEqual([true, false]);
+  const shown = async ([name, part]) =>
+    [
+      name,
+      ...(part.name ? [part.name, part.type, Buffer.from(await part.arrayBuffer()).toString('hex')] : [part]),
+    ].join();
+  expect(await Promise.all([...(await formOf(await sent('parts', input)))].map(shown))).toEqual([
+    'scans,scans,application/octet-stream,00ff',
+    `scans,${filename},application/octet-stream,00ff`,
+    'file,file,application/octet-stream,00ff',
+    'cover,cover.png,image/png,00ff',
+    `face,${filename},image/jpeg,00ff`,
+    'source,a-url',
+    'encoded,AP8=',
+  ]);
+  expect((await formOf(await sent('parts', { source: { base64, filename } }))).get('source').size).toBe(2);
+  expect(await refusal('parts', { file: 'no base64!' })).toContain('as base64');
+  expect(await sent('image', { body: { base64, contentType: 'image/gif' } })).toMatchObject({
+    headers: { 'content-type': 'image/gif' },
+    body: '\x00\xff',
+  });
+  expect((await sent('latin', { body: 'é' })).headers['content-type']).toBe('text/plain; charset=utf-8');
+});
+
+test('a YAML text that looks like a number keeps its spelling', async ({ load, page, api }) => {
+  const { report } = await load(
+    `openapi: 3.0.3
+info: {title: Zürich}
+servers:
+  - url: https://api.test/v{version}
+    variables: {version: {default: 1.10}}
+x-versions: &versions [1.1, 1.10, 2.50]
+paths:
+  /a:
+    get:
+      operationId: a
+      parameters:
+        - {name: text, in: query, schema: {type: string, enum: [1.10, 2.50, 1e3, 0x1F, True, +1], default: 1.10}}
+        - {name: alias, in: query, schema: {type: string, enum: *versions}}
+        - {name: number, in: query, schema: {type: number, enum: [1.10], default: 2.50}}
+        - {name: inherited, in: query, schema: {allOf: [{type: string}], enum: [1.10]}}
+        - {name: counted, in: query, schema: {allOf: [{type: number}], enum: [1.10]}}
+        - {name: nested, in: query, schema: {properties: {default: {type: string, example: 1.10}}}}
+`,
+    {},
+  );
+  expect(report.baseUrl).toBe('https://api.test/v1.10');
+  expect(await page.evaluate(() => tools.a.inputSchema.properties)).toMatchObject({
+    text: { enum: ['1.10', '2.50', '1e3', '0x1F', 'True', '+1'], default: '1.10' },
+    alias: { enum: ['1.1', '1.10', '2.50'] },
+    number: { enum: [1.1], default: 2.5 },
+    inherited: { enum: ['1.10'] },
+    counted: { enum: [1.1] },
+    nested: { properties: { default: { examples: ['1.10'] } } },
+  });
+  expect(api.requests).toEqual([]);
+});
+
+test('OpenAPI 3.2, and references by anchor and id', async ({ load, sent, takes, page }) => {
+  const filter = { $ref: '#/components/mediaTypes/Filter' };
+  const content = { 'application/json': filter };
+  const whole = { name: 'all', in: 'querystring', content: { 'application/x-www-form-urlencoded': filter } };
+  const components = {
+    mediaTypes: { Filter: { schema: { properties: { size: { $ref: '#size' }, tag: { $ref: 'urn:tag' } } } } },
+    schemas: { Size: { $anchor: 'size', type: 'integer' }, Tag: { $id: 'urn:tag', type: 'string' } },
+  };
+  const item = {
+    query: posting('find', content, { responses: { 200: { content } } }).post,
+    get: { operationId: 'list', parameters: [whole] },
+    additionalOperations: { COPY: { operationId: 'copy', parameters: [{ name: 'q', in: 'query', content }] } },
+  };
+  await load(openapi({ '/a': item }, { openapi: '3.2.0', components }));
+  expect(await sent('find', { size: 1 })).toMatchObject({ method: 'QUERY', body: '{"size":1}' });
+  expect((await sent('list', { all: { size: 1, tag: 'a b' } })).url).toBe('/api/a?size=1&tag=a%20b');
+  expect((await sent('copy', {})).method).toBe('COPY');
+  expect([await takes('find', { tag: 1 }), await takes('copy', { q: { size: 'x' } })]).toEqual([false, false]);
+  expect(await page.evaluate(() => tools.find.outputSchema.properties.body.properties.size.type)).toBe('integer');
+});
+
+test("paths in a router's spelling, lists in a deepObject, and required params", async ({ load, sent, refusal }) => {
+  const param = (name, place, rest) => ({ name, in: place, schema: {}, ...rest });
+  const get = (operationId, ...parameters) => ({ get: { operationId, parameters } });
+  await load(
+    openapi({
+      '/colon/:id': get('colon', param('id', 'path')),
+      '/typed/{id:int}': get('typed', param('id', 'path')),
+      '/files/{path+}': get('files', param('path', 'path')),
+      '/find?kind=a&q={q}': get('find', param('q', 'query', { required: true })),
+      '/deep': get(
+        'deep',
+        param('a', 'query', { style: 'deepObject', schema: { type: 'array' } }),
+        param('b', 'query', { style: 'deepObject' }),
+      ),
+    }),
+  );
+  const url = async (name, input) => decodeURI((await sent(name, input)).url);
+  expect([await url('colon', { id: 1 }), await url('typed', { id: 1 })]).toEqual(['/api/colon/1', '/api/typed/1']);
+  expect(await url('files', { path: 'a/b?c' })).toBe('/api/files/a/b%3Fc');
+  expect(await refusal('files', { path: 'a/%2E%2e/b' })).toContain('cannot be');
+  expect(await url('find', { q: 'x' })).toBe('/api/find?kind=a&q=x');
+  expect(await refusal('find', { q: null })).toContain('"q" is required');
+  expect(await url('deep', { a: ['x'], b: { c: ['y', 'z'] } })).toBe('/api/deep?a[0]=x&b[c][0]=y&b[c][1]=z');
+});
+
+test("an operation's own server gets its request", async ({ load, call, page }) => {
+  const servers = (url) => ({ servers: [{ url }] });
+  const paths = {
+    '/a': { get: { operationId: 'a' } },
+    '/b': { ...servers('https://files.test'), get: { operationId: 'b' } },
+    '/c': { get: { operationId: 'c', ...servers('/v2') } },
+  };
+  await load(openapi(paths, servers('https://api.test/v1')), {});
+  await page.evaluate(() => configure({ fetch: async (url) => new Response(url) }));
+  const urls = await Promise.all(['a', 'b', 'c'].map(async (name) => JSON.parse((await call(name)).text).body));
+  expect(urls).toEqual(['https://api.test/v1/a', 'https://files.test/b', 'https://api.test/v2/c']);
+});
+
+test('what cannot be sent as documented is left out, with its cause', ({ repo }) => {
+  const get = (param, rest) => ({
+    get: { parameters: param ? [{ name: 'p', required: true, ...param }] : [], ...rest },
+  });
+  const object = { properties: { a: {} } };
+  const parts = (encoding) =>
+    posting('p', { 'multipart/form-data': { schema: { properties: { p: object } }, encoding } });
+  const cases = [
+    ['/date', get({ name: 'Date', in: 'header' }), 'a page cannot set'],
+    ['/xml', get({ in: 'query', content: { 'application/xml': { schema: object } } }), 'structured application/xml'],
+    ['/whole', get({ in: 'querystring', content: json(object) }), 'whole query'],
+    ['/server', get(undefined, { servers: [{ url: 'https://{region}.test' }] }), 'without a default'],
+    ['/template{?a,b}', get(), 'more than a name'],
+    ['/part', parts({ p: { contentType: 'application/xml' } }), 'structured application/xml'],
+    ['/header', parts({ p: { headers: { 'X-Sum': { required: true } } } }), '"X-Sum"'],
+    ['/media', posting('m', { 'application/json': { $ref: '#/components/mediaTypes/Gone' } }), 'Gone'],
+  ];
+  repo.write({ 'openapi.json': openapi(Object.fromEntries(cases)) });
+  const { tools, skipped } = repo.generate('--dry-run');
+  expect(tools).toEqual([]);
+  expect(skipped.map(({ reason }) => reason)).toEqual(cases.map(([, , cause]) => expect.stringContaining(cause)));
 });

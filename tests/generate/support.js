@@ -86,8 +86,9 @@ export const test = base.extend({
       const { method, url, headers } = request;
       response.setHeader('access-control-allow-origin', headers.origin ?? '*');
       response.setHeader('access-control-allow-credentials', 'true');
-      response.setHeader('access-control-allow-methods', 'PUT, DELETE, PATCH');
+      response.setHeader('access-control-allow-methods', headers['access-control-request-method'] ?? '');
       response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '');
+      response.setHeader('access-control-expose-headers', 'location, link, retry-after, x-total-count, x-api-key');
       if (method === 'OPTIONS') return response.end();
       api.requests.push({ method, url, headers, body: (await buffer(request)).toString('latin1') });
       api.answer(response);

@@ -50,11 +50,17 @@ impl Report<'_> {
         let Tally { errors, warnings } = Tally::of(&self.plan.findings);
         let Destination { out, target, .. } = self.destination;
         let mount: Vec<_> = mount::steps(self.destination).into_iter().flat_map(|step| step.lines).collect();
+        let credentials = self.plan.credentials().into_iter().map(|(credential, tools)| {
+            let mut row = json!(credential);
+            row["tools"] = tools.iter().map(|tool| tool.name.as_str()).collect();
+            row
+        });
         json!({
             "spec": self.project.shown(&self.document.path), "out": self.project.shown(out),
             "framework": target.framework, "language": target.language, "baseUrl": self.plan.base_url,
             "written": self.outcome == Outcome::Written,
             "tools": self.plan.tools.iter().map(tool).collect::<Value>(),
+            "credentials": credentials.collect::<Value>(),
             "renames": self.plan.renames, "skipped": self.api.skipped, "excluded": self.plan.excluded,
             "notes": self.notes().collect::<Value>(), "lost": self.plan.lost, "unmet": self.unmet,
             "errors": errors, "warnings": warnings, "findings": self.plan.findings,
@@ -72,6 +78,7 @@ impl Report<'_> {
         [
             self.choices(),
             self.tools(verbose),
+            self.credentials(),
             section("Renamed", renames),
             section("Skipped", skipped),
             section("Excluded by safety.exclude", excluded.iter().map(|route| (*route).to_owned())),
@@ -83,6 +90,14 @@ impl Report<'_> {
             self.ending(),
         ]
         .concat()
+    }
+
+    fn credentials(&self) -> String {
+        let lines = self.plan.credentials().into_iter().map(|(credential, tools)| {
+            let enabled = tools.iter().filter(|tool| tool.is_enabled()).count();
+            format!("{}  ({credential}): {}, {enabled} enabled", credential.scheme, count(tools.len(), "tool"))
+        });
+        section("Credentials, which the page sets with configure({ auth: { NAME: value } })", lines)
     }
 
     fn notes(&self) -> impl Iterator<Item = String> {

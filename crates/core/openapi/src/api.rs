@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::document::{Document, members, text};
-use crate::operation::{Source, servers};
-use crate::response::Scanner;
+use crate::document::{Document, Files, members, text};
+use crate::operation::{Shared, Source, servers};
 use crate::{DocumentError, MAX_BYTES, Operation};
 
-pub(crate) const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
+pub(crate) const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
 /// The operations of an OpenAPI document.
 #[derive(Debug)]
@@ -33,15 +32,17 @@ pub struct Skipped {
 impl Api {
     /// Reads an OpenAPI 3 or Swagger 2 document, in JSON or YAML.
     pub fn open(path: &Path) -> Result<Self, DocumentError> {
-        let document = Document::open(path)?;
+        let files = Files::open(path)?;
+        let document = Document::new(&files);
         let root = document.root();
         let (mut operations, mut skipped) = (Vec::new(), Vec::new());
         let mut skip =
             |route: String, reason: &dyn ToString| skipped.push(Skipped { route, reason: reason.to_string() });
-        let mut scanner = Scanner::new(&document);
-        let mut bytes = 0;
+        let mut shared = Shared::new(&document);
 
-        for (route, written) in members(&root["paths"]).filter(|(route, _)| !route.starts_with("x-")) {
+        // Azure lists here the paths that differ only in their query.
+        let paths = members(&root["paths"]).chain(members(&root["x-ms-paths"]));
+        for (route, written) in paths.filter(|(route, _)| !route.starts_with("x-")) {
             let item = match document.follow(written) {
                 Ok(item) => item,
                 Err(obstacle) => {
@@ -51,21 +52,23 @@ impl Api {
             };
             // A path may add operations beside its reference.
             let beside = members(written).filter(|(key, _)| item.get(key).is_none());
-            for (key, operation) in members(item).chain(beside).filter(|(key, _)| !is_path_field(key)) {
+            let fixed = members(item).chain(beside).filter(|(key, _)| !is_path_field(key));
+            let additional = members(&item["additionalOperations"]).map(|member| (member, true));
+            for ((key, operation), is_additional) in fixed.map(|member| (member, false)).chain(additional) {
                 let label = || format!("{} {route}", key.to_ascii_uppercase());
-                let Some(method) = METHODS.into_iter().find(|method| method.eq_ignore_ascii_case(key)) else {
+                let method = key.to_ascii_lowercase();
+                if !is_additional && !METHODS.contains(&method.as_str()) {
                     skip(label(), &"its method is not supported");
                     continue;
-                };
+                }
                 let read = document.follow(operation).and_then(|operation| {
-                    let source = Source { document: &document, path: route, method, item, operation };
-                    Operation::read(&source, &mut scanner, &mut bytes)
+                    Operation::read(&Source { document: &document, path: route, method, item, operation }, &mut shared)
                 });
                 match read {
                     Ok(operation) => operations.push(operation),
                     Err(obstacle) => skip(label(), &obstacle),
                 }
-                if bytes as u64 > MAX_BYTES {
+                if shared.bytes as u64 > MAX_BYTES {
                     return Err(DocumentError::ExpandsTooFar(path.to_owned()));
                 }
             }
@@ -83,11 +86,12 @@ impl Api {
             },
             operations,
             skipped,
-            files: document.paths.iter().cloned().collect(),
+            files: files.paths.iter().cloned().collect(),
         })
     }
 }
 
 fn is_path_field(key: &str) -> bool {
-    key.starts_with("x-") || ["$ref", "summary", "description", "servers", "parameters"].contains(&key)
+    key.starts_with("x-")
+        || ["$ref", "summary", "description", "servers", "parameters", "additionalOperations"].contains(&key)
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexMap;
 use machvive_audit::{Finding, RulesOff, Severity, audit_tools};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{Identity, identify};
 use crate::ledger::{Given, State, shape};
 use crate::operation::servers;
-use crate::{Api, Override, Rename, Risk, Settings, Tool, exclude, risk};
+use crate::{Api, Credential, Override, Rename, Risk, Settings, Tool, exclude, risk};
 
 /// A tool that was enabled, and whose operation the document still lists but can no longer express.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,10 +66,23 @@ impl<'a> Plan<'a> {
         self.tools.iter().filter(|tool| tool.is_enabled())
     }
 
+    /// The keys and tokens that the page must configure, each with the tools that take it.
+    pub fn credentials(&self) -> IndexMap<&Credential, Vec<&Tool<'a>>> {
+        let mut credentials = IndexMap::<_, Vec<_>>::new();
+        for tool in &self.tools {
+            for credential in tool.operation.route.auth.iter().filter(|credential| credential.location != "cookie") {
+                credentials.entry(credential).or_default().push(tool);
+            }
+        }
+        credentials
+    }
+
     /// Audits these tools as one page's. A finding's `index` counts among them.
     pub fn audit<'t>(&self, tools: impl IntoIterator<Item = &'t Tool<'t>>) -> Vec<Finding> {
         let tools: Vec<_> = tools.into_iter().collect();
-        let descriptors: Vec<_> = tools.iter().map(|tool| tool.descriptor()).collect();
+        // An output schema is our own outline: it is valid, and has none of the document's prose.
+        let descriptor = |tool: &&Tool| tool.descriptor_with(tool.operation.input_schema.clone(), None);
+        let descriptors: Vec<_> = tools.iter().map(descriptor).collect();
         let mut findings = audit_tools(&descriptors, &self.off);
         findings.retain(|finding| !finding.index.is_some_and(|index| tools[index].is_risk_guess(finding)));
         for (index, tool) in tools.iter().enumerate() {

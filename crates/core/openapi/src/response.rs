@@ -44,21 +44,19 @@ struct Surface<'a> {
 
 /// Scans responses, and each shared schema only once.
 pub(crate) struct Scanner<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
     surfaces: HashMap<*const Value, Rc<Surface<'a>>>,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(document: &'a Document) -> Self {
+    pub fn new(document: &'a Document<'a>) -> Self {
         Self { document, surfaces: HashMap::new() }
     }
 
     pub fn exposure(&mut self, source: &Source<'a>) -> Exposure {
         let bodies = source.successes().flat_map(|response| {
-            members(&response["content"])
-                .map(|(_, media)| media)
-                .chain([response])
-                .filter_map(|body| body.get("schema"))
+            let media = members(&response["content"]).filter_map(|(_, media)| source.document.follow(media).ok());
+            media.chain([response]).filter_map(|body| body.get("schema").or(body.get("itemSchema")))
         });
         /// A schema is reached from an index into `trail`, by an index into that one's references.
         type ReachedBy = Option<(usize, usize)>;
@@ -95,12 +93,12 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn scan<'a>(document: &'a Document, schema: &'a Value, path: &mut String, surface: &mut Surface<'a>) {
+fn scan<'a>(document: &'a Document<'a>, schema: &'a Value, path: &mut String, surface: &mut Surface<'a>) {
     let length = path.len();
     for (keyword, value) in members(schema) {
         match keyword.as_str() {
             "$ref" => {
-                let target = value.as_str().and_then(|reference| document.target(reference).ok());
+                let target = document.target(value).ok().flatten();
                 surface.references.extend(target.map(|target| (path.clone(), target)));
             }
             "allOf" | "anyOf" | "oneOf" => items(value).iter().for_each(|part| scan(document, part, path, surface)),

@@ -63,13 +63,20 @@ impl Tool<'_> {
 
     /// What `defineTool` gets, but for `execute`.
     pub fn descriptor(&self) -> Value {
-        let Operation { title, input_schema, .. } = self.operation;
+        self.descriptor_with(self.operation.input_schema.clone(), self.operation.output_schema.clone())
+    }
+
+    /// The descriptor with these in place of its schemas, which are large to copy.
+    pub(crate) fn descriptor_with(&self, input_schema: Value, output_schema: Option<Value>) -> Value {
         let mut descriptor = json!({ "stableKey": self.stable_key, "name": self.name });
-        if let Some(title) = title {
+        if let Some(title) = &self.operation.title {
             descriptor["title"] = title.as_str().into();
         }
         descriptor["description"] = self.description().into();
-        descriptor["inputSchema"] = input_schema.clone();
+        descriptor["inputSchema"] = input_schema;
+        if let Some(output_schema) = output_schema {
+            descriptor["outputSchema"] = output_schema;
+        }
         // An API's answers hold what its users wrote.
         descriptor["annotations"] = json!({ "readOnlyHint": self.risk() == Risk::Read, "untrustedContentHint": true });
         if self.risk() == Risk::Destructive {

@@ -41,11 +41,16 @@ impl<'a> References<'a> {
 
     /// The target's pointer and the target, for a `$ref` in the subschema at the pointer `from`.
     pub fn resolve(&self, from: &str, reference: &str) -> Option<(String, &'a Value)> {
-        let names = self.names.get_or_init(|| Names::of(self.root));
         let (resource, fragment) = reference.split_once('#').unwrap_or((reference, ""));
         let fragment = percent_decode_str(fragment).decode_utf8().ok()?;
+        let is_pointer = fragment.is_empty() || fragment.starts_with('/');
+        // Nearly every reference is of this kind, which needs no search for names.
+        if is_pointer && from.is_empty() && resource.is_empty() {
+            return self.root.pointer(&fragment).map(|schema| (fragment.into_owned(), schema));
+        }
+        let names = self.names.get_or_init(|| Names::of(self.root));
         let find_in = |uri: &str| {
-            let target = if fragment.is_empty() || fragment.starts_with('/') {
+            let target = if is_pointer {
                 [names.pointers.get(uri)?.as_str(), &fragment].concat()
             } else {
                 names.pointers.get(&format!("{uri}#{fragment}"))?.clone()

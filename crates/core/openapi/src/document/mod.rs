@@ -1,22 +1,24 @@
-//! An OpenAPI document, with the local files that it refers to.
+//! An OpenAPI document, with each of its references resolved.
 
+mod files;
 mod parse;
+mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::ptr;
 
-use indexmap::IndexSet;
-use percent_encoding::percent_decode_str;
+use machvive_schema::References;
 use serde_json::Value;
 
 use crate::Obstacle;
 use crate::naming::slug;
-use parse::parse;
+pub(crate) use files::Files;
+use files::{Found, Place, walk};
 
 /// The most that a document and its files may hold together.
 pub const MAX_BYTES: u64 = 128 << 20;
 const MAX_CHAIN: usize = 64;
-/// Starts a reference that has been rewritten as `\0FILE#POINTER`, FILE being an index into `files`.
-const LINKED: char = '\0';
 
 /// Why a document gives no tools at all.
 #[derive(Debug, thiserror::Error)]
@@ -31,137 +33,97 @@ pub enum DocumentError {
     ExpandsTooFar(PathBuf),
 }
 
-pub(crate) struct Document {
-    pub paths: IndexSet<PathBuf>,
-    /// The first is the document itself. A file that cannot be read troubles only the operations that need it.
-    files: Vec<Result<Value, Obstacle>>,
+pub(crate) struct Document<'a> {
+    root: &'a Value,
+    /// What each reference leads to, by the address of its text.
+    targets: HashMap<*const Value, Result<&'a Value, Obstacle>>,
+    /// Each file's name without its extension, by the address of its value.
+    file_names: HashMap<*const Value, &'a str>,
+    /// The schemas that have a `discriminator`.
+    pub discriminated: Vec<&'a Value>,
 }
 
-impl Document {
-    pub fn open(path: &Path) -> Result<Self, DocumentError> {
-        let mut allowance = MAX_BYTES;
-        let mut root = parse(path, &mut allowance)?;
-        check_version(&root).map_err(|reason| DocumentError::NotOpenApi { path: path.to_owned(), reason })?;
-
-        let mut paths = IndexSet::from([real(path)]);
-        link(&mut root, 0, &mut paths);
-        let mut files = vec![Ok(root)];
-        while let Some(path) = paths.get_index(files.len()) {
-            files.push(match parse(path, &mut allowance) {
-                Ok(mut file) => {
-                    link(&mut file, files.len(), &mut paths);
-                    Ok(file)
+impl<'a> Document<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        let resolvers: Vec<_> = files.values.iter().map(|file| file.as_ref().map(References::new)).collect();
+        let resolve = |file: usize, from: &str, reference: &str| {
+            let in_file = |file: usize, from: &str, reference: &str| {
+                let target = resolvers[file].as_ref().map_err(|&obstacle| obstacle.clone())?.resolve(from, reference);
+                target.map(|(_, target)| target).ok_or_else(|| {
+                    let name = files.paths[file].file_name().unwrap_or_default().display();
+                    Obstacle(format!("it refers to {reference}, which {name} does not have"))
+                })
+            };
+            let (address, fragment) = reference.split_at(reference.find('#').unwrap_or(reference.len()));
+            in_file(file, from, reference).or_else(|missing| match files.links[file].get(address) {
+                Some(&other) => in_file(other, "", fragment),
+                None if address.is_empty() => Err(missing),
+                None => Err(Obstacle(format!("it refers to {reference}, and only local JSON and YAML files are read"))),
+            })
+        };
+        let root = files.values[0].as_ref().unwrap_or(&Value::Null);
+        let (mut targets, mut discriminated) = (HashMap::new(), Vec::new());
+        for (file, value) in files.values.iter().enumerate() {
+            walk(value.as_ref().unwrap_or(&Value::Null), &mut Place::default(), &mut |place, found| match found {
+                Found::Reference(reference) => {
+                    let target = resolve(file, &place.resource, reference.as_str().unwrap_or_default());
+                    targets.insert(ptr::from_ref(reference), target);
                 }
-                Err(error @ DocumentError::TooLarge(_)) => return Err(error),
-                Err(error) => Err(Obstacle(error.to_string())),
+                Found::Discriminated(schema) => discriminated.push(schema),
             });
         }
-        Ok(Self { paths, files })
+        let named = files.values.iter().zip(&files.paths);
+        let named =
+            named.filter_map(|(value, path)| Some((ptr::from_ref(value.as_ref().ok()?), path.file_stem()?.to_str()?)));
+        Self { root, targets, file_names: named.collect(), discriminated }
     }
 
-    pub fn root(&self) -> &Value {
-        self.files[0].as_ref().unwrap_or(&Value::Null)
+    pub fn root(&self) -> &'a Value {
+        self.root
     }
 
     pub fn is_swagger(&self) -> bool {
-        self.root().get("openapi").is_none()
+        self.root.get("openapi").is_none()
     }
 
-    /// What a `$ref` points at.
-    pub fn target(&self, reference: &str) -> Result<&Value, Obstacle> {
-        let (file, pointer) = self.split(reference).ok_or_else(|| {
-            Obstacle(format!("it refers to {reference}, and only local JSON and YAML files are read"))
-        })?;
-        let target =
-            self.files[file].as_ref().map_err(Clone::clone)?.pointer(&percent_decode_str(pointer).decode_utf8_lossy());
-        target.ok_or_else(|| {
-            let file = self.paths[file].file_name().unwrap_or_default().display();
-            Obstacle(format!("it refers to #{pointer}, which {file} does not have"))
-        })
+    /// Whether its schemas are JSON Schema's own, as they are from OpenAPI 3.1 on.
+    pub fn has_json_schemas(&self) -> bool {
+        self.root["openapi"].as_str().is_some_and(|version| !version.trim().starts_with("3.0"))
     }
 
-    /// What the document calls a reference's target: `Pet`, for `#/components/schemas/Pet` or `Pet.yaml`.
-    pub fn name_of(&self, reference: &str) -> String {
-        match self.split(reference) {
-            Some((file, "")) => self.paths[file].file_stem().unwrap_or_default().display().to_string(),
-            _ => reference.rsplit('/').next().unwrap_or_default().to_owned(),
-        }
+    /// What the document's own text of a reference points at. `None` for any other value.
+    pub fn target(&self, reference: &Value) -> Result<Option<&'a Value>, Obstacle> {
+        if reference.is_string() { self.targets.get(&ptr::from_ref(reference)).cloned().transpose() } else { Ok(None) }
     }
 
     /// The value itself, or the end of its chain of references.
-    pub fn follow<'a>(&'a self, mut value: &'a Value) -> Result<&'a Value, Obstacle> {
+    pub fn follow<'v>(&self, mut value: &'v Value) -> Result<&'v Value, Obstacle>
+    where
+        'a: 'v,
+    {
         for _ in 0..MAX_CHAIN {
-            match value["$ref"].as_str() {
-                Some(reference) => value = self.target(reference)?,
+            match self.target(&value["$ref"])? {
+                Some(target) => value = target,
                 None => return Ok(value),
             }
         }
         Err(Obstacle("its references point only at one another".into()))
     }
 
-    fn split<'a>(&self, reference: &'a str) -> Option<(usize, &'a str)> {
-        let (file, pointer) = reference.split_once('#')?;
-        let file = if file.is_empty() { 0 } else { file.strip_prefix(LINKED)?.parse().ok()? };
-        (file < self.files.len()).then_some((file, pointer))
+    /// What the document calls a reference's target: `Pet`, for `#/components/schemas/Pet` or `Pet.yaml`.
+    pub fn name_of<'v>(&self, reference: &'v Value) -> &'v str
+    where
+        'a: 'v,
+    {
+        let file = self.target(reference).ok().flatten().and_then(|target| self.file_names.get(&ptr::from_ref(target)));
+        file.copied().or_else(|| reference.as_str()?.rsplit(['/', '#']).next()).unwrap_or_default()
     }
 }
 
-fn check_version(root: &Value) -> Result<(), String> {
-    // YAML reads an unquoted `2.0` as a number.
-    let version = |key| root.get(key).map(|version| version.as_str().map_or_else(|| version.to_string(), Into::into));
-    let (expected, version) = match (version("openapi"), version("swagger")) {
-        (Some(version), _) => ("3", version),
-        (None, Some(version)) => ("2", version),
-        (None, None) => return Err("it has no \"openapi\" or \"swagger\" field".into()),
-    };
-    if version.trim().split('.').next() != Some(expected) {
-        return Err(format!("its version is {version}"));
-    }
-    match &root["paths"] {
-        Value::Object(_) => Ok(()),
-        Value::Null if root.get("webhooks").or(root.get("components")).is_some() => Ok(()),
-        _ => Err("it has no \"paths\" object".into()),
-    }
-}
-
-/// One name for a file, however it was reached.
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-/// Makes the references in a file independent of where they stand, and adds the files that they name to `paths`.
-fn link(value: &mut Value, file: usize, paths: &mut IndexSet<PathBuf>) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| link(item, file, paths)),
-        Value::Object(members) => {
-            for (key, member) in members {
-                match member {
-                    Value::String(reference) if key == "$ref" => link_reference(reference, file, paths),
-                    _ => link(member, file, paths),
-                }
-            }
-        }
-        _ => {}
-    }
-}
-
-fn link_reference(reference: &mut String, file: usize, paths: &mut IndexSet<PathBuf>) {
-    let (address, pointer) = reference.split_once('#').unwrap_or((reference, ""));
-    let target = match address {
-        "" if file == 0 => return,
-        "" => file,
-        _ => {
-            let address = percent_decode_str(address).decode_utf8_lossy().replace('\\', "/");
-            let extension = address.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-            // A network share, `//host/file`, is as remote as a URL.
-            if address.contains(':') || address.starts_with("//") || !["json", "yaml", "yml"].contains(&&*extension) {
-                return;
-            }
-            let path = real(&paths[file].with_file_name(address));
-            paths.insert_full(path).0
-        }
-    };
-    *reference = format!("{LINKED}{target}#{pointer}");
+/// Whether a schema's `type` is or lists this one.
+pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
+    let types = &schema["type"];
+    items(types).iter().chain([types]).filter_map(Value::as_str).any(|one| one.eq_ignore_ascii_case(name))
 }
 
 /// A yes-or-no field, also as YAML 1.1 and hand-written JSON spell it.

@@ -4,13 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
-use serde_saphyr::options::NonFiniteFloatPolicy;
 
-use super::{DocumentError, MAX_BYTES};
-
-const MAX_DEPTH: usize = 128;
-/// How many values YAML aliases may repeat in all.
-const MAX_REPEATED: usize = 1_000_000;
+use super::{DocumentError, yaml};
 
 /// Reads a file, and takes its size off `allowance`.
 pub(super) fn parse(path: &Path, allowance: &mut u64) -> Result<Value, DocumentError> {
@@ -28,32 +23,6 @@ pub(super) fn parse(path: &Path, allowance: &mut u64) -> Result<Value, DocumentE
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         serde_json::from_str(&text).map_err(|error| unreadable(format!("it is not valid JSON: {error}")))
     } else {
-        yaml(&text).map_err(|error| unreadable(format!("it is not valid YAML within the limits: {error}")))
+        yaml::parse(&text).map_err(|error| unreadable(format!("it is not valid YAML within the limits: {error}")))
     }
-}
-
-fn yaml(text: &str) -> Result<Value, serde_saphyr::Error> {
-    // Only aliases can make a document larger than its text, so the budgets grow with the text.
-    let values = text.len() + MAX_REPEATED;
-    let options = serde_saphyr::options! {
-        budget: serde_saphyr::budget! {
-            max_events: 2 * values,
-            max_nodes: values,
-            max_aliases: values,
-            max_anchors: values,
-            max_merge_keys: values,
-            max_recorded_anchor_events: values,
-            max_total_scalar_bytes: text.len() + MAX_BYTES as usize / 2,
-            max_depth: MAX_DEPTH,
-            enforce_alias_anchor_ratio: false,
-        },
-        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: MAX_REPEATED },
-        // OpenAPI asks for YAML 1.2, where `no` and `1_000` are text.
-        strict_booleans: true,
-        allow_numeric_underscores: false,
-        leading_zero_numbers_as_strings: true,
-        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-        with_snippet: false,
-    };
-    serde_saphyr::from_str_with_options(text, options)
 }

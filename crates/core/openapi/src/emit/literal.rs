@@ -6,11 +6,18 @@ use serde_json::Value;
 
 const WIDTH: usize = 100;
 
-/// A literal for a place that is indented by `depth` steps.
-pub(super) fn literal(value: &Value, depth: usize) -> String {
+pub(super) fn literal(value: &Value) -> String {
     let mut source = String::new();
-    write_value(&mut source, value, depth);
+    write_value(&mut source, value, 0);
     source
+}
+
+/// Adds the lines for one member of an outermost object.
+pub(super) fn write_member(source: &mut String, key: &str, value: &Value) {
+    source.push_str("  ");
+    write_key(source, key);
+    write_value(source, value, 1);
+    source.push_str(",\n");
 }
 
 /// A string literal that is safe in a module, in a `<script>` and before a reviewer's eyes.
@@ -21,14 +28,14 @@ pub(super) fn string(text: &str) -> String {
 }
 
 fn write_value(source: &mut String, value: &Value, depth: usize) {
-    let column = source.len() - source.rfind('\n').map_or(0, |at| at + 1);
-    let on_one_line = room_after(value, WIDTH.saturating_sub(column + 1)).is_some();
     let (brackets, entries): (_, Vec<_>) = match value {
         Value::String(text) => return write_string(source, text),
         Value::Array(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
         Value::Object(members) => (['{', '}'], members.iter().map(|(key, value)| (Some(key), value)).collect()),
-        scalar => return source.push_str(&scalar.to_string()),
+        scalar => return write!(source, "{scalar}").unwrap_or_default(),
     };
+    let column = source.len() - source.rfind('\n').map_or(0, |at| at + 1);
+    let on_one_line = room_after(value, WIDTH.saturating_sub(column + 1)).is_some();
     let space = |source: &mut String, depth: usize, is_edge: bool| match on_one_line {
         true if is_edge && value.is_array() => {}
         true => source.push(' '),
@@ -77,6 +84,9 @@ fn write_key(source: &mut String, key: &str) {
 
 fn write_string(source: &mut String, text: &str) {
     source.push('"');
+    let plain = text.bytes().take_while(|byte| matches!(byte, b' '..=b'~') && !b"\"\\<".contains(byte)).count();
+    let (plain, text) = text.split_at(plain);
+    source.push_str(plain);
     for (at, character) in text.char_indices() {
         match character {
             '"' | '\\' => source.extend(['\\', character]),

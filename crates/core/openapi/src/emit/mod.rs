@@ -9,15 +9,15 @@ use machvive_audit::among;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Plan, Tool};
-use literal::{literal, string};
+use crate::{Plan, Tool, document};
+use literal::{literal, string, write_member};
 
 pub(crate) const TOOLS_FOLDER: &str = "tools";
 /// JavaScript's own words, and the names that our modules use.
 const RESERVED: &str = "arguments await break case catch class const continue debugger default delete do else enum eval
     export extends false finally for function if implements import in instanceof interface let new null package private
     protected public return static super switch this throw true try typeof undefined var void while with yield
-    defineTool request route tools exports require module";
+    defineTool inputSchema request route tools exports require module";
 /// Windows has devices of these names in every folder.
 const DEVICES: &str = "con prn aux nul com1 com2 com3 com4 lpt1 lpt2 lpt3";
 
@@ -104,11 +104,30 @@ pub fn files(plan: &Plan, target: Target) -> Vec<File> {
 
 /// The module through which every tool sends its request.
 pub fn request_module(base_url: &str, language: Language) -> String {
-    fill(include_str!("templates/request.tmpl"), language, &[("BASE_URL", &string(base_url))])
+    let template = concat!(
+        include_str!("templates/request/types.tmpl"),
+        "\n",
+        include_str!("templates/request/send.tmpl"),
+        "\n",
+        include_str!("templates/request/input.tmpl"),
+        "\n",
+        include_str!("templates/request/params.tmpl"),
+        "\n",
+        include_str!("templates/request/body.tmpl"),
+        "\n",
+        include_str!("templates/request/answer.tmpl"),
+    );
+    fill(template, language, &[("BASE_URL", &string(base_url))])
 }
 
 /// What a tool passes to the request module.
 pub fn route(tool: &Tool, plan: &Plan) -> Value {
+    let mut route = bare_route(tool, plan);
+    route["inputSchema"] = tool.operation.input_schema.clone();
+    route
+}
+
+fn bare_route(tool: &Tool, plan: &Plan) -> Value {
     let mut route = tool.operation.route.clone();
     route.server.take_if(|server| plan.is_base_url_chosen || *server == plan.base_url);
     route.confirm = tool.confirmation();
@@ -116,10 +135,22 @@ pub fn route(tool: &Tool, plan: &Plan) -> Value {
 }
 
 fn tool_module(tool: &Tool, identifier: &str, plan: &Plan, target: Target) -> String {
-    let descriptor = literal(&tool.descriptor(), 0);
-    let members = descriptor.trim_start_matches('{').trim_end_matches('}').trim_matches('\n');
-    let route = literal(&route(tool, plan), 0);
-    let slots = [("EXT", target.import_suffix()), ("NAME", identifier), ("ROUTE", &route), ("MEMBERS", members)];
+    let mut members = String::new();
+    for (key, value) in document::members(&tool.descriptor_with(Value::Null, Some(Value::Null))) {
+        match key.as_str() {
+            "inputSchema" => members += "  inputSchema,\n",
+            "outputSchema" => tool.operation.output_schema.iter().for_each(|it| write_member(&mut members, key, it)),
+            _ => write_member(&mut members, key, value),
+        }
+    }
+    let [route, input_schema] = [&bare_route(tool, plan), &tool.operation.input_schema].map(literal);
+    let slots = [
+        ("EXT", target.import_suffix()),
+        ("NAME", identifier),
+        ("ROUTE", &route),
+        ("INPUT_SCHEMA", &input_schema),
+        ("MEMBERS", members.trim_end()),
+    ];
     fill(include_str!("templates/tool.tmpl"), target.language, &slots)
 }
 

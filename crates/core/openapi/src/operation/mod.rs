@@ -1,33 +1,38 @@
 //! One operation of a document, as what a tool takes and the request that it makes.
 
+mod answer;
 mod body;
 mod input;
 mod params;
+mod path;
 mod route;
+mod security;
 pub(crate) mod servers;
+mod uploads;
 
 use machvive_audit::{budget, words};
 use serde_json::Value;
 
 use crate::document::{Document, flag, items, members, text};
 use crate::response::{Exposure, Scanner};
-use crate::schema::{Converter, Sharing};
+use crate::schema::{Converter, Families, Purpose};
 use crate::{Obstacle, Risk, risk};
 use input::Input;
 pub(crate) use route::Route;
+pub use security::Credential;
 
 /// Where an operation stands in its document.
 pub(crate) struct Source<'a> {
-    pub document: &'a Document,
+    pub document: &'a Document<'a>,
     pub path: &'a str,
-    /// In lower case, as the document has it.
-    pub method: &'a str,
+    /// In lower case.
+    pub method: String,
     pub item: &'a Value,
     pub operation: &'a Value,
 }
 
 impl<'a> Source<'a> {
-    /// A Swagger 2 field that an operation may override.
+    /// A field of the document that an operation may override.
     fn inherited(&self, field: &str) -> &'a Value {
         self.operation.get(field).unwrap_or(&self.document.root()[field])
     }
@@ -39,6 +44,20 @@ impl<'a> Source<'a> {
         let fallback = responses.get("default").filter(|_| successes.peek().is_none());
         let document = self.document;
         successes.map(|(_, response)| response).chain(fallback).filter_map(|response| document.follow(response).ok())
+    }
+}
+
+/// What the operations of one document have in common.
+pub(crate) struct Shared<'a> {
+    scanner: Scanner<'a>,
+    families: Families<'a>,
+    /// About how large their schemas are so far.
+    pub bytes: usize,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(document: &'a Document<'a>) -> Self {
+        Self { scanner: Scanner::new(document), families: Families::new(document), bytes: 0 }
     }
 }
 
@@ -56,33 +75,32 @@ pub struct Operation {
     /// Whether it is an auth or admin route.
     pub is_guarded: bool,
     pub input_schema: Value,
+    /// Describes the answer, where the document describes its body.
+    pub output_schema: Option<Value>,
+    /// Its own servers as the document lists them, local ones included. Most operations have none.
+    pub servers: Vec<String>,
     pub route: Route,
     pub(crate) exposure: Exposure,
 }
 
 impl Operation {
-    /// Reads an operation, and adds the size of its schemas to `bytes`.
-    pub(crate) fn read<'a>(
-        source: &Source<'a>,
-        scanner: &mut Scanner<'a>,
-        bytes: &mut usize,
-    ) -> Result<Self, Obstacle> {
-        if source.method == "trace" {
-            return Err(Obstacle("browsers do not send TRACE requests".into()));
+    pub(crate) fn read<'a>(source: &Source<'a>, shared: &mut Shared<'a>) -> Result<Self, Obstacle> {
+        let Shared { scanner, families, bytes } = shared;
+        if ["trace", "track", "connect"].contains(&&*source.method) || !route::is_token(&source.method) {
+            return Err(Obstacle(format!("browsers do not send {} requests", source.method.to_ascii_uppercase())));
         }
-        if !source.path.starts_with('/') {
-            return Err(Obstacle("its path does not start with a slash".into()));
-        }
-        let mut attempt = |sharing| {
-            let mut converter = Converter::new(source.document, sharing);
+        let servers = servers::own(source)?;
+        let mut purposes = Purpose::REQUESTS.into_iter().peekable();
+        let (input_schema, mut route) = loop {
+            let mut converter = Converter::new(source.document, families, purposes.next().unwrap_or_default());
             let request = request(source, &mut converter);
             *bytes += converter.bytes;
-            (request, converter.is_over_budget())
+            if request.is_ok() || !converter.is_over_budget() || purposes.peek().is_none() {
+                break request?;
+            }
         };
-        let (input_schema, route) = match attempt(Sharing::Inline) {
-            (Err(_), true) => attempt(Sharing::Defs).0?,
-            (request, _) => request?,
-        };
+        route.server = servers::for_visitors(&servers);
+        let output_schema = answer::schema(source, families, bytes);
 
         let operation = source.operation;
         let field = |name| text(&operation[name]).map(str::to_owned);
@@ -91,10 +109,23 @@ impl Operation {
         let tags: Vec<_> = items(&operation["tags"]).iter().filter_map(text).map(str::to_owned).collect();
         let description = describe(operation).or_else(|| describe(source.item));
         *bytes += description.as_ref().map_or(0, String::len);
-        let risk = Risk::of(source.method, source.path, id.as_deref(), description.as_deref());
+        let risk = Risk::of(&source.method, source.path, id.as_deref(), description.as_deref());
         let is_guarded = risk::is_guarded(source.path, id.as_deref(), &tags);
         let exposure = scanner.exposure(source);
-        Ok(Self { label, id, tags, title, description, risk, is_guarded, input_schema, route, exposure })
+        Ok(Self {
+            label,
+            id,
+            tags,
+            title,
+            description,
+            risk,
+            is_guarded,
+            input_schema,
+            output_schema,
+            servers,
+            route,
+            exposure,
+        })
     }
 
     /// The document's description, or else what its id and route say.
@@ -108,28 +139,22 @@ impl Operation {
 
 fn request(source: &Source, converter: &mut Converter) -> Result<(Value, Route), Obstacle> {
     let mut input = Input::default();
-    let declared = params::declared(source)?;
-    let params = params::read(source, &declared, converter, &mut input)?;
+    let mut declared = params::declared(source)?;
+    let auth = security::take(source, &mut declared)?;
+    let path = path::Template::read(source.path, &declared)?;
+    let params = params::read(source, &path, &declared, converter, &mut input)?;
     let body = body::read(source, &declared, converter, &mut input)?;
-    let own_server = |holder: &Value| servers::for_visitors(&servers::listed(&holder["servers"]));
     let route = Route {
         method: source.method.to_ascii_uppercase(),
-        // Documents add a fragment to list one path twice.
-        path: source.path.split('#').next().unwrap_or_default().to_owned(),
-        server: own_server(source.operation).or_else(|| own_server(source.item)),
+        path: path.text,
         params,
         body,
-        accept: accept(source),
-        confirm: None,
+        auth,
+        accept: answer::accept(source, &declared),
+        answer_headers: answer::headers(source),
+        ..Route::default()
     };
     Ok((input.into_schema(converter.defs()?), route))
-}
-
-/// The JSON type that the operation answers with, if it has one.
-fn accept(source: &Source) -> Option<String> {
-    let declared = source.successes().flat_map(|response| members(&response["content"])).map(|(name, _)| name.as_str());
-    let produced = items(source.inherited("produces")).iter().filter_map(Value::as_str);
-    declared.chain(produced).find(|name| route::is_json(name) && !name.contains('*')).map(str::to_owned)
 }
 
 /// The summary and the first paragraph, then further paragraphs while they fit the budget.

@@ -1,21 +1,24 @@
 //! An operation's path, query and header params.
 
-use indexmap::{IndexMap, IndexSet};
-use machvive_audit::{among, words};
+use indexmap::IndexMap;
+use machvive_audit::among;
 use serde_json::{Value, json};
 
 use super::Source;
 use super::input::Input;
-use super::route::{Encoding, Param};
+use super::path::Template;
+use super::route::{Encoding, FORM, Param, essence, is_json, is_structured, is_token};
 use crate::Obstacle;
 use crate::document::{choice, flag, items, members, text};
 use crate::schema::Converter;
 
-/// OpenAPI has the first three described elsewhere; the browser sets the others itself.
-const NOT_OURS: &str = "accept content-type authorization accept-charset accept-encoding connection content-length
-    cookie date dnt expect host keep-alive origin referer te trailer transfer-encoding upgrade user-agent via";
+/// Headers that the request module or the browser sets.
+const SET_FOR_US: &str = "accept content-type accept-charset accept-encoding connection content-length cookie host
+    keep-alive origin referer transfer-encoding user-agent";
+/// Headers that a browser drops from a page's request.
+const FORBIDDEN: &str = "date dnt expect te trailer upgrade via";
 
-const LOCATIONS: [&str; 6] = ["path", "query", "header", "cookie", "body", "formData"];
+const LOCATIONS: [&str; 7] = ["path", "query", "querystring", "header", "cookie", "body", "formData"];
 
 /// A parameter object of the document.
 pub(super) struct Declared<'a> {
@@ -32,16 +35,17 @@ impl Declared<'_> {
     /// Whether it is a query or header param that the agent gives.
     fn is_for_agent(&self) -> Result<bool, Obstacle> {
         let (name, lower) = (&self.name, self.name.to_ascii_lowercase());
-        let is_token = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
+        let is_forbidden = among(&lower, FORBIDDEN) || lower.starts_with("sec-") || lower.starts_with("proxy-");
         match self.location {
-            "header" if name.is_empty() || !name.bytes().all(is_token) => {
-                Err(Obstacle(format!("{name:?} cannot be the name of a header")))
+            "header" if !is_token(name) => Err(Obstacle(format!("{name:?} cannot be the name of a header"))),
+            "header" if is_forbidden && self.is_required() => {
+                Err(Obstacle(format!("it needs the header {name:?}, which a page cannot set")))
             }
-            "header" => Ok(!among(&lower, NOT_OURS) && !lower.starts_with("sec-") && !lower.starts_with("proxy-")),
-            "cookie" if self.is_required() && !is_session_cookie(name) => {
+            "header" => Ok(!is_forbidden && !among(&lower, SET_FOR_US)),
+            "cookie" if self.is_required() => {
                 Err(Obstacle(format!("it needs the cookie {name:?}, and a page cannot set cookies for one request")))
             }
-            location => Ok(location == "query"),
+            location => Ok(location.starts_with("query")),
         }
     }
 }
@@ -61,52 +65,65 @@ pub(super) fn declared<'a>(source: &Source<'a>) -> Result<Vec<Declared<'a>>, Obs
     Ok(declared.into_values().collect())
 }
 
+/// The value that the document gives a header which is no input, such as an `Accept` that names a version.
+pub(super) fn fixed_header<'a>(declared: &[Declared<'a>], name: &str) -> Option<&'a str> {
+    let fields = declared.iter().find(|it| it.location == "header" && it.name.eq_ignore_ascii_case(name))?.fields;
+    let schema = fields.get("schema").unwrap_or(fields);
+    text(&schema["default"]).or(text(&schema["const"])).or(text(&schema["enum"][0]))
+}
+
 /// Adds the params to `input`: those of the path first, so that they keep their names.
 pub(super) fn read(
     source: &Source,
+    path: &Template,
     declared: &[Declared],
     converter: &mut Converter,
     input: &mut Input,
 ) -> Result<Vec<Param>, Obstacle> {
     let undeclared = json!({ "type": "string" });
-    let in_path = |name: &str| {
-        let param = declared.iter().find(|param| param.location == "path" && param.name == name);
-        Declared { name: name.to_owned(), location: "path", fields: param.map_or(&undeclared, |param| param.fields) }
+    let in_path = |name: &String| {
+        let param = declared.iter().find(|param| param.location == "path" && param.name == *name);
+        Declared { name: name.clone(), location: "path", fields: param.map_or(&undeclared, |param| param.fields) }
     };
-    let in_path: Vec<_> = placeholders(source.path).into_iter().map(in_path).collect();
+    let in_path: Vec<_> = path.placeholders.keys().map(in_path).collect();
     let mut wanted: Vec<_> = in_path.iter().collect();
     for param in declared {
         wanted.extend(param.is_for_agent()?.then_some(param));
     }
 
     let mut params = Vec::new();
-    for param @ &Declared { ref name, location, fields } in wanted {
-        let (schema, encoding) = match members(&fields["content"]).next() {
-            Some((media_type, media)) => {
-                (&media["schema"], Encoding { content_type: Some(media_type.clone()), ..Encoding::default() })
-            }
-            None if source.document.is_swagger() => {
-                (fields.get("schema").unwrap_or(fields), Encoding::of_collection(fields)?)
-            }
-            None => (fields.get("schema").unwrap_or(fields), Encoding::of(fields)?),
-        };
-        let mut schema = converter.convert(schema)?;
+    for param @ Declared { name, fields, .. } in wanted {
+        let (mut schema, mut encoding) = describe(source, param, converter)?;
         if let Some(description) = text(&fields["description"]) {
             converter.bytes += description.len();
             schema["description"] = description.into();
         }
+        let location = if param.location == "querystring" { "query" } else { param.location };
+        encoding.allow_reserved |= location == "path" && path.placeholders[name].keeps_slashes;
         let key = Some(input.add(name, location, schema, param.is_required())).filter(|key| key != name);
         params.push(Param { name: name.clone(), location, key, encoding });
     }
     Ok(params)
 }
 
-/// The browser sends these by itself.
-fn is_session_cookie(name: &str) -> bool {
-    let name = words(name).concat();
-    ["sess", "sid", "token", "auth", "csrf", "xsrf", "jwt"].iter().any(|part| name.contains(part))
-}
-
-fn placeholders(path: &str) -> IndexSet<&str> {
-    path.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).collect()
+fn describe(source: &Source, param: &Declared, converter: &mut Converter) -> Result<(Value, Encoding), Obstacle> {
+    let Declared { name, location, fields } = param;
+    let Some((media_type, media)) = members(&fields["content"]).next() else {
+        let schema = converter.convert(fields.get("schema").unwrap_or(fields))?;
+        let is_swagger = source.document.is_swagger();
+        let encoding = if is_swagger { Encoding::of_collection(fields)? } else { Encoding::of(fields, &schema)? };
+        return Ok((schema, encoding));
+    };
+    let media = source.document.follow(media)?;
+    let schema = converter.convert(&media["schema"])?;
+    let is_plain_form = essence(media_type) == FORM && is_structured(&schema) && media.get("encoding").is_none();
+    match *location {
+        // An exploded object is a whole query.
+        "querystring" if is_plain_form => Ok((schema, Encoding::default())),
+        "querystring" => Err(Obstacle(format!("its whole query is {media_type}, and only a plain form can be sent"))),
+        _ if is_structured(&schema) && !is_json(media_type) => {
+            Err(Obstacle(format!("its parameter {name:?} is structured {media_type}; JSON and text can be sent")))
+        }
+        _ => Ok((schema, Encoding { content_type: Some(media_type.clone()), ..Encoding::default() })),
+    }
 }

@@ -4,8 +4,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Credential;
 use crate::Obstacle;
-use crate::document::{choice, flag};
+use crate::document::{choice, flag, has_type, items};
+
+pub const FORM: &str = "application/x-www-form-urlencoded";
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,8 +22,14 @@ pub struct Route {
     pub params: Vec<Param>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<Body>,
+    /// The keys, tokens and cookies that the operation takes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub auth: Vec<Credential>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub accept: Option<String>,
+    /// The documented headers that the agent gets, beside those that it always does.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answer_headers: Vec<String>,
     /// What the person is asked before a destructive request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirm: Option<String>,
@@ -48,6 +57,9 @@ pub struct Encoding {
     pub explode: Option<bool>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub allow_reserved: bool,
+    /// A list in a `deepObject` is written as `name[0]`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub indexed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content_type: Option<String>,
     /// The input has the bytes as base64.
@@ -58,10 +70,13 @@ pub struct Encoding {
 const STYLES: [&str; 7] = ["simple", "label", "matrix", "form", "spaceDelimited", "pipeDelimited", "deepObject"];
 
 impl Encoding {
-    /// From an OpenAPI 3 parameter or encoding object.
-    pub(crate) fn of(source: &Value) -> Result<Self, Obstacle> {
+    /// From an OpenAPI 3 parameter or encoding object, for a value of this converted schema.
+    pub(crate) fn of(source: &Value, schema: &Value) -> Result<Self, Obstacle> {
+        let style = choice(source, "style", &STYLES)?;
+        let mut forms = items(&schema["anyOf"]).iter().chain(items(&schema["oneOf"])).chain([schema]);
         Ok(Self {
-            style: choice(source, "style", &STYLES)?,
+            style,
+            indexed: style == Some("deepObject") && forms.any(|form| has_type(form, "array")),
             explode: flag(&source["explode"]),
             allow_reserved: flag(&source["allowReserved"]) == Some(true),
             ..Self::default()
@@ -114,4 +129,15 @@ pub fn essence(media_type: &str) -> String {
 pub fn is_json(media_type: &str) -> bool {
     let essence = essence(media_type);
     essence.ends_with("/json") || essence.ends_with("+json")
+}
+
+/// Whether a text can be a method or the name of a header.
+pub fn is_token(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte))
+}
+
+/// Whether a schema describes objects or lists, which only JSON and forms can carry.
+pub fn is_structured(schema: &Value) -> bool {
+    ["properties", "items", "allOf", "oneOf", "anyOf", "$ref"].iter().any(|key| schema.get(key).is_some())
+        || has_type(schema, "object")
 }

@@ -1,13 +1,16 @@
 //! Where the schemas of Swagger 2 and OpenAPI 3.0 differ from JSON Schema 2020-12.
 
-use machvive_schema::CompiledSchema;
-use serde_json::{Map, Value, json};
+use std::collections::HashSet;
 
-use crate::document::{flag, items};
+use machvive_schema::CompiledSchema;
+use serde_json::{Value, json};
+
+use super::{Purpose, Schema, integers};
+use crate::document::{flag, items, members};
 
 const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "array", "object", "null"];
-const BOUNDS: &str = "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems \
-    minContains maxContains minProperties maxProperties";
+/// An answer's outline lists no more choices than this.
+const OUTLINE_CHOICES: usize = 24;
 
 /// What a keyword holds.
 pub(super) enum Keyword {
@@ -26,9 +29,9 @@ pub(super) fn classify(keyword: &str, value: &Value) -> Option<Keyword> {
         "title" | "description" | "format" | "pattern" | "contentEncoding" | "contentMediaType" => {
             (Keyword::Data, value.as_str().is_some_and(|text| !text.is_empty()))
         }
-        _ if BOUNDS.split(' ').any(|bound| bound == keyword) => (Keyword::Data, value.is_number()),
+        _ if is_bound(keyword) => (Keyword::Data, fits_bound(keyword, value)),
         "enum" | "examples" | "required" => (Keyword::Data, !items(value).is_empty()),
-        "dependentRequired" => (Keyword::Data, value.is_object()),
+        "dependentRequired" => (Keyword::Data, value.is_object() && members(value).all(|(_, names)| names.is_array())),
         "items" if value.is_array() => (Keyword::List, !items(value).is_empty()),
         "items"
         | "contains"
@@ -47,69 +50,143 @@ pub(super) fn classify(keyword: &str, value: &Value) -> Option<Keyword> {
     fits.then_some(kind)
 }
 
-/// Rewrites the keywords of `converted` that `source` spells the old way.
-pub(super) fn modernise(converted: &mut Map<String, Value>, source: &Value) {
-    for keyword in ["uniqueItems", "deprecated", "readOnly", "writeOnly", "nullable"] {
-        if flag(&source[keyword]) == Some(true) {
-            converted.insert(keyword.into(), true.into());
+fn is_bound(keyword: &str) -> bool {
+    matches!(keyword, "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf")
+        || is_count(keyword)
+}
+
+fn is_count(keyword: &str) -> bool {
+    let counted = keyword.strip_prefix("min").or(keyword.strip_prefix("max"));
+    matches!(counted, Some("Length" | "Items" | "Contains" | "Properties"))
+}
+
+fn fits_bound(keyword: &str, value: &Value) -> bool {
+    value.as_f64().is_some_and(|number| match keyword {
+        "multipleOf" => number > 0.0,
+        _ => !is_count(keyword) || number >= 0.0 && number.fract() == 0.0,
+    })
+}
+
+/// Rewrites the keywords of `converted` that `source` spells the old way, or in a way that validators refuse.
+pub(super) fn modernise(converted: &mut Schema, source: &Value, purpose: Purpose) {
+    let mut exclusive = Vec::new();
+    for (keyword, given) in members(source).filter(|(keyword, _)| purpose.keeps(keyword, 0)) {
+        let is_on = || flag(given) == Some(true);
+        match keyword.as_str() {
+            "uniqueItems" | "deprecated" | "readOnly" | "writeOnly" | "nullable" | "x-nullable" if is_on() => {
+                converted.insert(keyword.trim_start_matches("x-").into(), true.into());
+            }
+            "exclusiveMinimum" if is_on() => exclusive.push(("minimum", keyword)),
+            "exclusiveMaximum" if is_on() => exclusive.push(("maximum", keyword)),
+            bound if is_bound(bound) && given.is_string() && flag(given).is_none() => {
+                match quoted_scalar(given).filter(|number| fits_bound(bound, number)) {
+                    Some(number) => converted.insert(bound.into(), number),
+                    // No validator can use it, but it may tell the agent something.
+                    None => converted.insert(format!("x-{bound}"), given.clone()),
+                };
+            }
+            "items" if given.is_array() => rename(converted, "items", "prefixItems"),
+            "example" if is_short(given) => drop(converted.entry("examples").or_insert_with(|| json!([given]))),
+            // Older JavaScript took patterns that validators refuse, and one such would make the whole schema invalid.
+            "pattern" if !compiles(&json!({ "pattern": given })) => rename(converted, "pattern", "x-pattern"),
+            "patternProperties" if !members(given).all(|(pattern, _)| compiles(&json!({ "pattern": pattern }))) => {
+                converted.retain(|keyword, _| !["patternProperties", "additionalProperties"].contains(&&**keyword));
+            }
+            "type" if !given.as_str().is_some_and(|name| TYPES.contains(&name)) => rename_types(converted),
+            "required" => {
+                if let Some(Value::Array(names)) = converted.get_mut("required") {
+                    names.iter_mut().for_each(quote_scalars);
+                    let mut seen = HashSet::new();
+                    names.retain(|name| name.as_str().is_some_and(|name| seen.insert(name.to_owned())));
+                }
+            }
+            "enum" if purpose.is_answer() && items(given).len() > OUTLINE_CHOICES => {
+                drop(converted.shift_remove(keyword))
+            }
+            // An outline leaves out the patterns that may allow other fields.
+            "additionalProperties"
+                if purpose.is_answer() && (given.is_boolean() || source.get("patternProperties").is_some()) =>
+            {
+                converted.shift_remove(keyword);
+            }
+            "items" if purpose.is_answer() && source.get("prefixItems").is_some() => {
+                drop(converted.shift_remove(keyword))
+            }
+            _ => {}
         }
     }
-    if flag(&source["x-nullable"]) == Some(true) {
-        converted.insert("nullable".into(), true.into());
-    }
-    for bound in BOUNDS.split(' ') {
-        let given = &source[bound];
-        if let Some(number) = quoted_number(given) {
-            converted.insert(bound.into(), number);
-        } else if given.is_string() && flag(given).is_none() {
-            // No validator can use it, but it may tell the agent something.
-            converted.insert(format!("x-{bound}"), given.clone());
-        }
-    }
-    for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-        if flag(&source[exclusive]) == Some(true) {
-            rename(converted, bound, exclusive);
-        }
-    }
-    if converted.get("items").is_some_and(Value::is_array) {
-        rename(converted, "items", "prefixItems");
-    }
-    if let Some(example) = source.get("example").filter(|example| is_short(example)) {
-        converted.entry("examples").or_insert_with(|| json!([example]));
-    }
-    // Older JavaScript took patterns that validators refuse, and one such would make the whole schema invalid.
-    let is_refused = |pattern: &Value| CompiledSchema::new(&json!({ "pattern": pattern }).to_string()).is_err();
-    if converted.get("pattern").is_some_and(is_refused) {
-        rename(converted, "pattern", "x-pattern");
-    }
-    if source["type"] == "file" {
-        converted.extend([("type".into(), "string".into()), ("format".into(), "binary".into())]);
-    }
-    if let Some(Value::Array(kinds)) = converted.get_mut("type") {
+    exclusive.into_iter().for_each(|(bound, keyword)| rename(converted, bound, keyword));
+}
+
+fn compiles(schema: &Value) -> bool {
+    CompiledSchema::new(&schema.to_string()).is_ok()
+}
+
+/// Gives each type JSON Schema's name for it. One that has none, such as `date`, leaves the value open.
+fn rename_types(schema: &mut Schema) {
+    let Some(written) = schema.get("type").cloned() else { return };
+    let mut types = Vec::new();
+    for one in written.as_array().map_or(std::slice::from_ref(&written), Vec::as_slice) {
         // YAML reads an unquoted `null` as a value.
-        kinds.iter_mut().filter(|kind| kind.is_null()).for_each(|kind| *kind = "null".into());
+        let name = one.as_str().unwrap_or("null").trim().to_ascii_lowercase();
+        let known = match name.as_str() {
+            "file" => {
+                schema.insert("format".into(), "binary".into());
+                "string"
+            }
+            "int" | "long" => "integer",
+            "float" | "double" => "number",
+            "bool" => "boolean",
+            name => match TYPES.into_iter().find(|known| *known == name) {
+                Some(known) => known,
+                None => return rename(schema, "type", "x-type"),
+            },
+        };
+        types.extend((!types.contains(&known)).then_some(known));
     }
-    if let Some(Value::String(kind)) = converted.get_mut("type") {
-        kind.make_ascii_lowercase();
-    }
-    let respell = match converted.get("type").and_then(Value::as_str) {
+    match types[..] {
+        [] => schema.shift_remove("type"),
+        [only] => schema.insert("type".into(), only.into()),
+        _ => schema.insert("type".into(), types.into()),
+    };
+}
+
+/// Gives the choices, the default and the examples the schema's type, where the document wrote them as another.
+pub(super) fn respell(schema: &mut Schema) {
+    let Some(types) = schema.get("type") else { return };
+    let respell = match sole_type(types) {
         Some("string") => quote_scalars,
-        Some("integer" | "number") => unquote_numbers,
+        Some("integer" | "number" | "boolean") => unquote_scalars,
         _ => return,
     };
-    for keyword in ["enum", "default", "examples"] {
-        converted.get_mut(keyword).into_iter().for_each(respell);
+    let literals = schema.iter_mut().filter(|(it, _)| matches!(it.as_str(), "enum" | "const" | "default" | "examples"));
+    literals.for_each(|(_, value)| respell(value));
+}
+
+/// The one type that a `type` keyword names beside `null`.
+pub(super) fn sole_type(types: &Value) -> Option<&str> {
+    match items(types) {
+        [one, null] | [null, one] if null == "null" => one.as_str(),
+        _ => types.as_str(),
     }
 }
 
 /// Settles what had to wait until the schema was merged with its parts.
-pub(super) fn finish(schema: &mut Map<String, Value>) {
-    drop_read_only(schema);
+pub(super) fn finish(schema: &mut Schema, purpose: Purpose) {
+    respell(schema);
+    drop_marked(schema, if purpose.is_answer() { "writeOnly" } else { "readOnly" });
+    allow_null(schema);
+    if !purpose.is_answer() {
+        integers::allow_text(schema);
+    }
+}
+
+fn allow_null(schema: &mut Schema) {
     if schema.shift_remove("nullable").is_none() {
         return;
     }
     if ["$ref", "allOf", "oneOf", "anyOf"].iter().any(|keyword| schema.contains_key(*keyword)) {
-        let prose = ["title", "description", "readOnly"].map(|keyword| schema.shift_remove_entry(keyword));
+        let prose = ["title", "description", "readOnly", "writeOnly"].map(|keyword| schema.shift_remove_entry(keyword));
         let inner = std::mem::replace(schema, prose.into_iter().flatten().collect());
         schema.insert("anyOf".into(), json!([inner, { "type": "null" }]));
         return;
@@ -124,14 +201,14 @@ pub(super) fn finish(schema: &mut Map<String, Value>) {
     }
 }
 
-/// The server sets a read-only property, so a request neither has nor needs it.
-fn drop_read_only(schema: &mut Map<String, Value>) {
+/// A request neither has nor needs a read-only property, and an answer a write-only one.
+fn drop_marked(schema: &mut Schema, mark: &str) {
     let Some(Value::Object(properties)) = schema.get_mut("properties") else { return };
     let mut dropped = Vec::new();
     properties.retain(|name, property| {
-        let read_only = property["readOnly"] == true;
-        dropped.extend(read_only.then(|| name.clone()));
-        !read_only
+        let is_marked = property[mark] == true;
+        dropped.extend(is_marked.then(|| name.clone()));
+        !is_marked
     });
     if let Some(Value::Array(required)) = schema.get_mut("required") {
         required.retain(|name| !dropped.iter().any(|dropped| name == dropped));
@@ -148,19 +225,20 @@ fn quote_scalars(value: &mut Value) {
 }
 
 /// Documents that were written from code annotations often have their numbers as text.
-fn quoted_number(value: &Value) -> Option<Value> {
-    value.as_str()?.trim().parse().ok().map(Value::Number)
+fn quoted_scalar(value: &Value) -> Option<Value> {
+    let text = value.as_str()?.trim().to_ascii_lowercase();
+    text.parse().map(Value::Number).ok().or(text.parse().map(Value::Bool).ok())
 }
 
-fn unquote_numbers(value: &mut Value) {
+fn unquote_scalars(value: &mut Value) {
     if let Value::Array(items) = value {
-        items.iter_mut().for_each(unquote_numbers);
-    } else if let Some(number) = quoted_number(value) {
-        *value = number;
+        items.iter_mut().for_each(unquote_scalars);
+    } else if let Some(scalar) = quoted_scalar(value) {
+        *value = scalar;
     }
 }
 
-fn rename(schema: &mut Map<String, Value>, from: &str, to: &str) {
+pub(super) fn rename(schema: &mut Schema, from: &str, to: &str) {
     if let Some(value) = schema.shift_remove(from) {
         schema.insert(to.into(), value);
     }
