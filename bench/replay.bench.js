@@ -1,13 +1,12 @@
 // A 1,000-step replay by the CLI, beside the Playwright test exported from the same recording. Both start a browser.
 
-import { execFile } from 'node:child_process';
 import { mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { chrome, root } from '../tests/support/paths.js';
+import { root } from '../tests/support/paths.js';
 import { html, startSite } from '../tests/support/site.js';
 import { cli } from './support/browser.js';
+import { commandsIn } from './support/commands.js';
 import { compare } from './support/results.js';
 
 const STEPS = 1000;
@@ -55,16 +54,7 @@ function record(url) {
 export default async function () {
   const site = await startSite();
   const cwd = await mkdtemp(join(tmpdir(), 'machvive-bench-'));
-  const options = { cwd, env: { ...process.env, CHROME: chrome }, maxBuffer: 1 << 26 };
-  // A step that is not the same fails either command, and with it the benchmark.
-  const run = (program, ...args) => promisify(execFile)(program, args, options);
-  const timed =
-    (...command) =>
-    async () => {
-      const start = performance.now();
-      await run(...command);
-      return performance.now() - start;
-    };
+  const { run, timed } = commandsIn(cwd);
   try {
     const register = 'document.modelContext.registerTool({ name, description: name, execute })';
     const url = site.add(

@@ -1,14 +1,13 @@
 // A suite of 40 flows by the CLI, beside the Playwright tests exported from them. The apps run without our script.
 
-import { execFile } from 'node:child_process';
 import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { CARD } from '../tests/apps/scenarios.js';
 import { startApps } from '../tests/apps/serve.js';
-import { chrome, root } from '../tests/support/paths.js';
+import { root } from '../tests/support/paths.js';
 import { cli } from './support/browser.js';
+import { commandsIn } from './support/commands.js';
 import { recordApps } from './support/flows.js';
 import { compare } from './support/results.js';
 
@@ -18,16 +17,7 @@ export default async function () {
   const recordings = await recordApps();
   const apps = await startApps({ script: '' });
   const cwd = await mkdtemp(join(tmpdir(), 'machvive-bench-'));
-  const env = { ...process.env, CHROME: chrome, MACHVIVE_URL: apps.origin, MACHVIVE_SECRET_CARD: CARD };
-  // A step that is not the same fails either command, and with it the benchmark.
-  const run = (program, ...args) => promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 26 });
-  const timed =
-    (...command) =>
-    async () => {
-      const start = performance.now();
-      await run(...command);
-      return performance.now() - start;
-    };
+  const { run, timed } = commandsIn(cwd, { MACHVIVE_URL: apps.origin, MACHVIVE_SECRET_CARD: CARD });
   try {
     await mkdir(join(cwd, 'flows'));
     await symlink(join(root, 'node_modules'), join(cwd, 'node_modules'));

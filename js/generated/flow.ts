@@ -8,7 +8,7 @@ export type Observation = { "saw": "action", gesture: Gesture,
 /**
  * The `toolname` of the form in which it was done.
  */
-form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, } | { "saw": "leaving" } | { "saw": "arrived", kind: NavigationKind, url: string, referred: boolean, driven: boolean, } | { "saw": "recorderStarted" } | { "saw": "landed", landing: Landing, };
+form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "failure", request: RecordedRequest, } | { "saw": "calling", tool: string, } | { "saw": "timer", ms: number, } | { "saw": "parsing", scripts: number, } | { "saw": "driven" } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, } | { "saw": "leaving" } | { "saw": "arrived", kind: NavigationKind, url: string, referred: boolean, driven: boolean, } | { "saw": "recorderStarted" } | { "saw": "landed", landing: Landing, };
 
 /**
  * How a tab gets from one document to the next.
@@ -56,7 +56,11 @@ bodyBytes: number,
 /**
  * How many texts to read from one change of the page. With 0, none is read.
  */
-texts: number, };
+texts: number, 
+/**
+ * The document has had no step, so the probe keeps what goes wrong for the listeners that come later.
+ */
+opening: boolean, };
 
 /**
  * Why a gesture cannot be done now. It may become possible, so a replay tries again for a while.
@@ -66,6 +70,10 @@ export type Miss = { "why": "noFrame" } | { "why": "gone" } | { "why": "ambiguou
 /**
  * The real input that completes a gesture which the probe has prepared.
  */
-export type Aim = { "input": "click", x: number, y: number, } | { "input": "type", text: string, } | { "input": "press", key: string, } | { "input": "done" } | { "input": "missed", miss: Miss, };
+export type Aim = { "input": "click", x: number, y: number, 
+/**
+ * 2 for the second click of a double click.
+ */
+count: number, } | { "input": "type", text: string, } | { "input": "press", key: string, } | { "input": "done" } | { "input": "missed", miss: Miss, };
 
-export const FULL_WATCH = {"requests":true,"console":true,"bodyBytes":65536,"texts":100};
+export const FULL_WATCH = {"requests":true,"console":true,"bodyBytes":65536,"texts":100,"opening":false};

@@ -169,6 +169,10 @@ export type UnreachableReason = "notAllowed" | "nothingExposed" | "sandboxed";
  */
 export type Flow = { id: string, name?: string, startedAt: Time, start: Start, 
 /**
+ * The requests and errors of its first page, from the load until the first step. Absent where that was not seen.
+ */
+opening?: Effects, 
+/**
  * Oldest first.
  */
 actions: Array<Action>, 
@@ -206,12 +210,28 @@ url: string,
 /**
  * The id of the form call that was waiting for this. Such an action is a part of that call, and no step.
  */
-call?: string, effects?: Effects, } & ({ "action": "click", target: Target, } | { "action": "edit", target: Target, value: string, } | { "action": "check", target: Target, checked: boolean, } | { "action": "select", target: Target, values: Array<string>, labels: Array<string>, } | { "action": "key", target: Target, key: string, } | { "action": "submit", target: Target, } | { "action": "reload" } | { "action": "back" } | { "action": "forward" } | { "action": "address", to: string, } | { "action": "unrepeatable", target: Target, what: string, });
+call?: string, effects?: Effects, } & ({ "action": "click", target: Target, 
+/**
+ * Where on a canvas.
+ */
+point?: Point, 
+/**
+ * It is the second click of a double click.
+ */
+double?: boolean, } | { "action": "edit", target: Target, value: string, } | { "action": "check", target: Target, checked: boolean, } | { "action": "select", target: Target, values: Array<string>, labels: Array<string>, } | { "action": "key", target: Target, key: string, } | { "action": "submit", target: Target, } | { "action": "reload" } | { "action": "back" } | { "action": "forward" } | { "action": "address", to: string, } | { "action": "unrepeatable", target: Target, what: string, });
 
 /**
  * The kinds of action. As text, a gesture is one plain instruction, such as `Click the button "Pay"`.
  */
-export type Gesture = { "action": "click", target: Target, } | { "action": "edit", target: Target, value: string, } | { "action": "check", target: Target, checked: boolean, } | { "action": "select", target: Target, values: Array<string>, labels: Array<string>, } | { "action": "key", target: Target, key: string, } | { "action": "submit", target: Target, } | { "action": "reload" } | { "action": "back" } | { "action": "forward" } | { "action": "address", to: string, } | { "action": "unrepeatable", target: Target, what: string, };
+export type Gesture = { "action": "click", target: Target, 
+/**
+ * Where on a canvas.
+ */
+point?: Point, 
+/**
+ * It is the second click of a double click.
+ */
+double?: boolean, } | { "action": "edit", target: Target, value: string, } | { "action": "check", target: Target, checked: boolean, } | { "action": "select", target: Target, values: Array<string>, labels: Array<string>, } | { "action": "key", target: Target, key: string, } | { "action": "submit", target: Target, } | { "action": "reload" } | { "action": "back" } | { "action": "forward" } | { "action": "address", to: string, } | { "action": "unrepeatable", target: Target, what: string, };
 
 /**
  * An element, described in several ways. A replay finds it by the first way that gives one element.
@@ -224,7 +244,11 @@ role?: string,
 /**
  * The accessible name.
  */
-name?: string, label?: string, text?: string, 
+name?: string, 
+/**
+ * Its `<label>`. For a field that has none, the words just before it.
+ */
+label?: string, text?: string, 
 /**
  * The first text of its row or card, where the rows beside it hold an element just like it.
  */
@@ -246,6 +270,11 @@ input?: InputTraits, };
  * An attribute such as `data-testid`, and its value.
  */
 export type TestId = { attribute: string, value: string, };
+
+/**
+ * In CSS pixels from an element's top left corner.
+ */
+export type Point = { x: number, y: number, };
 
 /**
  * The attributes of a form control that say what its value is. Each is empty where the control has none.
@@ -273,6 +302,10 @@ landed?: Landing,
  */
 text?: Array<string>, 
 /**
+ * The tools that the page's own scripts called in answer to a person's action. Each call is a later step.
+ */
+calls?: Array<string>, 
+/**
  * The kinds of which a limit left something out.
  */
 cut?: Array<EffectKind>, };
@@ -283,7 +316,7 @@ cut?: Array<EffectKind>, };
 export type EffectKind = "requests" | "console" | "errors" | "dialogs" | "text";
 
 /**
- * A request by `fetch` or `XMLHttpRequest`. No header is kept but the content type.
+ * A request by `fetch` or `XMLHttpRequest`, or a resource that failed to load. No header is kept but the content type.
  */
 export type RecordedRequest = { method: string, url: string, 
 /**
@@ -293,7 +326,11 @@ status?: number,
 /**
  * Why the network gave no answer. A request that the page aborted has none.
  */
-failure?: string, durationMs?: number, sent?: RecordedBody, received?: RecordedBody, };
+failure?: string, durationMs?: number, sent?: RecordedBody, received?: RecordedBody, 
+/**
+ * The browser made it for a script, a style sheet, an image or the like, of the page's own origin.
+ */
+resource?: boolean, };
 
 /**
  * The body of a request or of its answer.
@@ -333,7 +370,11 @@ export type Landing = { url: string,
 /**
  * The HTTP status of a page that was loaded. Absent where only the address changed.
  */
-status?: number, title: string, jsonLd?: unknown[], };
+status?: number, title: string, jsonLd?: unknown[], 
+/**
+ * How many of the page's scripts came before ours, so that their first errors and requests were not seen.
+ */
+earlierScripts?: number, };
 
 /**
  * Every given member must match.

@@ -1,6 +1,6 @@
 // Sees what a person does. The browser also trusts events that a script or an agent causes, so each needs more proof.
 
-/** @import { Gesture, Target } from '../generated/model.js' */
+/** @import { Gesture, Point, Target } from '../generated/model.js' */
 import { describeTarget } from './describe.js';
 import { attempt, later, listen } from './guest.js';
 import { controlType, isCheckable, isRichText, isSelect, takesTyping } from './inputs.js';
@@ -106,12 +106,17 @@ function onClick(event, element) {
   // The browser itself clicks the button of a form that an agent submits.
   const isByAgent = event.detail === 0 && element !== touched && element.closest('form[toolautosubmit]');
   if (isByAgent && !isCheckable(element)) return;
+  /** @param {Point} [point] */
+  const reportClick = (point) =>
+    reportAction(element, { action: 'click', target: describeTarget(element), point, double: event.detail === 2 });
   if (isCheckable(element)) {
     reportAction(element, { action: 'check', target: describeTarget(element), checked: element.checked });
   } else if (element.localName === 'canvas') {
-    reportUnrepeatable(element, 'a click at a point');
+    const { left, top } = element.getBoundingClientRect();
+    // A browser rounds a click's place down, so rounding up gives the same place again.
+    reportClick({ x: Math.ceil(event.clientX - left), y: Math.ceil(event.clientY - top) });
   } else if (!controlType(element) || takesTyping(element)) {
-    reportAction(element, { action: 'click', target: describeTarget(element) });
+    reportClick();
   }
 }
 
@@ -121,12 +126,15 @@ function onKeyDown(event, control) {
   const { key } = event;
   touched = control;
   underWay = '';
-  if ((key !== 'Enter' && key !== 'Escape') || event.repeat || event.isComposing) return;
+  const steers = key.startsWith('Arrow') || (key === ' ' && element.matches('body, canvas'));
+  if (event.isComposing || (!steers && ((key !== 'Enter' && key !== 'Escape') || event.repeat))) return;
   if (key === 'Enter' && element.matches(CLICKED_BY_ENTER)) return;
   const reportKey = () => reportAction(element, { action: 'key', target: describeTarget(element), key });
-  if (key === 'Escape' || (controlType(element) !== 'textarea' && !isRichText(element))) return reportKey();
+  const isForCanvas = steers && element.matches('body:has(canvas), canvas');
+  const isForText = controlType(element) === 'textarea' || isRichText(element);
+  if (key === 'Escape' || isForCanvas || (key === 'Enter' && !isForText)) return reportKey();
   if (event.shiftKey) return;
-  // Here Enter is a new line, unless the page takes it as "send". What the page does next belongs to that step.
+  // Here Enter is a new line and an arrow scrolls, unless the page takes the key. What it does next belongs to that step.
   Object.defineProperty(event, 'preventDefault', {
     configurable: true,
     writable: true,

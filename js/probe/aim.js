@@ -1,12 +1,12 @@
 // Prepares a gesture for the real input events that the CLI sends.
 
 /** @import { Aim } from '../generated/flow.js' */
-/** @import { Gesture } from '../generated/model.js' */
+/** @import { Gesture, Point } from '../generated/model.js' */
 import { selectorOf } from './describe.js';
 import { facesOf, holds, isMiss, locate } from './find.js';
 import { takesTyping } from './inputs.js';
 import { CONTROLS } from './names.js';
-import { isChecked, perform, selectContent } from './perform.js';
+import { focusNearest, isChecked, perform, selectContent } from './perform.js';
 import { frameAround, isOurs, rootOf } from './tree.js';
 
 /** Where to try a box, along each side. The middle comes first. */
@@ -24,16 +24,26 @@ export function aim(gesture) {
 
 /** @param {HTMLElement} element @param {Gesture} gesture @returns {Aim | undefined} */
 function aimAt(element, gesture) {
-  if (gesture.action === 'click' || (gesture.action === 'check' && isChecked(element) !== gesture.checked)) {
-    return aimClick(element);
+  if (gesture.action === 'check' && isChecked(element) !== gesture.checked) return aimClick(element);
+  if (gesture.action === 'click') {
+    const aimed = gesture.point ? aimPoint(element, gesture.point) : aimClick(element);
+    return aimed?.input === 'click' && gesture.double ? { ...aimed, count: 2 } : aimed;
   }
   if (gesture.action === 'edit' && takesTyping(element) && !element.hasAttribute('readonly')) {
     selectContent(element);
     return { input: 'type', text: gesture.value };
   }
   if (gesture.action !== 'key') return undefined;
-  element.focus();
+  focusNearest(element);
   return { input: 'press', key: gesture.key };
+}
+
+/** @param {Element} canvas @param {Point} at */
+function aimPoint(canvas, at) {
+  canvas.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const { left, top } = canvas.getBoundingClientRect();
+  const [x, y] = [left + at.x, top + at.y];
+  return rootOf(canvas).elementFromPoint(x, y) === canvas ? inTopPage(canvas, x, y) : undefined;
 }
 
 /** Nothing where a real click is not to be had through no fault of the page. @param {Element} element @returns {Aim | undefined} */
@@ -70,7 +80,7 @@ function pointsOn(element) {
 /** @param {Element} element @param {number} x @param {number} y @returns {Aim | undefined} */
 function inTopPage(element, x, y) {
   const frame = frameAround(element);
-  if (!frame) return { input: 'click', x, y };
+  if (!frame) return { input: 'click', x, y, count: 1 };
   const { left, top } = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   const outerX = x + left + frame.clientLeft + Number.parseFloat(paddingLeft);

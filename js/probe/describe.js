@@ -14,7 +14,7 @@ const MAX_COMPARED = 20;
 export function describeTarget(element) {
   const attribute = TEST_IDS.find((name) => element.hasAttribute(name));
   const name = nameOf(element);
-  const text = controlType(element) ? undefined : wordsOf(element);
+  const text = controlType(element) || element.matches('html, body') ? undefined : wordsOf(element);
   const label = labelOf(element);
   const frames = [];
   for (let frame = frameAround(element); frame; frame = frameAround(frame)) frames.unshift(selectorsOf(frame));

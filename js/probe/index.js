@@ -8,13 +8,14 @@
 /** @import { Listener } from './listeners.js' */
 import { aim } from './aim.js';
 import { forgetRuns } from './appearing.js';
+import { watchCalls } from './calls.js';
 import { isMiss, locate } from './find.js';
 import { attempt, later, listen } from './guest.js';
 import { hideInputs, inputs } from './inputs.js';
-import { combinedWatch, listeners, mode, report } from './listeners.js';
+import { combinedWatch, listeners, mode, openingTroubles, report } from './listeners.js';
 import { setAnswers } from './messages.js';
 import { flush, noteLoaded, startMutations } from './mutations.js';
-import { arrival, hasLanded, landing, reportLoaded, watchNavigation } from './navigation.js';
+import { arrival, hasLanded, landing, noteEarlierScripts, reportLoaded, watchNavigation } from './navigation.js';
 import { perform } from './perform.js';
 import { adoptNewFrames, adoptRoot, adoptWindow, updateRealms } from './realms.js';
 import { hasTexts, visibleText } from './text.js';
@@ -81,7 +82,7 @@ function observe(tell, watch) {
   setWatch(watch);
   if (isLate) noteLoaded(document);
   backlog?.stop();
-  for (const observation of backlog?.seen ?? [arrival(), ...(hasLanded() ? [landing(true)] : [])]) {
+  for (const observation of backlog?.seen ?? [arrival(), ...(hasLanded() ? [landing(true)] : []), ...openingTroubles]) {
     attempt(() => tell(observation));
   }
   return {
@@ -102,7 +103,11 @@ function makeProbe() {
       const seen = [];
       held = { seen, ...observe((observation) => seen.length < MAX_HELD && seen.push(observation), watch) };
     },
-    announceRecorder: () => report({ saw: 'recorderStarted' }),
+    announceRecorder() {
+      noteEarlierScripts();
+      attempt(watchCalls);
+      report({ saw: 'recorderStarted' });
+    },
     flush: () => void attempt(flush),
     start: () => ({
       url: location.href,
@@ -114,6 +119,7 @@ function makeProbe() {
     }),
     setDriven(driven) {
       mode.driven = driven;
+      if (driven) report({ saw: 'driven' });
     },
     find(target) {
       const found = locate(target);

@@ -3,6 +3,7 @@
 /** @import { Dialog, DialogKind } from '../generated/model.js' */
 import { attempt, listen, wrapMethod } from './guest.js';
 import { mode, report } from './listeners.js';
+import { watchResources } from './resources.js';
 import { consoleText, describeThrown } from './values.js';
 
 /** The answers that a replay has yet to give. @type {Dialog[] | null} */
@@ -10,18 +11,19 @@ let answers = null;
 /** The page may have put its own wrapper around an earlier one of ours. */
 let isInside = false;
 
-/** @param {Window} realm */
+/** @param {Window & typeof globalThis} realm */
 export function watchErrors(realm) {
+  attempt(() => watchResources(realm));
   /** @param {ErrorEvent} event */
   const onError = ({ error, message, isTrusted }) => {
     // The browser reports a busy `ResizeObserver` so, though nothing threw.
-    if (!mode.watch || !isTrusted || (!error && message.startsWith('ResizeObserver loop'))) return;
+    if (!isTrusted || (!error && message.startsWith('ResizeObserver loop'))) return;
     report({ saw: 'error', error: describeThrown(error ?? message) });
   };
   // An image or a script that fails to load gives an `error` event too, but only in the capture phase.
   listen(realm, 'error', onError, false);
   listen(realm, 'unhandledrejection', (/** @type {PromiseRejectionEvent} */ { reason }) => {
-    if (mode.watch) report({ saw: 'error', error: describeThrown(reason) });
+    report({ saw: 'error', error: describeThrown(reason) });
   });
 }
 
@@ -38,6 +40,7 @@ export const hasAnswers = () => answers !== null;
  * @returns {(() => void)[]} The undos.
  */
 export function wrapMessages(realm) {
+  if (mode.watch?.opening && !mode.watch.console && !mode.watch.texts && !answers) return [];
   const levels = mode.watch?.console ? /** @type {const} */ (['error', 'warn']) : [];
   const lines = levels.map((level) =>
     wrapOnce(realm.console, level, (call, args) => {

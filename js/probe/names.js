@@ -1,6 +1,6 @@
 // An element's role and name, as a person would say them. It covers the common part of the ARIA rules.
 
-import { controlType, isRichText, labelsOf } from './inputs.js';
+import { controlType, isCheckable, isRichText, labelsOf } from './inputs.js';
 import { collapse, eachRun, holdsProse } from './text.js';
 import { isElement, parentOf, rootOf } from './tree.js';
 
@@ -8,6 +8,9 @@ import { isElement, parentOf, rootOf } from './tree.js';
 const MAX_NAME_LENGTH = 120;
 const MAX_ROW_DEPTH = 6;
 const MAX_ROW_RUNS = 20;
+const MAX_CAPTION_DEPTH = 3;
+const MAX_CAPTION_LENGTH = 40;
+const FIELDS = 'input, select, textarea';
 
 export const CONTROLS = `button, a[href], input, select, textarea, summary, label, [role=button], [role=link], [role=tab],
   [role^=menuitem], [role=option], [role=checkbox], [role=radio], [role=switch], [role=treeitem], [role=combobox]`;
@@ -74,7 +77,26 @@ function asName(text) {
 }
 
 /** @param {Element} element */
-export const labelOf = (element) => asName(labelsOf(element).map(wordsOf).join(' '));
+const ownLabelOf = (element) => asName(labelsOf(element).map(wordsOf).join(' '));
+
+/** @param {Element} element */
+export const labelOf = (element) => ownLabelOf(element) ?? captionOf(element);
+
+/** The words that a person takes for a field's label, though the markup does not tie them to it. @param {Element} field */
+function captionOf(field) {
+  if (!controlType(field) || isCheckable(field) || field.matches('[aria-label], [aria-labelledby]')) return undefined;
+  /** @type {Element | null} */
+  let box = field;
+  for (let depth = 0; box && depth < MAX_CAPTION_DEPTH; depth++, box = box.parentElement) {
+    if (box.querySelectorAll(FIELDS).length > 1) break;
+    const before = box.previousElementSibling;
+    if (before?.matches(`${FIELDS}, :has(${FIELDS}), button, a, label[for], h1, h2`)) break;
+    // An icon font's ligature, such as `search`, is no caption.
+    const words = before && !before.matches('i, [class*=icon], [class*=symbols]') ? wordsOf(before) : undefined;
+    if (words && words.length <= MAX_CAPTION_LENGTH && /\p{L}/u.test(words)) return words;
+  }
+  return undefined;
+}
 
 /** @param {Element} element */
 export function nameOf(element) {
@@ -88,7 +110,7 @@ export function nameOf(element) {
         .join(' '),
     ) ??
     attribute('aria-label') ??
-    labelOf(element) ??
+    ownLabelOf(element) ??
     attribute('alt') ??
     (element.localName === 'input' && !controlType(element) ? attribute('value') : undefined) ??
     (NAMED_BY_CONTENT.test(roleOf(element) ?? '') ? wordsOf(element) : undefined) ??

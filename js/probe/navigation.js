@@ -27,6 +27,7 @@ let asked;
 /** The address and title last reported. Absent until the document is ready. @type {string | undefined} */
 let landedAs;
 let isRestored = false;
+let earlierScripts = 0;
 
 const navigationApi = () => /** @type {{ navigation?: NavigationApi }} */ (/** @type {unknown} */ (window)).navigation;
 const loadTiming = () =>
@@ -117,7 +118,14 @@ export function landing(isLoaded) {
     (block) => attempt(() => [JSON.parse(block.textContent ?? '')].filter(isShallow)) ?? [],
   );
   const status = (isLoaded && loadTiming()?.responseStatus) || undefined;
-  return { saw: 'landed', landing: { url: location.href, status, title: document.title, jsonLd } };
+  return { saw: 'landed', landing: { url: location.href, status, title: document.title, jsonLd, earlierScripts } };
+}
+
+/** Counts the page's scripts that may have run before the recorder's. A module or a bundle may be any of them. */
+export function noteEarlierScripts() {
+  const scripts = [...document.scripts];
+  const own = scripts.indexOf(/** @type {HTMLScriptElement} */ (document.currentScript));
+  earlierScripts = own < 0 ? scripts.length : own;
 }
 
 /** @param {unknown} value */

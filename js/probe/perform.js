@@ -1,7 +1,7 @@
 // Does a gesture with synthetic events, in the order in which a browser sends the real ones.
 
 /** @import { Miss } from '../generated/flow.js' */
-/** @import { Gesture } from '../generated/model.js' */
+/** @import { Gesture, Point } from '../generated/model.js' */
 import { isMiss, locate } from './find.js';
 import { controlType, isRichText } from './inputs.js';
 import { collapse } from './text.js';
@@ -10,7 +10,7 @@ import { isElement, parentOf, windowOf } from './tree.js';
 const FROM_INPUT = { bubbles: true, cancelable: true, composed: true };
 const FOCUSABLE = 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]';
 /** @type {Record<string, number>} */
-const KEY_CODES = { Enter: 13, Escape: 27, Backspace: 8 };
+const KEY_CODES = { Enter: 13, Escape: 27, Backspace: 8, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
 
 /** @param {Gesture} gesture @returns {Miss | null} */
 export function perform(gesture) {
@@ -21,7 +21,7 @@ export function perform(gesture) {
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   switch (gesture.action) {
     case 'click':
-      return click(element);
+      return click(element, gesture);
     case 'check':
       return isChecked(element) === gesture.checked ? null : click(element);
     case 'edit':
@@ -52,17 +52,17 @@ function navigate(gesture) {
   return null;
 }
 
-/** @param {HTMLElement} element */
-function click(element) {
+/** @param {HTMLElement} element @param {{ point?: Point, double?: boolean }} [how] */
+function click(element, { point, double } = {}) {
   const view = windowOf(element);
   const { left, top, width, height } = element.getBoundingClientRect();
-  const at = { ...FROM_INPUT, view, clientX: left + width / 2, clientY: top + height / 2 };
+  const at = { ...FROM_INPUT, view, clientX: left + (point?.x ?? width / 2), clientY: top + (point?.y ?? height / 2) };
   /** @param {string} type */
   const send = (type, buttons = 0) => {
     const init = {
       ...at,
       buttons,
-      detail: 1,
+      detail: double ? 2 : 1,
       pointerId: 1,
       pointerType: 'mouse',
       isPrimary: true,
@@ -77,11 +77,12 @@ function click(element) {
   send('pointerup');
   if (sendsMouse) send('mouseup');
   send('click');
+  if (double) send('dblclick');
   return null;
 }
 
 /** @param {Element} element */
-function focusNearest(element) {
+export function focusNearest(element) {
   /** @type {Element | null} */
   let focusable = element;
   while (focusable && !focusable.matches(FOCUSABLE)) focusable = parentOf(focusable);
@@ -100,7 +101,13 @@ export function selectContent(element) {
 /** @param {Element} element @param {string} type @param {string} key */
 function sendKey(element, type, key) {
   const keyCode = KEY_CODES[key] ?? key.toUpperCase().charCodeAt(0);
-  const init = { ...FROM_INPUT, key, code: key in KEY_CODES ? key : '', keyCode, which: keyCode };
+  const init = {
+    ...FROM_INPUT,
+    key,
+    code: key in KEY_CODES ? key : key === ' ' ? 'Space' : '',
+    keyCode,
+    which: keyCode,
+  };
   return element.dispatchEvent(new (windowOf(element).KeyboardEvent)(type, init));
 }
 
@@ -144,10 +151,10 @@ function choose(select, { values, labels }) {
 
 /** A synthetic key has no default action, so that is done here. @param {HTMLElement} element @param {string} key */
 function press(element, key) {
-  element.focus();
+  focusNearest(element);
   if (sendKey(element, 'keydown', key)) {
     if (key === 'Escape') closeTopLayer(element.ownerDocument);
-    else if (sendKey(element, 'keypress', key)) submitFrom(element);
+    else if (key === 'Enter' && sendKey(element, 'keypress', key)) submitFrom(element);
   }
   sendKey(element, 'keyup', key);
   return null;

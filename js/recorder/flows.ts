@@ -39,8 +39,9 @@ export function watchFlow(startRecorder: () => boolean): () => void {
     const isNeeded = isFull || observation.saw === 'action' || (isRestored && isWorkLeft());
     if (isNeeded && !startRecorder()) subscription.stop();
   };
-  // A step that the previous page left open goes on here.
-  const watch = isWorkLeft() ? FULL_WATCH : null;
+  // A step that the previous page left open goes on here. Otherwise only the requests of the opening are read.
+  const openingWatch = host ? null : { ...FULL_WATCH, console: false, texts: 0, opening: true };
+  const watch = isWorkLeft() ? { ...FULL_WATCH, opening: !host } : openingWatch;
   const subscription = probe.observe((observation) => tell(observation, performance.now()), watch);
   if (host) {
     addEventListener('pagehide', ({ persisted }) => {

@@ -36,7 +36,7 @@ test('a visit’s differences are shown side by side, and can be ignored', async
   await panel.getByRole('button', { name: 'This visit' }).click();
   await panel.button('Play').click();
   await expect(panel.headline).toHaveText('Step 2, search, differs at /items/0/stock');
-  await expect(steps(panel)).toHaveText([/reproduced/, /different/]);
+  await expect(steps(panel)).toHaveText([/same error/, /different/]);
   await expect(panel.locator('[data-kind=different] td')).toHaveText([/"stock": 5/, /"stock": 0/]);
 
   await panel.button('Ignore').click();

@@ -1,9 +1,10 @@
-// Serves four small apps on loopback:
+// Serves five small apps on loopback:
 //
 //   /shop/      two pages, rows with the same button, a ticker, a confirm, a card field and a POST
 //   /tracking/  a form tool that navigates, and is answered by the next page's JSON-LD
 //   /bistro/    a form tool that waits for a person, and then opens a <dialog>
 //   /flights/   one page that changes its address, asks by XHR and renders late
+//   /sketch/    a canvas, a button that calls a tool, data loaded at the start, and faults that it always has
 
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
@@ -12,7 +13,12 @@ import { test as base } from '../support/fixtures.js';
 import { pkg, root } from '../support/paths.js';
 import { SCRIPT } from '../support/site.js';
 
-const TYPES = { '.html': 'text/html; charset=utf-8', '.js': 'text/javascript', '.css': 'text/css' };
+const TYPES = {
+  '.json': 'application/json',
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+};
 
 const API = {
   '/api/products': () => [

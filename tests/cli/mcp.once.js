@@ -106,6 +106,14 @@ test('an agent lists, calls, sees a real error, saves and replays', async ({ sit
   expect(changed).toMatchObject({ status: 1, stdout: expect.stringMatching(/search different.*\n +\/total\n/) });
 });
 
+test('a late error is told with its own call, and a missing argument is named', async ({ site, connect }) => {
+  const script = `tool('later', () => void setTimeout(() => undefinedName, 200));
+    tool('search', ({ query }) => query.length, { inputSchema: { type: 'object', required: ['query'] } });`;
+  const { call } = await connect(['--url', plainPage(site, script)]);
+  expect((await call('later')).text).toContain('Uncaught ReferenceError: undefinedName');
+  expect(await call('search')).toMatchObject(failure(/TypeError.*\nThe required argument query is missing.$/s));
+});
+
 for (const mode of ['legacy', 'auto']) {
   test(`the list follows the page, and a clash of names loses no tool (${mode} protocol)`, async ({
     site,

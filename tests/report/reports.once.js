@@ -76,6 +76,33 @@ test('the exported test fails a changed date, submits a waiting form, and prints
   expect(status).toBe(1);
 });
 
+test('the exported test and the CLI both allow a ticker, and a date that has moved with the clock', async ({
+  site,
+}) => {
+  const day = (ago) => new Date(Date.now() - ago * 864e5).toISOString().slice(0, 10);
+  const url = plainPage(
+    site,
+    `let price = 500;
+    setInterval(() => (ticker.textContent = 'Gold: ' + price++), 300);
+    tool('today', async () => ({ today: await (await fetch('/today')).text() }));`,
+    { body: '<p id="ticker"></p>' },
+  );
+  const startedAt = new Date(Date.now() - 3 * 864e5).toISOString();
+  const path = file('bug.json', {
+    flows: [{ id: 'f', startedAt, start: { url } }],
+    entries: [{ flow: 'f', url, startedAt, tool: 'today', result: { today: day(3) }, effects: { text: ['Gold: 17'] } }],
+  });
+  const playwright = await exportTest(path);
+  for (const [today, status] of [
+    [day(0), 0],
+    [day(5), 1],
+  ]) {
+    site.add('/today', today);
+    const runs = await Promise.all([playwright({}), machvive(['replay', path, '--url', url, '--yes'])]);
+    expect(runs).toMatchObject([{ status }, { status }]);
+  }
+});
+
 test('a reader of the HTML report can name the request behind an error', async ({ context, page }) => {
   const path = await record(context, ['shop'], (apps) => apps.fail('/api/orders'));
   const { stdout } = await machvive(['export', path, '--format', 'html', '--note', 'Checkout fails']);

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::page::Page;
 
 impl Page {
-    pub(super) fn click(&mut self, x: f64, y: f64) -> Result<()> {
-        let press = |kind, buttons| json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": 1 });
+    pub(super) fn click(&mut self, x: f64, y: f64, count: u8) -> Result<()> {
+        let press = |kind, buttons| json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": count });
         self.send("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": x, "y": y }))?;
         self.send("Input.dispatchMouseEvent", press("mousePressed", 1))?;
         self.command("Input.dispatchMouseEvent", press("mouseReleased", 0)).map(drop)
@@ -32,6 +32,11 @@ impl Page {
             ("Enter", _) => (key, 13, "\r"),
             ("Escape", _) => (key, 27, ""),
             ("Delete", _) => (key, 46, ""),
+            ("ArrowLeft", _) => (key, 37, ""),
+            ("ArrowUp", _) => (key, 38, ""),
+            ("ArrowRight", _) => (key, 39, ""),
+            ("ArrowDown", _) => (key, 40, ""),
+            (" ", _) => ("Space", 32, key),
             (_, [letter]) if letter.is_ascii_alphanumeric() => ("", letter.to_ascii_uppercase(), key),
             (_, [_]) => ("", 0, key),
             _ => (key, 0, ""),

@@ -9,13 +9,15 @@ use serde_json::{Value, json};
 use super::connection::{Refusal, text};
 use super::page::{Page, value_of};
 
+const OBSERVE: &str = include_str!("scripts/observe.js");
+
 impl Page {
     /// Puts the probe into each document from now on. `is_replay` keeps our input out of the page's own log.
     pub fn observe(&mut self, watch: Watch, is_replay: bool) -> Result<()> {
         self.add_script(&probe_script())?;
         let watch = json!(watch);
         self.add_reporting_script(&format!(
-            "{PROBE}.setDriven({is_replay}); {PROBE}.observe((seen) => report(JSON.stringify(seen)), {watch});"
+            "{OBSERVE}\n{PROBE}.setDriven({is_replay}); observe({PROBE}, {watch}, report);"
         ))
     }
 
@@ -74,7 +76,7 @@ impl Page {
         match aimed {
             None => return Ok(Some(Miss::Gone)),
             Some(Aim::Missed { miss }) => return Ok(Some(miss)),
-            Some(Aim::Click { x, y }) => self.click(x, y)?,
+            Some(Aim::Click { x, y, count }) => self.click(x, y, count)?,
             Some(Aim::Type { text }) => self.type_text(&text)?,
             Some(Aim::Press { key }) => self.press(&key)?,
             Some(Aim::Done) => {}

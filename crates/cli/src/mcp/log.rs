@@ -35,6 +35,12 @@ impl Log {
         self.recording.flows.push(Flow { id, started_at: clock::now(), start, ..Flow::default() });
     }
 
+    pub fn set_opening(&mut self, opening: Option<Box<Effects>>) {
+        if let Some(flow) = self.recording.flows.last_mut() {
+            flow.opening = opening;
+        }
+    }
+
     pub fn has_call_in_flow(&self) -> bool {
         let (flow, call) = (self.recording.flows.last(), self.recording.entries.last());
         flow.zip(call).is_some_and(|(flow, call)| call.flow.as_ref() == Some(&flow.id))

@@ -1,9 +1,11 @@
 //! What the agent is told.
 
 use machvive_mask::{Cleared, Gate, Scope};
-use machvive_model::{ConsoleLevel, Effects, Reading, Thrown, json};
+use machvive_model::{ConsoleLevel, Descriptor, Effects, Reading, Thrown, json};
 use machvive_replay::values::shorten;
+use machvive_schema::{CompiledSchema, Violation};
 use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::Value;
 
 use crate::browser::Ending;
 use crate::call::readable;
@@ -59,6 +61,17 @@ fn with_stack(thrown: &Thrown) -> String {
         thrown.stack.iter().flat_map(|stack| stack.lines()).filter(|line| line.trim_start().starts_with("at "));
     let cause = thrown.cause.as_deref().map(|cause| format!("Caused by {}", with_stack(cause)));
     [thrown.to_string()].into_iter().chain(frames.map(str::to_owned)).chain(cause).collect::<Vec<_>>().join("\n")
+}
+
+/// A line for each rule of the input schema that the arguments break. A browser checks none, so the tool runs anyway.
+pub fn violations(tool: &Descriptor, arguments: &Value) -> Vec<String> {
+    let schema = tool.input_schema.as_ref().and_then(|schema| CompiledSchema::new(&schema.to_string()).ok());
+    let line = |Violation { pointer, keyword, message }| match (pointer.strip_prefix('/'), keyword.as_str()) {
+        (Some(name), "required") => format!("The required argument {name} is missing."),
+        (Some(name), _) => format!("The argument {name} does not fit the tool's schema: {message}"),
+        (None, _) => format!("The arguments do not fit the tool's schema: {message}"),
+    };
+    schema.iter().flat_map(|schema| schema.check(arguments)).take(MOST_EFFECTS).map(line).collect()
 }
 
 /// A line for each thing that went wrong in the page, and for where it went.

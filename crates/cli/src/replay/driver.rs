@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use machvive_flow::Millis;
-use machvive_model::{Descriptor, Observation};
+use machvive_model::Descriptor;
 use machvive_replay::{self as engine, Answer, BUSY_MS, Command, LONGEST_IDLE_WAIT_MS, Replay};
 use serde_json::Value;
 
@@ -24,7 +24,6 @@ pub struct Driver<'a> {
     /// What the engine was last told of the page.
     view: View,
     descriptors: Vec<Descriptor>,
-    has_new_text: bool,
     /// Nothing can be read from such a page, but the step that froze it still gets its verdict.
     pub is_frozen: bool,
 }
@@ -38,18 +37,13 @@ struct View {
 impl<'a> Driver<'a> {
     pub fn new(page: &'a mut Page, replay: &'a mut Replay) -> Self {
         let (clock, calls, view) = (Clock::start(), BTreeMap::new(), View::default());
-        Self { page, replay, clock, calls, view, descriptors: Vec::new(), has_new_text: false, is_frozen: false }
+        Self { page, replay, clock, calls, view, descriptors: Vec::new(), is_frozen: false }
     }
 
     /// Plays until more steps have their reports. `on_begin` gets the index of each step as it begins.
     pub fn play_on(&mut self, on_begin: impl Fn(usize)) -> Result<()> {
         loop {
             self.pass_on_news()?;
-            // A framework may show its text before it listens to its buttons.
-            if self.replay.running_steps().is_empty() && std::mem::take(&mut self.has_new_text) && !self.is_frozen {
-                self.page.idle(LONGEST_IDLE_WAIT_MS)?;
-                self.pass_on_news()?;
-            }
             let (url, is_loading) = (self.page.url(), self.view.is_loading);
             let command =
                 self.replay.next(self.clock.read(), &engine::Page { url, is_loading, tools: &self.descriptors });
@@ -74,6 +68,8 @@ impl<'a> Driver<'a> {
                     let lines = if self.is_frozen { None } else { self.page.visible_text()? };
                     self.replay.page_text(&lines.unwrap_or_default(), self.clock.read());
                 }
+                Command::Idle if self.is_frozen => {}
+                Command::Idle => _ = self.page.idle(LONGEST_IDLE_WAIT_MS)?,
                 Command::Wait { until } => self.wait(until)?,
                 Command::Ask => self.replay.stop_asking(),
                 Command::Judged | Command::Done => return Ok(()),
@@ -127,7 +123,6 @@ impl<'a> Driver<'a> {
         let view = View { tool_changes: self.page.tool_changes(), is_loading: self.page.is_loading() };
         let has_news = !observations.is_empty() || !page_calls.is_empty() || !ended.is_empty() || view != self.view;
 
-        self.has_new_text |= observations.iter().any(|it| matches!(it, Observation::Text { .. }));
         observations.into_iter().for_each(|observation| self.replay.observe(observation, now));
         for news in page_calls {
             match news {

@@ -28,13 +28,13 @@ pub struct Mock(Rc<RefCell<State>>);
 
 struct State {
     recorded: Vec<Recorded>,
-    /// The index of the step that is running.
-    step: usize,
+    /// The index of the step that is running. `None` while the first page opens.
+    step: Option<usize>,
     requests: Requests,
 }
 
 struct Recorded {
-    step: usize,
+    step: Option<usize>,
     request: Request,
     /// Its path and query.
     place: String,
@@ -44,21 +44,22 @@ struct Recorded {
 impl Mock {
     pub fn new(plan: &Plan) -> Self {
         let mut recorded = Vec::new();
-        for (step, effects) in plan.steps.iter().enumerate().filter_map(|(at, step)| Some((at, step.effects.as_ref()?)))
-        {
+        let openings = plan.flows.iter().filter_map(|flow| Some((None, flow.opening.as_ref()?)));
+        let steps = plan.steps.iter().enumerate().filter_map(|(at, step)| Some((Some(at), step.effects.as_ref()?)));
+        for (step, effects) in openings.chain(steps) {
             let read = |request: &Request| Recorded {
                 step,
                 request: request.clone(),
                 place: place(&request.url),
                 is_used: false,
             };
-            recorded.extend(effects.requests.iter().map(read));
+            recorded.extend(effects.requests.iter().filter(|request| !request.resource).map(read));
         }
-        Self(Rc::new(RefCell::new(State { recorded, step: 0, requests: Requests::default() })))
+        Self(Rc::new(RefCell::new(State { recorded, step: None, requests: Requests::default() })))
     }
 
     pub fn set_step(&self, step: usize) {
-        self.0.borrow_mut().step = step;
+        self.0.borrow_mut().step = Some(step);
     }
 
     pub fn requests(&self) -> Requests {
@@ -74,12 +75,13 @@ impl Mock {
             .iter_mut()
             .enumerate()
             .filter(|(_, it)| it.request.method == method && is_alike(&it.place, &place));
+        let number = |step: Option<usize>| step.map_or(0, |index| index + 1);
         // One address often serves several requests, as with GraphQL, or a list before and after a change.
         let best = candidates.max_by_key(|(order, it)| {
             let sent = it.request.sent.as_ref().and_then(|body| body.text.as_deref());
             let has_like_body = sent.zip(live.body.as_deref()).is_some_and(|(old, new)| is_alike(old, new));
             let order = *order as isize;
-            let nearness = (it.step <= *step, Reverse(it.step.abs_diff(*step)));
+            let nearness = (it.step <= *step, Reverse(number(it.step).abs_diff(number(*step))));
             (has_like_body, it.place == place, nearness, !it.is_used, if it.is_used { order } else { -order })
         });
         let line = format!("{method} {place}");
@@ -114,7 +116,9 @@ fn reply(recorded: &Request, live: &Paused) -> Option<Reply> {
     let (status, body) =
         (recorded.status.filter(|status| *status >= 200)?, recorded.received.clone().unwrap_or_default());
     let has_no_body = matches!(status, 204 | 205) || recorded.method == "HEAD";
-    let text = body.text.filter(|_| !body.cut).or_else(|| (has_no_body || status >= 400).then(String::new))?;
+    // A write that was recorded must not reach the server, even if only its status can be given.
+    let is_enough = has_no_body || status >= 400 || recorded.method != "GET";
+    let text = body.text.filter(|_| !body.cut).or_else(|| is_enough.then(String::new))?;
     // The recording has the text, which is sent as UTF-8 whatever it once was.
     let kind = body.content_type.as_deref().and_then(|kind| kind.split(';').next());
     let kind = kind.map(|kind| ("Content-Type", format!("{kind}; charset=utf-8")));

@@ -65,7 +65,7 @@ impl Choices {
     /// A replay that has not begun.
     pub fn plan(&self, flow: &Flow, for_update: bool) -> Replay {
         let (wait_ms, timeout_ms) = (millis(self.limits.wait), millis(self.limits.timeout));
-        let settings = Settings { url: self.url.clone(), wait_ms, timeout_ms, for_update };
+        let settings = Settings { wait_ms, timeout_ms, for_update, ..Settings::new(&self.url) };
         let mut replay = Replay::new(&flow.recording, self.key.masker().into(), settings);
         self.ignore.iter().for_each(|rule| replay.ignore(rule.clone()));
         let given = self.secrets.given(replay.plan()).into_iter().map(|(request, value)| (request.name.clone(), value));

@@ -10,6 +10,8 @@ pub const AFTER_END_MS: Millis = 2000.0;
 pub const NAVIGATION_MS: Millis = 30_000.0;
 /// A navigation that the page starts by itself belongs to a step that ended at most this long before.
 pub const LATE_NAVIGATION_MS: Millis = 5000.0;
+/// So does an uncaught error, a resource that fails, or a call by the page, if it comes between steps.
+pub const LATE_EFFECT_MS: Millis = 30_000.0;
 
 /// Of the steps that overlap, this many of the latest share an effect.
 pub const SHARING_STEPS: usize = 8;
@@ -22,6 +24,7 @@ pub const URL_BYTES: usize = 8 << 10;
 pub const CONSOLE_LINES: usize = 50;
 pub const ERRORS: usize = 20;
 pub const DIALOGS: usize = 20;
+pub const CALLS: usize = 20;
 /// A console line, a dialog's message, a title, or an error's message or stack.
 pub const MESSAGE_BYTES: usize = 4 << 10;
 pub const TEXTS: usize = 100;

@@ -6,8 +6,8 @@ macro_rules! probe_files {
 
 #[rustfmt::skip]
 const FILES: &[&str] = &probe_files![
-    "actions", "aim", "appearing", "bodies", "describe", "find", "guest", "index", "inputs", "listeners", "messages",
-    "mutations", "names", "navigation", "perform", "realms", "requests", "text", "tree", "values"
+    "actions", "aim", "appearing", "bodies", "calls", "describe", "find", "guest", "index", "inputs", "listeners",
+    "messages", "mutations", "names", "navigation", "perform", "realms", "requests", "resources", "text", "tree", "values"
 ];
 
 /// A JavaScript expression for the probe (`js/contracts/probe.ts`), in a frame where [`probe_script`] has run.

@@ -81,6 +81,26 @@ impl Step {
         self.effects.requests[position] = request;
     }
 
+    /// Adds a request that is over, unless the step has that failure. It goes before those that have an id.
+    pub fn add_failure(&mut self, mut request: Request) {
+        let is_cut = shorten(&mut request.url, limits::URL_BYTES);
+        let failures = || self.effects.failed_requests();
+        if failures().any(|known| known.url == request.url && known.method == request.method) {
+            return;
+        }
+        let is_full = failures().count() >= limits::REQUESTS;
+        if !is_full {
+            self.effects.requests.insert(self.effects.requests.len() - self.request_ids.len(), request);
+        }
+        if is_full || is_cut {
+            self.note_cut(EffectKind::Requests);
+        }
+    }
+
+    pub fn add_call(&mut self, tool: &str) {
+        push_within(&mut self.effects.calls, tool.to_owned(), limits::CALLS);
+    }
+
     pub fn add_console_line(&mut self, mut line: ConsoleLine) {
         let was_long = shorten(&mut line.text, limits::MESSAGE_BYTES);
         if !push_within(&mut self.effects.console, line, limits::CONSOLE_LINES) || was_long {
@@ -150,6 +170,8 @@ impl Step {
     /// Drops the requests and the errors that this document has had so far.
     pub fn forget_document(&mut self) {
         self.effects.requests.truncate(self.effects.requests.len() - self.request_ids.len());
+        // A recorder learns of the earlier resources that have an error status, and of no others.
+        self.effects.requests.retain(|request| !request.resource || request.status.is_some());
         self.effects.errors.truncate(self.effects.errors.len() - self.document_errors);
         self.request_ids.clear();
         (self.requests_in_flight, self.document_errors) = (0, 0);

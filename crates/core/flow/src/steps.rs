@@ -21,6 +21,8 @@ pub struct Now {
 pub enum StepChange {
     /// A new action, or a new state of the action with this id.
     Action(Box<Action>),
+    /// A request of the flow's opening has got its answer.
+    Opening(Box<Effects>),
     CallEffects {
         call: String,
         effects: Box<Effects>,
@@ -107,6 +109,7 @@ impl Steps {
                     return self.interrupt();
                 }
             }
+            Observation::Driven => self.interrupt(),
             Observation::Leaving => self.leave(now.steady),
             Observation::Arrived { kind, ref url, referred, driven } => self.arrive(kind, url, referred, driven, now),
             Observation::Landed { ref landing } if landing.status.is_some() || self.timeline.is_navigating() => {

@@ -22,6 +22,18 @@ struct RecentCall<Key> {
     scope: Scope,
 }
 
+/// Where the flow's opening is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+enum Opening {
+    /// In the timeline, as the flow begins in this document.
+    #[default]
+    Here,
+    /// The flow began in an earlier document, and is not logged yet.
+    Kept(Box<Effects>),
+    /// In the log, or not seen.
+    Gone,
+}
+
 type Calls<Key> = HashMap<String, RecentCall<Key>>;
 
 /// Records one tab. All that it gives out is masked, and it gives out no action until the flow is logged.
@@ -35,6 +47,7 @@ pub struct Tab<Key> {
     name: Option<String>,
     is_logged: bool,
     waiting: WaitingActions,
+    opening: Opening,
     calls: Calls<Key>,
     #[serde(skip)]
     typed: TypedSecrets,
@@ -48,6 +61,7 @@ impl<Key> Default for Tab<Key> {
             name: None,
             is_logged: false,
             waiting: WaitingActions::default(),
+            opening: Opening::Here,
             calls: HashMap::new(),
             typed: TypedSecrets::default(),
         }
@@ -74,6 +88,9 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
         let (recent, url) = self.steps.shrink();
         recent.chain(self.waiting.iter_mut()).for_each(|action| self.typed.mask_action(action, masker));
         url.into_iter().for_each(|url| *url = masker.mask_text(url, &mut Scope::default()));
+        if let Opening::Kept(opening) = &mut self.opening {
+            self.typed.mask_effects(opening, Scope::default(), masker);
+        }
         for (id, effects) in self.steps.timeline.effects_mut() {
             self.typed.mask_effects(effects, scope_of(id, &self.calls), masker);
         }
@@ -99,6 +116,7 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
     pub fn start_flow(&mut self, name: Option<String>) -> String {
         self.steps.forget();
         (self.name, self.is_logged, self.waiting) = (name, false, WaitingActions::default());
+        self.opening = Opening::Here;
         self.flow.insert(self.steps.new_id()).clone()
     }
 
@@ -111,14 +129,30 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
         // One of them may hold what a later one showed to be a secret.
         actions.iter_mut().for_each(|action| self.typed.mask_action(action, masker));
         start.url = masker.mask_text(actions.first().map_or(&start.url, |first| &first.url), &mut Scope::default());
+        let is_here = matches!(self.opening, Opening::Here);
+        let opening = self.take_opening(&start.url, masker).filter(|_| !cut);
+        self.opening = if is_here && opening.is_some() { Opening::Here } else { Opening::Gone };
         Flow {
             id: self.flow.get_or_insert_with(|| self.steps.new_id()).clone(),
             name: self.name.take(),
             started_at: actions.first().map_or(now, |first| first.started_at),
             start,
+            opening,
             actions,
             cut,
         }
+    }
+
+    /// The masked opening of a flow that starts on `url`. An app that has since moved there would load otherwise.
+    fn take_opening(&mut self, url: &str, masker: &mut Masker) -> Option<Box<Effects>> {
+        self.steps.timeline.take_opening_change();
+        let mut opening = match std::mem::take(&mut self.opening) {
+            Opening::Here => Box::new(self.steps.timeline.opening()?.clone()),
+            Opening::Kept(opening) => opening,
+            Opening::Gone => return None,
+        };
+        self.typed.mask_effects(&mut opening, Scope::default(), masker);
+        (opening.landed.as_ref()?.url == url).then_some(opening)
     }
 
     /// `form` is the tool's name if it is a form, whose edits then belong to this call. `scope` has masked its params.
@@ -154,6 +188,10 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
     }
 
     pub fn observe(&mut self, observation: Observation, now: Now) {
+        if observation == Observation::Leaving && matches!(self.opening, Opening::Here) {
+            let opening = self.steps.timeline.opening().filter(|_| !self.is_logged && self.has_begun());
+            self.opening = opening.map_or(Opening::Gone, |opening| Opening::Kept(Box::new(opening.clone())));
+        }
         self.steps.observe(observation, now);
     }
 
@@ -164,12 +202,15 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
 
     /// Whether [`Self::take_changes`] has work to do.
     pub fn has_changed(&self) -> bool {
-        self.steps.has_changed()
+        self.steps.has_changed() || self.steps.timeline.has_opening_changed()
     }
 
     /// What the log must be told. Until the flow is logged, its actions wait here instead.
     pub fn take_changes(&mut self, masker: &mut Masker) -> Vec<StepChange> {
         let mut changes = self.steps.take_changes();
+        if self.steps.timeline.take_opening_change() && self.is_logged && matches!(self.opening, Opening::Here) {
+            changes.extend(self.steps.timeline.opening().map(|opening| StepChange::Opening(Box::new(opening.clone()))));
+        }
         let typing = self.steps.typing().cloned();
         let is_typing = |change: &StepChange| matches!(change, StepChange::Action(action) if Some(&action.id) == typing.as_ref().map(|edit| &edit.id));
         for change in changes.iter_mut().filter(|change| !is_typing(change)) {
@@ -202,6 +243,7 @@ fn scope_of<Key>(call: &str, calls: &Calls<Key>) -> Scope {
 fn mask_change<Key>(change: &mut StepChange, masker: &mut Masker, calls: &Calls<Key>, typed: &mut TypedSecrets) {
     match change {
         StepChange::Action(action) => typed.mask_action(action, masker),
+        StepChange::Opening(effects) => typed.mask_effects(effects, Scope::default(), masker),
         StepChange::CallEffects { call, effects } => typed.mask_effects(effects, scope_of(call, calls), masker),
         StepChange::FormAnswer { call, json_ld } => {
             let landed = Some(Landing { json_ld: std::mem::take(json_ld), ..Landing::default() });

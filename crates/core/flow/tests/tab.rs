@@ -183,3 +183,29 @@ fn a_new_flow_starts_here_with_nothing_of_the_old() {
     let flow = browser.log();
     assert_eq!((flow.id, flow.name.as_deref(), &*flow.start.url, flow.actions.len()), (id, Some("Second"), "/now", 0));
 }
+
+#[test]
+fn a_flow_has_what_its_first_page_asked_for_before_the_first_step() {
+    let request = |done: bool| {
+        let answer = json!({"text": r#"{"password": "hunter2!"}"#});
+        let request = json!({"method": "GET", "url": "/api/me", "status": done.then_some(200), "received": done.then_some(answer)});
+        json!({"saw": "request", "id": 1, "request": request, "done": done})
+    };
+    let mut browser = Browser::new();
+    browser.see(request(false));
+    browser.see(request(true));
+    browser.click("Next");
+    browser.see(json!({"saw": "error", "error": {"message": "the click's"}}));
+    browser.go("navigate", "/two", false);
+    let opening = browser.log().opening.unwrap();
+    assert_eq!((opening.requests[0].status, opening.errors.len()), (Some(200), 0));
+    assert!(!(browser.saved + &json!(opening).to_string()).contains("hunter2"));
+
+    let mut browser = Browser::new();
+    browser.see(request(false));
+    browser.click("Next");
+    assert_eq!(browser.log().opening.unwrap().requests[0].status, None);
+    browser.see(request(true));
+    let Some(StepChange::Opening(opening)) = browser.changes.last() else { panic!("the late answer is lost") };
+    assert!(opening.requests[0].status == Some(200) && !json!(opening).to_string().contains("hunter2"));
+}

@@ -60,15 +60,21 @@ fn a_step_lasts_until_quiet_the_next_step_or_two_seconds() {
     let mut page = Page::new();
     page.step("a", 0.0);
     page.throw(400.0, "soon");
+    assert!(page.0.is_open("a"));
     page.throw(600.0, "after quiet");
+    assert!(!page.0.is_open("a"));
     page.step("b", 1000.0);
     page.step("c", 1010.0);
     page.request(1020.0, 1, None, "");
     page.throw(2900.0, "while a request is out");
-    page.throw(3100.0, "too late");
+    assert!(page.0.is_open("c"));
+    page.throw(3100.0, "between steps");
+    assert!(!page.0.is_open("c"));
+    page.throw(3200.0, "between steps");
+    page.throw(40_000.0, "too late");
     assert_eq!(
         [page.errors("a"), page.errors("b"), page.errors("c")],
-        [vec!["soon"], vec![], vec!["while a request is out"]]
+        [vec!["soon", "after quiet"], vec![], vec!["while a request is out", "between steps"]]
     );
 }
 

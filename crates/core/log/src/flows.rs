@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use machvive_model::query::FlowSummary;
-use machvive_model::{Action, Flow, ImportedReport, Start, Time, json};
+use machvive_model::{Action, Effects, Flow, ImportedReport, Start, Time, json};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -12,9 +12,9 @@ use crate::{Context, Head, Logs, Position, Row, Write, content_key};
 impl Row {
     /// A flow without its actions. Its row has the flow's id.
     pub(crate) fn flow_start(flow: &Flow, imported_at: Option<Time>) -> Self {
-        let Flow { id, name, started_at, start, cut, actions: _ } = flow;
-        let (id, name, start) = (id.clone(), name.clone(), start.clone());
-        let start = Flow { id, name, started_at: *started_at, start, cut: *cut, actions: Vec::new() };
+        let Flow { id, name, started_at, start, opening, cut, actions: _ } = flow;
+        let (id, name, start, opening) = (id.clone(), name.clone(), start.clone(), opening.clone());
+        let start = Flow { id, name, started_at: *started_at, start, opening, cut: *cut, actions: Vec::new() };
         Self::record(&flow.id, &flow.id, flow.started_at, imported_at, &start)
     }
 
@@ -94,7 +94,7 @@ fn starting_at_first_step(flow: Flow, action: Option<&Action>, call: Option<&Row
     let action = action.map(|action| (action.started_at, action.url.clone()));
     let call = call.map(|call| (call.started_at(), call.context().url.clone()));
     let (started_at, url) = action.into_iter().chain(call).min_by_key(|(time, _)| *time).unwrap_or_default();
-    Flow { started_at, start: Start { url, ..flow.start }, cut: true, ..flow }
+    Flow { started_at, start: Start { url, ..flow.start }, opening: None, cut: true, ..flow }
 }
 
 impl Logs {
@@ -106,6 +106,13 @@ impl Logs {
     /// Stores an action, or a change to one. It keeps its id and its start.
     pub fn put_action(&mut self, flow: &str, action: &Action) {
         self.put_record(Row::action(flow, action, None));
+    }
+
+    /// Stores what has become known of a flow's opening since [`Self::put_flow`].
+    pub fn put_opening(&mut self, id: &str, opening: &Effects) {
+        if let Some(flow) = self.flow_rows(|flow| flow == id).pop().map(|rows| rows.without_actions()) {
+            self.put_flow(&Flow { opening: Some(Box::new(opening.clone())), ..flow });
+        }
     }
 
     fn put_record(&mut self, mut row: Row) {

@@ -88,7 +88,11 @@ impl Records<'_> {
         }
     }
 
-    fn flow(&mut self, Flow { id: _, name, started_at: _, start, actions, cut: _ }: &mut Flow) {
+    fn flow(&mut self, Flow { id: _, name, started_at: _, start, opening, actions, cut: _ }: &mut Flow) {
+        if let Some(opening) = opening {
+            self.0.begin(Subject::Action);
+            self.effects(opening);
+        }
         actions.iter_mut().for_each(|action| self.action(action));
         let Start { url, viewport: _, locale: _, time_zone: _ } = start;
         self.0.begin(Subject::File);
@@ -187,7 +191,7 @@ impl Records<'_> {
                 self.typed(values.iter_mut().chain(labels), &Control::of(target));
                 self.target(target);
             }
-            Gesture::Click { target }
+            Gesture::Click { target, point: _, double: _ }
             | Gesture::Check { target, checked: _ }
             | Gesture::Key { target, key: _ }
             | Gesture::Submit { target }
@@ -208,19 +212,22 @@ impl Records<'_> {
         self.texts("element", input.as_mut().map(|InputTraits { name, r#type: _, autocomplete: _ }| name));
     }
 
-    pub fn effects(&mut self, Effects { requests, console, errors, dialogs, landed, text, cut: _ }: &mut Effects) {
+    pub fn effects(
+        &mut self,
+        Effects { requests, console, errors, dialogs, landed, text, calls: _, cut: _ }: &mut Effects,
+    ) {
         for Dialog { kind: _, message, accepted: _, answer } in dialogs {
             self.typed(answer, &Control { input: None, names: vec![message] });
             self.texts("dialog", [message]);
         }
-        for Request { method: _, url, status: _, failure, duration_ms: _, sent, received } in requests {
+        for Request { method: _, url, status: _, failure, duration_ms: _, sent, received, resource: _ } in requests {
             sent.iter_mut().for_each(|body| self.body("request body", body));
             received.iter_mut().for_each(|body| self.body("response body", body));
             self.texts("request", failure.iter_mut().chain([url]));
         }
         self.texts("console", console.iter_mut().map(|ConsoleLine { level: _, text }| text));
         errors.iter_mut().for_each(|thrown| self.thrown(thrown));
-        if let Some(Landing { url, status: _, title, json_ld }) = landed {
+        if let Some(Landing { url, status: _, title, json_ld, earlier_scripts: _ }) = landed {
             self.values("next page", json_ld);
             self.texts("next page", [url, title]);
         }

@@ -33,6 +33,14 @@ pub struct Action {
 pub enum Gesture {
     Click {
         target: Target,
+        /// Where on a canvas.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        point: Option<Point>,
+        /// It is the second click of a double click.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[ts(optional = nullable)]
+        double: bool,
     },
     /// Typing in a field. `value` is what it held at the end, or a placeholder for a secret.
     Edit {
@@ -50,7 +58,7 @@ pub enum Gesture {
         values: Vec<String>,
         labels: Vec<String>,
     },
-    /// Pressing Enter or Escape.
+    /// Pressing Enter or Escape, or an arrow key or Space that the page listens to.
     Key {
         target: Target,
         key: String,
@@ -77,7 +85,7 @@ impl Gesture {
     /// The element that it was done to.
     pub fn target(&self) -> Option<&Target> {
         match self {
-            Self::Click { target }
+            Self::Click { target, .. }
             | Self::Edit { target, .. }
             | Self::Check { target, .. }
             | Self::Select { target, .. }
@@ -92,12 +100,17 @@ impl Gesture {
 impl fmt::Display for Gesture {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Click { target } => write!(out, "Click {target}"),
+            Self::Click { target, point, double } => {
+                write!(out, "Click {target}")?;
+                point.iter().try_for_each(|Point { x, y }| write!(out, " at {x}, {y}"))?;
+                out.write_str(if *double { " again, quickly" } else { "" })
+            }
             Self::Edit { target, value } if value.is_empty() => write!(out, "Clear {target}"),
             Self::Edit { target, value } => write!(out, "Type \"{value}\" into {target}"),
             Self::Check { target, checked: true } => write!(out, "Tick {target}"),
             Self::Check { target, checked: false } => write!(out, "Untick {target}"),
             Self::Select { target, labels, .. } => write!(out, "Choose \"{}\" in {target}", labels.join("\", \"")),
+            Self::Key { target, key } if key == " " => write!(out, "Press Space in {target}"),
             Self::Key { target, key } => write!(out, "Press {key} in {target}"),
             Self::Submit { target } => write!(out, "Submit {target}"),
             Self::Reload => out.write_str("Reload the page"),
@@ -107,6 +120,13 @@ impl fmt::Display for Gesture {
             Self::Unrepeatable { target, what } => write!(out, "Do {what} on {target}"),
         }
     }
+}
+
+/// In CSS pixels from an element's top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS, JsonSchema)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
 }
 
 /// An element, described in several ways. A replay finds it by the first way that gives one element.
@@ -122,6 +142,7 @@ pub struct Target {
     /// The accessible name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Its `<label>`. For a field that has none, the words just before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -143,6 +164,9 @@ pub struct Target {
 /// Such as `the button "Pay"`.
 impl fmt::Display for Target {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.css == ["body"] {
+            return out.write_str("the page");
+        }
         let kind = match self.role.as_deref() {
             Some("textbox" | "searchbox" | "spinbutton") => "field",
             Some("combobox" | "listbox") => "list",
@@ -152,7 +176,9 @@ impl fmt::Display for Target {
             None => "element",
         };
         let test_id = self.test_id.as_ref().map(|test_id| &test_id.value);
-        match self.name.as_ref().or(self.label.as_ref()).or(self.text.as_ref()).or(test_id) {
+        // A field's name may be only its placeholder.
+        let label = self.label.as_ref().filter(|_| self.input.is_some());
+        match label.or(self.name.as_ref()).or(self.label.as_ref()).or(self.text.as_ref()).or(test_id) {
             Some(words) => write!(out, "the {kind} \"{words}\"")?,
             None => write!(out, "the {kind} {}", self.css.join(" "))?,
         }

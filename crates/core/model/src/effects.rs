@@ -32,6 +32,10 @@ pub struct Effects {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional = nullable)]
     pub text: Vec<String>,
+    /// The tools that the page's own scripts called in answer to a person's action. Each call is a later step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(optional = nullable)]
+    pub calls: Vec<String>,
     /// The kinds of which a limit left something out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional = nullable)]
@@ -64,7 +68,7 @@ pub enum EffectKind {
     Text,
 }
 
-/// A request by `fetch` or `XMLHttpRequest`. No header is kept but the content type.
+/// A request by `fetch` or `XMLHttpRequest`, or a resource that failed to load. No header is kept but the content type.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields, rename = "RecordedRequest")]
@@ -83,6 +87,10 @@ pub struct Request {
     pub sent: Option<Body>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub received: Option<Body>,
+    /// The browser made it for a script, a style sheet, an image or the like, of the page's own origin.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional = nullable)]
+    pub resource: bool,
 }
 
 impl Request {
@@ -156,4 +164,8 @@ pub struct Landing {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional, type = "unknown[]")]
     pub json_ld: Vec<Value>,
+    /// How many of the page's scripts came before ours, so that their first errors and requests were not seen.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional = nullable)]
+    pub earlier_scripts: u32,
 }

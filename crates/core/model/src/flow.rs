@@ -16,6 +16,9 @@ pub struct Flow {
     pub name: Option<String>,
     pub started_at: Time,
     pub start: Start,
+    /// The requests and errors of its first page, from the load until the first step. Absent where that was not seen.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Box<Effects>>,
     /// Oldest first.
     #[serde(default)]
     pub actions: Vec<Action>,

@@ -23,7 +23,7 @@ mod thrown;
 mod time;
 mod typescript;
 
-pub use action::{Action, Gesture, InputTraits, Target, TestId};
+pub use action::{Action, Gesture, InputTraits, Point, Target, TestId};
 pub use answer::{Reading, to_tool_result};
 pub use descriptor::{Annotations, Descriptor};
 pub use effects::{Body, ConsoleLevel, ConsoleLine, Dialog, DialogKind, EffectKind, Effects, Landing, Request};

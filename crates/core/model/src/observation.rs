@@ -24,6 +24,24 @@ pub enum Observation {
         request: Request,
         done: bool,
     },
+    /// A request that has failed, and of which nothing was said before: a resource, or one from before the listener came.
+    Failure {
+        request: Request,
+    },
+    /// One of the page's own scripts is calling a tool, just after a person's action or during a replay.
+    Calling {
+        tool: String,
+    },
+    /// The page has set a timer. Only the CLI sees this.
+    Timer {
+        ms: u32,
+    },
+    /// The document is loading, and has this many scripts so far. Only the CLI says so, before an error or a request.
+    Parsing {
+        scripts: u32,
+    },
+    /// A replay has begun to drive the page.
+    Driven,
     Console {
         line: ConsoleLine,
     },
@@ -123,6 +141,8 @@ pub struct Watch {
     pub body_bytes: usize,
     /// How many texts to read from one change of the page. With 0, none is read.
     pub texts: usize,
+    /// The document has had no step, so the probe keeps what goes wrong for the listeners that come later.
+    pub opening: bool,
 }
 
 /// Why a gesture cannot be done now. It may become possible, so a replay tries again for a while.
@@ -171,6 +191,8 @@ pub enum Aim {
     Click {
         x: f64,
         y: f64,
+        /// 2 for the second click of a double click.
+        count: u8,
     },
     /// The field has the focus and its text is selected: insert this text, or press Delete if it is empty.
     Type {

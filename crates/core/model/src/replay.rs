@@ -120,7 +120,7 @@ pub struct StepReport {
 impl StepReport {
     /// The outcome as people read it.
     pub fn label(&self) -> &'static str {
-        if self.reproduced { "reproduced" } else { self.outcome.as_str() }
+        if self.reproduced { "same error" } else { self.outcome.as_str() }
     }
 }
 

@@ -28,6 +28,7 @@ fn generated_typescript_is_current() {
         .with::<Gesture>()
         .with::<Target>()
         .with::<TestId>()
+        .with::<Point>()
         .with::<InputTraits>()
         .with::<Effects>()
         .with::<EffectKind>()

@@ -44,7 +44,7 @@ pub mod values;
 pub use answer::{Answer, EMPTY_ANSWER, Ending};
 pub use ignore::{Ignore, IgnoreError};
 pub use plan::{Plan, Step, leave_out_replays, leave_out_return, split};
-pub use run::{Command, Finding, Mask, Masking, Page, Progress, Replay, Settings};
+pub use run::{Command, Finding, LONGEST_TICK_MS, Mask, Masking, Page, Progress, Replay, Settings, TICKS};
 
 /// While the page's global object has the symbol of this name, our log takes each call for a replayed one.
 pub const REPLAY_MARK: &str = "machvive.replaying";

@@ -31,6 +31,7 @@ pub struct Fault {
     pub sentence: String,
     /// The start of what the server answered.
     pub answer: Option<String>,
+    is_of_resource: bool,
 }
 
 /// The flows of a recording, oldest first.
@@ -83,8 +84,10 @@ pub fn url_of(step: Step<'_>) -> Option<&str> {
 
 /// The first step in which something went wrong.
 pub fn first_fault<'a, 'r>(chapters: &'a [Chapter<'r>]) -> Option<(&'a Told<'r>, Vec<Fault>)> {
-    let mut steps = chapters.iter().flat_map(|chapter| &chapter.steps);
-    steps.find_map(|told| Some((told, told.faults())).filter(|(_, faults)| !faults.is_empty()))
+    let steps = || chapters.iter().flat_map(|chapter| &chapter.steps).map(|told| (told, told.faults()));
+    // A broken image is seldom why someone writes a report.
+    let grave = steps().find(|(_, faults)| faults.iter().any(|fault| !fault.is_of_resource));
+    grave.or_else(|| steps().find(|(_, faults)| !faults.is_empty()))
 }
 
 impl<'a> Told<'a> {
@@ -113,7 +116,7 @@ impl<'a> Told<'a> {
 
     /// What went wrong, causes before their consequences.
     pub fn faults(&self) -> Vec<Fault> {
-        let plain = |sentence| Fault { sentence, answer: None };
+        let plain = |sentence| Fault { sentence, answer: None, is_of_resource: false };
         let own: Vec<_> = self.call().and_then(call_fault).into_iter().map(plain).collect();
         let Some(effects) = self.step.effects() else { return own };
         let origin = Address::new(url_of(self.step).unwrap_or_default()).origin;
@@ -122,6 +125,7 @@ impl<'a> Told<'a> {
         let counts = |it: &&Request| has_other_fault || it.status.is_some() || Address::new(&it.url).origin == origin;
         let requests = effects.failed_requests().filter(counts).map(|request| Fault {
             sentence: format!("The request {} {}.", request_name(request, origin), request_failure(request)),
+            is_of_resource: request.resource,
             answer: request
                 .received
                 .as_ref()

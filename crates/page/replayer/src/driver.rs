@@ -36,7 +36,6 @@ pub async fn drive(session: Rc<Session>) {
     let _parsed = EventListener::new(&document, "readystatechange", move |_| wakeup.wake());
 
     let (mut listed, mut tools) = (Vec::new(), Vec::<Descriptor>::new());
-    let mut has_idled = false;
     while !must_halt(&session) {
         if session.mode() == Mode::Away {
             session.wakeup.next(f64::INFINITY).await;
@@ -45,12 +44,6 @@ pub async fn drive(session: Rc<Session>) {
             tools = listed.iter().map(ListedTool::descriptor).collect();
         } else {
             probe.flush();
-            let is_between_steps = session.replay.borrow().running_steps().is_empty();
-            if is_between_steps && session.has_new_text.take() && !std::mem::replace(&mut has_idled, true) {
-                session.wakeup.idle(LONGEST_IDLE_WAIT_MS).await;
-                continue;
-            }
-            has_idled = false;
             let page = Page { url: &page_url(), is_loading: document.ready_state() == "loading", tools: &tools };
             let command = session.replay.borrow_mut().next(now(), &page);
             obey(&session, &probe, command, &listed).await;
@@ -102,6 +95,7 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
             let texts = probe.visible_text();
             session.tell(|replay| replay.page_text(&texts, now()));
         }
+        Command::Idle => _ = session.wakeup.idle(LONGEST_IDLE_WAIT_MS).await,
         Command::Wait { until } => session.wakeup.next(until - now()).await,
         Command::Ask => session.wakeup.next(f64::INFINITY).await,
         Command::Judged if session.replay.borrow().current().is_none() => session.finish(),

@@ -19,6 +19,8 @@ use crate::wakeup::Wakeup;
 use crate::{crossing, driver, now, window};
 
 const STOPPED: &str = "The replay was stopped.";
+/// In the page, our own timers cannot be told from the page's. This is how long the recorder waits for quiet.
+const LINGER_MS: f64 = 500.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -66,7 +68,6 @@ pub struct Session {
     pub has_arrived: Cell<bool>,
     /// The next page has been given the replay already.
     pub is_stored: Cell<bool>,
-    pub has_new_text: Cell<bool>,
     /// What the probe saw while the replay was away.
     pub held: RefCell<Vec<Observation>>,
     pub ended_at: Cell<f64>,
@@ -85,6 +86,7 @@ impl Session {
         let mut recording = Recording::parse(&text)?;
         leave_out_replays(&mut recording);
         own_flow.iter().for_each(|flow| leave_out_return(&mut recording, flow));
+        let settings = Settings { linger_ms: LINGER_MS, ..settings };
         Ok(Rc::new(Self {
             replay: RefCell::new(Replay::new(&recording, LogMasking(services.log()).into(), settings)),
             recording: text,
@@ -99,7 +101,6 @@ impl Session {
             knows_document: Cell::default(),
             has_arrived: Cell::default(),
             is_stored: Cell::default(),
-            has_new_text: Cell::default(),
             held: RefCell::default(),
             ended_at: Cell::default(),
             listeners: RefCell::default(),
@@ -123,7 +124,6 @@ impl Session {
     }
 
     pub fn observe(&self, observation: Observation) {
-        self.has_new_text.set(self.has_new_text.get() || matches!(observation, Observation::Text { .. }));
         match self.mode() {
             Mode::Away => self.held.borrow_mut().push(observation),
             _ => self.tell(|replay| replay.observe(observation, now())),

@@ -25,6 +25,7 @@ impl Session {
         let tool = self.find(name)?;
         let mut remarks =
             Vec::from_iter(self.loss.take().map(|why| format!("The page was opened again, since {why}.")));
+        remarks.extend(reply::violations(&tool.descriptor, &params));
         self.call_tool(&tool, params, &mut remarks, is_wanted).map_err(|error| {
             self.lose_tab(format!("{error:#}"));
             anyhow::anyhow!("{error:#} during {name}; {AGAIN}")
@@ -65,6 +66,9 @@ impl Session {
             effects: Some(Box::default()),
             ..Entry::default()
         };
+        if !self.log.has_call_in_flow() {
+            self.log.set_opening(tab.opening());
+        }
         let started = Instant::now();
         let ending = tab.call(&id, tool, entry.params(), is_wanted);
         entry.duration_ms = clock::millis(started.elapsed());

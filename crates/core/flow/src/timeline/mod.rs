@@ -1,6 +1,7 @@
 //! When each step opens and closes.
 
 mod observing;
+mod opening;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::noise::Noise;
 use crate::step::Step;
 use crate::{Millis, limits};
+use opening::Opening;
 
 /// Closed steps are kept for a while, since a request's answer or the finding of noise can still change them.
 const KEPT_CLOSED_STEPS: usize = 64;
@@ -37,6 +39,8 @@ pub struct Timeline {
     settling: VecDeque<StepNumber>,
     closed: VecDeque<StepNumber>,
     last_activity: Millis,
+    /// Nothing else has begun since the latest step, so what goes wrong after it is still its doing.
+    takes_late_effects: bool,
     /// Since when the tab has been on its way to another document.
     navigating_since: Option<Millis>,
     #[serde(skip)]
@@ -54,6 +58,7 @@ struct Document {
     is_ready: bool,
     requests_in_flight: HashMap<u32, Vec<StepNumber>>,
     noise: Noise,
+    opening: Opening,
 }
 
 impl Default for Timeline {
@@ -67,6 +72,7 @@ impl Default for Timeline {
             settling: VecDeque::new(),
             closed: VecDeque::new(),
             last_activity: 0.0,
+            takes_late_effects: false,
             navigating_since: None,
             changed: BTreeSet::new(),
             document: Document::default(),
@@ -94,12 +100,38 @@ impl Timeline {
     pub fn watch(&self) -> Watch {
         let RecordingOptions { requests, bodies, console, text, .. } = self.options;
         let body_bytes = if bodies { limits::BODY_BYTES } else { 0 };
-        Watch { requests, console, body_bytes, texts: if text { limits::TEXTS } else { 0 } }
+        Watch { requests, console, body_bytes, texts: if text { limits::TEXTS } else { 0 }, opening: false }
+    }
+
+    /// What the probe must read at this moment: all in a step, and requests while the document opens.
+    pub fn watch_now(&self) -> Option<Watch> {
+        let watch = Watch { opening: self.document.opening.has_room(), ..self.watch() };
+        if self.is_any_open() {
+            Some(watch)
+        } else {
+            watch.opening.then_some(Watch { console: false, texts: 0, ..watch })
+        }
+    }
+
+    /// The requests and errors of this document before its first step. `landed` is where it was by then.
+    pub fn opening(&self) -> Option<&Effects> {
+        self.document.opening.effects()
+    }
+
+    /// Whether [`Self::opening`] has changed since the first step began, or since [`Self::take_opening_change`].
+    pub fn has_opening_changed(&self) -> bool {
+        self.document.opening.has_late_answer
+    }
+
+    pub fn take_opening_change(&mut self) -> bool {
+        std::mem::take(&mut self.document.opening.has_late_answer)
     }
 
     /// Opens a step, and closes those that have ended. The step runs until [`Self::end`].
     pub fn start(&mut self, id: &str, now: Millis) {
         self.close_ended();
+        self.document.opening.close();
+        self.takes_late_effects = true;
         // The document is still in use, so what it asked for may have been a download.
         self.navigating_since.take_if(|_| self.document.is_ready);
         let number = self.steps.last_key_value().map_or(0, |(last, _)| last + 1);
@@ -130,6 +162,7 @@ impl Timeline {
 
     /// Closes the steps that have ended, without waiting for quiet.
     pub fn close_ended(&mut self) {
+        self.takes_late_effects = false;
         while let Some(&number) = self.settling.front() {
             self.close(number);
         }

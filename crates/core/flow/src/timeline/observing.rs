@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use machvive_model::{EffectKind, Landing, Observation, Request, TextChange};
+use machvive_model::{EffectKind, Landing, NavigationKind, Observation, Request, TextChange};
 
-use super::{StepNumber, Timeline};
+use super::{Opening, StepNumber, Timeline};
 use crate::step::Step;
 use crate::{Millis, limits};
 
@@ -12,11 +12,28 @@ impl Timeline {
     /// Gives an observation to the steps that are open. A person's action is no effect, and is passed over.
     pub fn observe(&mut self, observation: Observation, now: Millis) {
         match observation {
-            Observation::Action { .. } => {}
+            Observation::Action { .. } | Observation::Timer { .. } | Observation::Parsing { .. } => {}
+            Observation::Driven => self.takes_late_effects = false,
+            Observation::Failure { .. } if !self.options.requests => {}
+            Observation::Failure { request } => {
+                self.document.opening.add_failure(&request);
+                self.change(&self.sharing_or_latest(now), |step| step.add_failure(request.clone()));
+            }
+            Observation::Calling { tool } => {
+                let latest = Vec::from_iter(self.sharing_or_latest(now).into_iter().next());
+                self.change(&latest, |step| step.add_call(&tool));
+            }
             Observation::Request { id, request, done } => self.observe_request(id, request, done, now),
             Observation::Console { .. } if !self.options.console => {}
             Observation::Console { line } => self.share(|step| step.add_console_line(line.clone())),
-            Observation::Error { error } => self.share(|step| step.add_error(error.clone())),
+            Observation::Error { error } => {
+                self.document.opening.add_error(&error);
+                let mut owners = self.sharing_or_latest(now);
+                // An error that keeps coming between steps is kept once.
+                let is_known = |step: &Step| step.effects.errors.iter().any(|known| known.message == error.message);
+                owners.retain(|number| self.open.contains(number) || !is_known(&self.steps[number]));
+                self.change(&owners, |step| step.add_error(error.clone()));
+            }
             Observation::Dialog { dialog } => {
                 self.share(|step| step.add_dialog(dialog.clone()));
                 self.restart_waits(now);
@@ -28,14 +45,19 @@ impl Timeline {
                 self.navigating_since = Some(now);
             }
             Observation::Leaving => self.leave_document(now),
-            Observation::Arrived { url, .. } => {
+            Observation::Arrived { kind, url, .. } => {
                 self.leave_document(now);
+                // Back and Forward may restore a page, which then does not load.
+                if matches!(kind, NavigationKind::Navigate | NavigationKind::Reload) {
+                    self.document.opening = Opening::begin();
+                }
                 self.share(|step| step.effects.landed = Some(Landing { url: url.clone(), ..Landing::default() }));
                 self.document.url = url;
             }
             Observation::RecorderStarted => {
                 let open = self.sharing();
                 self.document.requests_in_flight.clear();
+                self.document.opening.forget();
                 self.change(&open, Step::forget_document);
             }
             Observation::Landed { landing } => self.observe_landing(&landing, now),
@@ -46,6 +68,15 @@ impl Timeline {
         self.open.iter().rev().take(limits::SHARING_STEPS).copied().collect()
     }
 
+    /// The open steps, newest first. Between steps, the one that ended a while ago.
+    fn sharing_or_latest(&self, now: Millis) -> Vec<StepNumber> {
+        let is_recent = |step: &Step| step.ended_at.is_some_and(|ended| now - ended <= limits::LATE_EFFECT_MS);
+        match self.steps.last_key_value() {
+            Some((&number, step)) if self.open.is_empty() && self.takes_late_effects && is_recent(step) => vec![number],
+            _ => self.sharing(),
+        }
+    }
+
     fn share(&mut self, change: impl FnMut(&mut Step)) {
         self.change(&self.sharing(), change);
     }
@@ -54,11 +85,14 @@ impl Timeline {
     fn observe_request(&mut self, id: u32, mut request: Request, done: bool, now: Millis) {
         let known = self.document.requests_in_flight.remove(&id);
         let is_new = known.is_none();
-        if is_new && (done || request.status.is_some() || !self.options.requests) {
-            return;
-        }
         if !self.options.bodies {
             request.sent.iter_mut().chain(&mut request.received).for_each(|body| body.text = None);
+        }
+        if self.options.requests {
+            self.document.opening.put_request(id, &request, done);
+        }
+        if is_new && (done || request.status.is_some() || request.failure.is_some() || !self.options.requests) {
+            return;
         }
         let owners = known.unwrap_or_else(|| self.sharing());
         self.change(&owners, |step| {
@@ -114,6 +148,7 @@ impl Timeline {
         let has_moved = !self.document.url.is_empty() && self.document.url != landing.url;
         self.document.url.clone_from(&landing.url);
         self.document.is_ready = true;
+        self.document.opening.land(landing);
         if is_loaded {
             // The page may have asked for the next one before it was ready itself.
             self.navigating_since.take_if(|_| self.document.destination.is_none());

@@ -11,6 +11,7 @@ use std::ops::Range;
 use machvive_mask as mask;
 pub(crate) use pattern::{Fit, Run};
 pub use pattern::{Gap, Part, Pattern};
+pub use times::date_or_time;
 
 use crate::address::{self, Address};
 use crate::plan::place::{is_word, parts};

@@ -32,6 +32,11 @@ pub fn timestamp() -> String {
     format!("(?:{}{BEFORE_TIME})?{TIME}", date())
 }
 
+/// A regular expression for a date, a time or both, with no group.
+pub fn date_or_time() -> String {
+    format!("{}|{}", timestamp(), date())
+}
+
 static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
     let date = date();
     Regex::new(&format!("(?:({date}){BEFORE_TIME})?({TIME})|({date})|({ELAPSED})")).expect("the expression is valid")

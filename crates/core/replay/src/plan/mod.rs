@@ -16,7 +16,7 @@ use std::rc::Rc;
 pub use flows::{leave_out_replays, leave_out_return, split};
 pub use links::{Link, Source};
 use machvive_mask as mask;
-use machvive_model::{self as model, Action, Descriptor, Entry, Flow, Recording, Start, Time};
+use machvive_model::{self as model, Action, Descriptor, Effects, Entry, Flow, Recording, Start, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use secrets::Secret;
 pub use step::{Act, Call, Step, StepKind};
@@ -53,6 +53,8 @@ pub struct PlannedFlow {
     /// `None` for calls without a flow, which start on whatever page is tested.
     pub start: Option<Start>,
     pub started_at: Time,
+    /// What its first page did before the first step, if that was recorded.
+    pub opening: Option<Effects>,
     pub steps: Range<usize>,
     /// It goes on in the page in which the flow before it ended.
     pub continues: bool,
@@ -74,11 +76,13 @@ impl Plan {
         for (flow, calls) in flows::group(recording) {
             let first = steps.len();
             steps.extend(steps_of(flow, &calls, flows.len(), &descriptors));
+            step::mark_page_calls(&mut steps[first..]);
             timing::set(&mut steps[first..], flow.map(|flow| flow.started_at.millis() as f64));
             flows.push(PlannedFlow {
                 name: flow.and_then(|flow| flow.name.clone()),
                 start: flow.map(|flow| flow.start.clone()),
                 started_at: flow.map_or_else(|| calls[0].started_at, |flow| flow.started_at),
+                opening: flow.and_then(|flow| flow.opening.as_deref().cloned()),
                 steps: first..steps.len(),
                 continues: last_visit.is_some() && last_visit == calls.first().and_then(|call| call.visit.as_ref()),
             });

@@ -54,6 +54,8 @@ pub struct Call {
     pub completion: Vec<Act>,
     /// A script made the call, which may have been the page's own.
     pub is_by_script: bool,
+    /// It was the page's own, in answer to a person's action. A replay must not make it in the page's place.
+    pub is_by_page: bool,
     /// What the pointers into its answer point into.
     answer: Option<Value>,
 }
@@ -142,6 +144,7 @@ impl Step {
             duration_ms: entry.duration_ms,
             completion,
             is_by_script: entry.caller == Some(Caller::Script),
+            is_by_page: false,
         };
         Self {
             heading: StepHeading {
@@ -239,6 +242,21 @@ impl Step {
             StepKind::Action(act) => (&mut act.template, &mut [][..]),
         };
         std::iter::once(first).chain(completion.iter_mut().map(|act| &mut act.template))
+    }
+}
+
+/// Finds each call of a flow that an earlier step's effects announce.
+pub(super) fn mark_page_calls(steps: &mut [Step]) {
+    let mut announced: Vec<String> = Vec::new();
+    for step in steps {
+        match &mut step.kind {
+            StepKind::Action(_) => announced.clear(),
+            StepKind::Call(call) => {
+                let found = announced.iter().position(|tool| *tool == call.tool);
+                call.is_by_page = found.map(|at| announced.remove(at)).is_some() && call.is_by_script;
+            }
+        }
+        announced.extend(step.effects.iter().flat_map(|effects| effects.calls.iter().cloned()));
     }
 }
 

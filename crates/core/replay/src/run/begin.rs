@@ -21,8 +21,6 @@ const PAGE_CALL_GRACE_MS: Millis = 250.0;
 const NESTED_CALL_GRACE_MS: Millis = 20.0;
 /// A person need not take their time again while a call waits for them.
 const LONGEST_OVERLAPPING_ACTION_MS: Millis = 500.0;
-/// A framework shows a change before it has done its work on it, and that work can undo a step that comes too soon.
-const REST_MS: Millis = 100.0;
 /// How long a form gets to be filled, where the driver does not say that it is.
 const FILLING_MS: Millis = 1_500.0;
 
@@ -51,6 +49,7 @@ impl Replay {
             return self.rule(Outcome::Skipped, reason, now);
         }
         match &self.plan.steps[index].kind {
+            StepKind::Call(call) if call.is_by_page => self.await_page_call(index, now, page),
             StepKind::Call(_) => self.begin_call(index, now, page),
             StepKind::Action(act) => {
                 let gesture = self.gesture(act);
@@ -103,9 +102,7 @@ impl Replay {
         let follows_action = previous.is_some_and(|it| it.call().is_none()) || state.follows_page_call;
         let may_come_by_itself = is_by_script && follows_action && timing.gap_ms <= CLOSE_MS;
         let pace = if may_come_by_itself { timing.gap_ms + PAGE_CALL_GRACE_MS } else { timing.pace_ms };
-        let rests = step.effects.is_some() && !step.call().is_some_and(Call::is_read_only);
-        let rested_at = state.settled_at + if rests { timing.gap_ms.min(REST_MS) } else { 0.0 };
-        wait_until(rested_at.max(state.ended_at.max(loaded_at) + pace), now)
+        wait_until(state.ended_at.max(loaded_at) + pace, now)
     }
 
     /// Why a step cannot be run, whatever the page offers.
@@ -168,6 +165,7 @@ impl Replay {
         let params = self.fill(&call.params, Some(tool));
         let deadline = now + self.time_for(index, call);
         self.state.page_calls.clear();
+        self.state.called.clear();
         let begun = self.add_begun(index, Some(tool), now, page);
         (begun.params, begun.deadline, begun.may_repeat) = (params.clone(), deadline, tool.is_read_only());
         self.state.running.insert(index);
@@ -180,24 +178,6 @@ impl Replay {
             call.never_answered() && self.plan.steps[index].effects.is_some() && !self.plan.navigates(index);
         let recorded = call.cancelled_after_ms().map(|ms| ms + 1.0).or(is_left_waiting.then_some(CLOSE_MS));
         recorded.unwrap_or(Millis::INFINITY).min(self.settings.timeout_ms)
-    }
-
-    /// Takes a call that the page has made by itself for this step, which is then not made again.
-    fn claim_page_call(&mut self, index: usize, now: Millis, page: &Page) -> bool {
-        let step = &self.plan.steps[index];
-        let Some(call) = step.call().filter(|call| call.is_by_script && step.effects.is_some()) else { return false };
-        let Some(at) = self.state.page_calls.iter().position(|made| made.tool == call.tool) else { return false };
-        let (made, deadline) = (self.state.page_calls.remove(at), now + self.settings.timeout_ms);
-        let tool = call.choose(page.tools).map(|found| &page.tools[found]);
-        let begun = self.add_begun(index, tool, now, page);
-        (begun.page_call, begun.deadline) = (Some(made.id), deadline);
-        begun.finding.notes.push("The page made this call by itself.".to_owned());
-        self.state.follows_page_call = true;
-        self.state.running.insert(index);
-        if let Some(answer) = made.answer {
-            self.answered(index, answer, now);
-        }
-        true
     }
 
     /// Notes that a step has begun, with what can be said of it beforehand.
@@ -247,14 +227,7 @@ impl Replay {
                     let place = if step.call().is_some() { &input.pointer } else { "It" };
                     is_new.then(|| format!("{place} has the new value from step {}.", link.step + 1))
                 }
-                Supply::Secret(at) => {
-                    let request = &self.plan.secrets[at].request;
-                    let (name, stand_in) =
-                        (&request.name, request.stand_in.as_ref().filter(|_| carried.secrets[at].is_none())?);
-                    Some(format!(
-                        "The stand-in {stand_in} was used. To use the real value, give it as the secret {name}."
-                    ))
-                }
+                Supply::Secret(_) => None,
             });
             notes.extend(note.filter(|note| notes.last() != Some(note)));
         }
@@ -291,6 +264,7 @@ impl Replay {
         wait_until(self.retry_at, now)?;
         self.state.sought_since.get_or_insert(now);
         self.state.page_calls.clear();
+        self.state.called.clear();
         (self.trying, self.state.tried_at) = (Some(index), now);
         Err(Command::Act { gesture: Box::new(gesture) })
     }

@@ -10,8 +10,8 @@ use super::{Page, Replay};
 use crate::address::{self, Address};
 use crate::expect::{Fit, Pattern, Run};
 use crate::ignore;
-use crate::plan::Step;
 use crate::plan::timing::CLOSE_MS;
+use crate::plan::{PlannedFlow, Step};
 
 /// How many steps on each side are searched for an error or a failure that the page has anyway.
 const NEARBY_STEPS: usize = 100;
@@ -26,6 +26,13 @@ fn difference(kind: DifferenceKind, subject: &str, message: String, sides: [Opti
         now,
         why: None,
     }
+}
+
+/// A file's path without the eight signs that end its name, and its extension.
+fn without_hash(path: &str) -> (&str, &str) {
+    let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    let start = stem.len().checked_sub(9).and_then(|at| stem.get(..at).filter(|_| stem[at..].starts_with(['-', '.'])));
+    (start.unwrap_or(stem), extension)
 }
 
 /// `200`, or why there was no status.
@@ -57,7 +64,9 @@ impl Replay {
         changes.extend(self.text_differences(index, now));
 
         let is_back = |error: &Thrown| live.errors.iter().any(|live| self.is_same_error(index, error, live, now));
-        let own_failures = || recorded.failed_requests().filter(|it| Address::new(&it.url).origin == step.origin);
+        // A browser may load a resource at another moment, or from its cache.
+        let own_failures =
+            || recorded.failed_requests().filter(|it| !it.resource && Address::new(&it.url).origin == step.origin);
         let fails_again =
             |request: &Request| live.failed_requests().any(|live| self.is_same_request(index, request, live, now));
         let reproduced = recorded.errors.iter().any(is_back) || own_failures().any(fails_again);
@@ -73,7 +82,10 @@ impl Replay {
         if is_blamed && recorded.dialogs.is_empty() {
             notes.extend(live.dialogs.iter().map(|it| format!("The page opened a new dialog: \"{}\".", it.message)));
         }
-        let has_record = !recorded.requests.is_empty() || !recorded.errors.is_empty() || !recorded.dialogs.is_empty();
+        let has_record = !recorded.calls.is_empty()
+            || !recorded.requests.is_empty()
+            || !recorded.errors.is_empty()
+            || !recorded.dialogs.is_empty();
         let compared = has_record || recorded.landed.is_some() || step.texts().next().is_some() || !changes.is_empty();
 
         let (changes, notes) =
@@ -86,11 +98,11 @@ impl Replay {
     }
 
     fn nearby_effects(&self, index: usize) -> impl Iterator<Item = &Effects> {
-        let flow = &self.plan.flows[self.plan.steps[index].flow].steps;
+        let PlannedFlow { steps: flow, opening: recorded, .. } = &self.plan.flows[self.plan.steps[index].flow];
         let nearby = flow.start.max(index.saturating_sub(NEARBY_STEPS))..flow.end.min(index + NEARBY_STEPS);
         // What went wrong on the first page may go on, but a page that a step loads must answer for itself.
         let opening = Some(&self.state.flow.opening).filter(|_| !self.has_loaded());
-        self.plan.steps[nearby].iter().filter_map(|step| step.effects.as_ref()).chain(opening)
+        self.plan.steps[nearby].iter().filter_map(|step| step.effects.as_ref()).chain(recorded).chain(opening)
     }
 
     /// The uncaught errors and the failed requests that the recording does not have.
@@ -113,6 +125,7 @@ impl Replay {
             let (name, recorded) = (self.request_name(request, origin), self.recorded_request(index, request, now));
             let message = match request.status {
                 Some(status) => format!("{name} now fails with status {status}."),
+                None if request.resource => format!("{name} now gives no file that the browser can use."),
                 None => format!("{name} now gets no answer: {}", result_of(request)),
             };
             let sides = [recorded, Some(request)].map(|side| side.map(|it| format!("{name} → {}", result_of(it))));
@@ -158,7 +171,11 @@ impl Replay {
         let without_digits = |path: &str| path.replace(|c: char| c.is_ascii_digit(), "");
         let fits = || self.plan.expectation(index).text(&old).fit(&new, &self.known(index, now)).is_some();
         let has_same_depth = old.matches('/').count() == new.matches('/').count();
-        recorded.method == live.method && has_same_depth && (without_digits(&old) == without_digits(&new) || fits())
+        // A bundler names a file after its content, as in `logo-B4x_9aQz.svg`.
+        let is_same_file = || recorded.resource && live.resource && without_hash(&old) == without_hash(&new);
+        recorded.method == live.method
+            && has_same_depth
+            && (is_same_file() || without_digits(&old) == without_digits(&new) || fits())
     }
 
     /// `POST /api/cart`.
@@ -176,6 +193,7 @@ impl Replay {
     pub(super) fn unmade_requests(&self, index: usize, live: &Effects, now: Millis) -> Vec<&Request> {
         let recorded = self.plan.steps[index].effects.iter().flat_map(|effects| &effects.requests);
         let made = || live.requests.iter().chain(&self.state.watch.requests_before);
+        let recorded = recorded.filter(|recorded| !recorded.resource);
         recorded.filter(|recorded| !made().any(|live| self.is_same_request(index, recorded, live, now))).collect()
     }
 

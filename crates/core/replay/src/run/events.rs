@@ -12,12 +12,34 @@ use crate::plan::StepKind;
 const RETRY_MS: Millis = 40.0;
 /// A page gets this long to answer one gesture before the next.
 const BETWEEN_GESTURES_MS: Millis = 50.0;
+/// A timer that is set this soon after a step or an answer is taken for its doing, and no later one, as of a ticker.
+const TIMER_CAUSE_MS: Millis = 100.0;
 const MOST_PAGE_CALLS: usize = 100;
 
 impl Replay {
     /// Takes what the probe saw.
     pub fn observe(&mut self, observation: Observation, now: Millis) {
-        self.state.watch.observe(observation, now);
+        if self.is_past_earlier_scripts(&observation) {
+            self.state.watch.observe(Observation::RecorderStarted, now);
+        }
+        let state = &mut self.state;
+        match &observation {
+            // What an earlier page did is no part of the flow's opening.
+            Observation::Arrived { .. } if !state.flow.is_open => state.watch.restart(now),
+            Observation::RecorderStarted => state.watch.has_recorder = true,
+            Observation::Calling { tool } if state.called.len() < MOST_PAGE_CALLS => {
+                state.called.push(tool.clone());
+                state.called_at = now;
+            }
+            Observation::Timer { ms } => {
+                let is_in_step = self.trying.is_some() || !state.running.is_empty() || state.watch.has_left;
+                if is_in_step || now - state.ended_at.max(state.watch.answered_at) <= TIMER_CAUSE_MS {
+                    state.watch.timers_end_at = state.watch.timers_end_at.max(now + Millis::from(*ms));
+                }
+            }
+            _ => {}
+        }
+        state.watch.observe(observation, now);
     }
 
     /// The page's thread has had no idle moment, so the wait for its effects starts again, up to the timeout.

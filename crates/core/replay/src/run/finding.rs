@@ -29,6 +29,8 @@ pub struct Finding {
     /// For an update: what the step was given, and the page that it began on.
     pub(super) given: Vec<Value>,
     pub(super) url: String,
+    /// For an update, in a flow's first step: what the page did before it.
+    pub(super) opening: Option<Box<Effects>>,
 }
 
 impl Finding {
@@ -92,11 +94,15 @@ fn uncompared(volatile: &[Difference]) -> impl Iterator<Item = String> {
         [(Why::Masked, "masked"), (Why::Personal, "replaced by a stand-in"), (Why::Cut, "too large to record")];
     reasons.into_iter().filter_map(move |(why, reason)| {
         let places = volatile.iter().filter(|change| change.why == Some(why));
-        let mut places: Vec<_> =
-            places.map(|it| if it.pointer.is_empty() { "the answer" } else { &it.pointer }).collect();
-        let more = places.len().checked_sub(MOST_NAMED).filter(|more| *more > 0);
-        places.truncate(MOST_NAMED);
-        let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-        (!places.is_empty()).then(|| format!("Could not be compared, as it was {reason}: {}{more}.", places.join(", ")))
+        let places = listed(places.map(|it| if it.pointer.is_empty() { "the answer" } else { &it.pointer }).collect())?;
+        Some(format!("Could not be compared, as it was {reason}: {places}."))
     })
+}
+
+/// Such as `a, b and 3 more`. `None` for no names.
+pub(super) fn listed(mut names: Vec<&str>) -> Option<String> {
+    let more = names.len().checked_sub(MOST_NAMED).filter(|more| *more > 0);
+    names.truncate(MOST_NAMED);
+    let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+    (!names.is_empty()).then(|| names.join(", ") + &more)
 }

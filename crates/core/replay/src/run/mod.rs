@@ -8,6 +8,8 @@ mod effects;
 mod events;
 mod finding;
 mod next;
+mod opening;
+mod page_calls;
 mod progress;
 mod schema;
 mod settle;
@@ -25,6 +27,7 @@ pub use next::{Command, Page};
 pub use progress::Progress;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+pub use texts::{LONGEST_TICK_MS, TICKS};
 
 use crate::address::{self, Address, param_name};
 use crate::answer::Answer;
@@ -41,6 +44,8 @@ pub struct Settings {
     pub wait_ms: Millis,
     /// How long a call or a page load may take.
     pub timeout_ms: Millis,
+    /// For a driver that cannot see the page's timers: how much of the recorded pause to keep after a step that may write.
+    pub linger_ms: Millis,
     /// Keep all that each step did, for [`Replay::updated`].
     pub for_update: bool,
 }
@@ -48,7 +53,7 @@ pub struct Settings {
 impl Settings {
     /// With the default limits.
     pub fn new(url: &str) -> Self {
-        Self { url: url.to_owned(), wait_ms: 5_000.0, timeout_ms: 30_000.0, for_update: false }
+        Self { url: url.to_owned(), wait_ms: 5_000.0, timeout_ms: 30_000.0, linger_ms: 0.0, for_update: false }
     }
 }
 
@@ -257,9 +262,19 @@ impl Replay {
             some => notes.push(format!("{} had nothing to compare.", steps(some))),
         }
         notes.extend((partly > 0).then(|| format!("{} had values that could not be compared.", steps(partly))));
+        notes.extend(self.stand_ins_note());
         // Calls without a flow may have no answer on record, and then pass by running.
         let has_evidence = unchecked < total || self.plan.steps.iter().any(|step| step.effects.is_none());
         Report { ok: self.summary.same == total && has_evidence, summary: self.summary, notes, steps: Vec::new() }
+    }
+
+    /// Names the personal data for which the replay has only stand-ins.
+    fn stand_ins_note(&self) -> Option<String> {
+        let secrets = self.plan.secrets.iter().zip(&self.state.carried.was_given);
+        let used = secrets.filter(|(secret, was_given)| secret.request.stand_in.is_some() && !**was_given);
+        let names: Vec<_> = used.map(|(secret, _)| secret.request.name.as_str()).collect();
+        let listed = finding::listed(names)?;
+        Some(format!("Stand-ins were sent for {listed}. To send a real value, give it as the secret of that name."))
     }
 
     /// A finished call's recorded and live answers, line by line.

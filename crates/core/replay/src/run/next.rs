@@ -4,10 +4,7 @@ use machvive_flow::Millis;
 use machvive_model::{Descriptor, Gesture};
 use serde_json::Value;
 
-use super::progress::FlowRun;
-use super::settle::{QUIET_MS, UNRECORDED_MS};
 use super::{Answer, Replay};
-use crate::address::{self, Address};
 
 /// The page, as the driver sees it now.
 pub struct Page<'a> {
@@ -41,6 +38,8 @@ pub enum Command {
     },
     /// Give the page's visible text to [`Replay::page_text`].
     ReadText,
+    /// Let the page run until it has nothing to do, but no longer than [`crate::LONGEST_IDLE_WAIT_MS`].
+    Idle,
     /// Ask again at this time, or as soon as anything happens. Flush the probe first.
     Wait {
         until: Millis,
@@ -80,6 +79,7 @@ impl Replay {
         match self.plan.steps.get(index) {
             Some(step) if self.state.begun.is_empty() => {
                 self.open_flow(step.flow, now, page)?;
+                self.state.watch.await_idle()?;
                 self.begin(index, now, page)
             }
             Some(step) if step.timing.overlap_ms.is_some() && !self.has_hung() => self.begin(index, now, page),
@@ -127,37 +127,6 @@ impl Replay {
             watch.loaded_at = Some(now);
         }
         (watch.navigating_since, watch.is_loading) = (None, false);
-        Ok(())
-    }
-
-    /// Goes to the start of a flow, and lets that page come to rest. This is no step.
-    fn open_flow(&mut self, index: usize, now: Millis, page: &Page) -> Turn {
-        if self.state.flow.index != Some(index) {
-            self.state.flow = FlowRun { index: Some(index), began_at: now, ..FlowRun::default() };
-            self.state.page_calls.retain(|_| index == 0);
-            let is_fresh = index == 0 || self.plan.flows[index].continues;
-            let origin = Address::new(&self.settings.url).origin;
-            let is_there = |url: &str| address::comparable(url, origin) == address::comparable(page.url, origin);
-            if let Some(url) = self.start_of(index).filter(|url| !(is_fresh && is_there(url))) {
-                self.state.watch.expect_document(now);
-                return Err(Command::Open { url });
-            }
-        }
-        if self.state.flow.is_open {
-            return Ok(());
-        }
-        let watch = &self.state.watch;
-        let ready_at = self.state.flow.began_at.max(watch.loaded_at.unwrap_or_default());
-        if self.plan.flows[index].start.is_some() {
-            let quiet_at = if watch.in_flight.is_empty() { watch.active_at + QUIET_MS } else { Millis::INFINITY };
-            wait_until(quiet_at.min(ready_at + UNRECORDED_MS), now)?;
-        }
-        let mut opening = watch.effects();
-        opening.requests.retain(|request| request.has_failed());
-        opening.text.clear();
-        self.state.flow = FlowRun { is_open: true, opening, start_url: page.url.to_owned(), ..self.state.flow.clone() };
-        self.state.ended_at = ready_at;
-        self.state.watch.restart(now);
         Ok(())
     }
 }

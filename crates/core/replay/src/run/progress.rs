@@ -27,8 +27,8 @@ pub struct Progress {
     /// When the latest step began, and when the latest ended.
     pub(super) began_at: Millis,
     pub(super) ended_at: Millis,
-    /// When the latest steps were judged, if the page had done anything in them.
-    pub(super) settled_at: Millis,
+    /// When the page had done all that is expected of the current steps.
+    pub(super) settled_at: Option<Millis>,
     /// When the driver last found the page too busy to be idle.
     pub(super) busy_at: Millis,
     /// Since when the next step's tool or target is looked for.
@@ -40,6 +40,9 @@ pub struct Progress {
     pub(super) follows_page_call: bool,
     /// The calls that the page made by itself since our last step.
     pub(super) page_calls: Vec<PageCall>,
+    /// The tools that the probe saw it call. A driver may see nothing else of such a call.
+    pub(super) called: Vec<String>,
+    pub(super) called_at: Millis,
     ignored: Vec<String>,
 }
 
@@ -53,6 +56,8 @@ pub(super) struct FlowRun {
     pub start_url: String,
     /// What went wrong as its first page opened, which is no step's doing.
     pub opening: Effects,
+    /// What is new in that, until the first step's report takes it.
+    pub opening_finding: Option<Finding>,
     /// A step has differed, so later ones are likely to, and get less time.
     pub has_failed: bool,
     /// The tools that were waited for in vain.

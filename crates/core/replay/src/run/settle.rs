@@ -6,6 +6,7 @@ use machvive_model::replay::Outcome;
 
 use super::next::{Turn, wait_until};
 use super::{Command, Page, Replay};
+use crate::plan::{Call, Step};
 
 /// How long the page must be still before the next step.
 pub(super) const QUIET_MS: Millis = 40.0;
@@ -15,6 +16,8 @@ pub(super) const UNRECORDED_MS: Millis = machvive_flow::limits::AFTER_END_MS;
 const LAST_QUIET_MS: Millis = machvive_flow::limits::QUIET_MS;
 /// A form's submission begins in a later task.
 const SUBMISSION_MS: Millis = 200.0;
+/// A framework shows a change before it has done its work on it, and that work can undo a step that comes too soon.
+const REST_MS: Millis = 100.0;
 
 impl Replay {
     /// Whether a document has loaded since the latest step began.
@@ -38,6 +41,9 @@ impl Replay {
         }
         let live = self.state.watch.effects();
         self.await_expected(&watched, &live, ended_at, now, page)?;
+        if !watched.is_empty() {
+            self.await_late_effects(ended_at, now)?;
+        }
 
         for index in first..end {
             if self.begun(index).has_navigated {
@@ -62,6 +68,24 @@ impl Replay {
         // A page that is never still, as with an animation, is not waited for long.
         let still_at = (watch.active_at + QUIET_MS).min(ended_at + LAST_QUIET_MS);
         wait_until(still_at.max(ended_at + quiet_ms), now)
+    }
+
+    /// Spends the pause before the next step while these are still watched, so that what they set off is their own.
+    fn await_late_effects(&mut self, ended_at: Millis, now: Millis) -> Turn {
+        let settled_at = *self.state.settled_at.get_or_insert(now);
+        let may_write = |step: &Step| !step.call().is_some_and(Call::is_read_only);
+        let (watch, next) = (&self.state.watch, self.plan.after(self.next_index() - 1));
+        let linger_ms = if self.running_steps().iter().any(may_write) { self.settings.linger_ms } else { 0.0 };
+        let busy_until = (watch.timers_end_at + QUIET_MS).max(ended_at + linger_ms);
+        let gap_ms = next.map_or(Millis::INFINITY, |next| next.timing.gap_ms);
+        let mut until = busy_until.min(ended_at + gap_ms.min(UNRECORDED_MS));
+        if let Some(next) = next {
+            let rests = may_write(next) && watch.active_at >= self.state.begun[0].first_at;
+            let rested_at = settled_at + if rests { gap_ms.min(REST_MS) } else { 0.0 };
+            until = until.max(rested_at).max(ended_at + next.timing.pace_ms.min(UNRECORDED_MS));
+        }
+        wait_until(until, now)?;
+        self.state.watch.await_idle()
     }
 
     fn await_expected(
@@ -112,9 +136,7 @@ impl Replay {
 
     fn conclude_begun(&mut self, live: &Effects, now: Millis) {
         let hung = self.state.begun.iter().position(|begun| begun.has_hung).map(|at| self.position() + at + 1);
-        if self.state.watch.active_at >= self.state.begun[0].first_at {
-            self.state.settled_at = now;
-        }
+        self.state.settled_at = None;
         let mut masked = None;
         for begun in std::mem::take(&mut self.state.begun) {
             let mut finding = begun.finding;
@@ -122,6 +144,7 @@ impl Replay {
             if self.settings.for_update || is_evidence {
                 finding.effects = Some(Box::new(masked.get_or_insert_with(|| self.mask.data(live)).clone()));
             }
+            self.state.flow.opening_finding.take().into_iter().for_each(|opening| finding.add_opening(opening));
             if finding.ruling.is_none()
                 && !finding.compared
                 && finding.notes.last().is_none_or(|note| !note.contains("compare"))

@@ -19,8 +19,9 @@ const READ_EVERY_MS: Millis = 100.0;
 /// A text of this length is known within a longer one too, or across several, so that markup may change.
 const SHORTEST_SEARCHED: usize = 16;
 /// A text that has changed this often while it was waited for, and lately, is a ticker.
-const TICKS: u32 = 2;
-const LONGEST_TICK_MS: Millis = 2_500.0;
+pub const TICKS: u32 = 2;
+/// How lately that is.
+pub const LONGEST_TICK_MS: Millis = 2_500.0;
 
 /// A recorded text, and what has been seen of it.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use machvive_mask as mask;
 use machvive_model::replay::Outcome;
-use machvive_model::{Action, Entry, Gesture, Reading, Recording, Status};
+use machvive_model::{Action, Effects, Entry, Gesture, Reading, Recording, Status};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -39,6 +39,9 @@ impl Replay {
             ran.get(entry.id.as_str()).inspect(|(step, finding)| update_call(entry, step, finding));
         }
         for flow in &mut updated.flows {
+            let steps = self.plan.steps.iter().zip(&self.findings);
+            let mut own = steps.filter(|(step, _)| step.heading.flow.as_ref() == Some(&flow.id));
+            flow.opening = own.next().and_then(|(_, first)| first.opening.clone()).or(flow.opening.take());
             let mut completed: FxHashMap<String, usize> = FxHashMap::default();
             for action in &mut flow.actions {
                 let Some((_, finding)) = ran.get(action.call.as_ref().unwrap_or(&action.id).as_str()) else { continue };
@@ -78,9 +81,7 @@ fn update_call(entry: &mut Entry, step: &Step, finding: &Finding) {
     if step.call().is_some_and(|call| !call.params.inputs.is_empty()) {
         entry.params = finding.given.first().cloned();
     }
-    if entry.effects.is_some() {
-        entry.effects.clone_from(&finding.effects);
-    }
+    entry.effects.iter_mut().for_each(|effects| update_effects(effects, finding));
     entry.url = entry.url.as_ref().map(|_| finding.url.clone());
     let Some(answer) = finding.answer() else { return };
     let is_as_recorded = step.answer() == Some(answer)
@@ -109,6 +110,12 @@ fn update_action(action: &mut Action, finding: &Finding, at: usize) {
     }
     action.url.clone_from(&finding.url);
     if action.call.is_none() {
-        action.effects = finding.effects.as_deref().cloned().unwrap_or_default();
+        update_effects(&mut action.effects, finding);
     }
+}
+
+/// A replay cannot tell whose a call is, so the recorded word on that stays.
+fn update_effects(effects: &mut Effects, finding: &Finding) {
+    let calls = std::mem::take(&mut effects.calls);
+    *effects = Effects { calls, ..finding.effects.as_deref().cloned().unwrap_or_default() };
 }

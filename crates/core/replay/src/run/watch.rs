@@ -5,12 +5,17 @@ use machvive_model::{Dialog, Effects, Landing, NavigationKind, Observation, Requ
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Command;
+use super::next::Turn;
+
 /// The timeline's one step, which is started again for each group of steps.
 const CURRENT: &str = "current";
 /// The recorder keeps a text only if it stays for longer than this, or until the next step.
 const BRIEF_MS: Millis = 400.0;
 const MOST_TEXTS: usize = 5_000;
 const MOST_ADDRESSES: usize = 100;
+/// In one step. Some pages never stop changing.
+const MOST_IDLE_WAITS: u8 = 3;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Watch {
@@ -33,6 +38,18 @@ pub(super) struct Watch {
     pub unseen: Option<String>,
     /// How many dialogs it has opened.
     pub dialogs: usize,
+    /// The document's own recorder has started.
+    #[serde(skip)]
+    pub has_recorder: bool,
+    /// What the document has done so far, it did in scripts that the recording did not see.
+    #[serde(skip)]
+    pub is_early: bool,
+    /// When a request or a page was last answered, and when the last of the timers that count will fire.
+    pub answered_at: Millis,
+    pub timers_end_at: Millis,
+    /// Text has changed since the page was last idle.
+    has_new_text: bool,
+    idle_waits: u8,
     /// The requests that have no answer yet.
     #[serde(skip)]
     pub in_flight: FxHashMap<u32, Request>,
@@ -71,6 +88,12 @@ impl Default for Watch {
             destination: None,
             unseen: None,
             dialogs: 0,
+            has_recorder: false,
+            is_early: false,
+            answered_at: 0.0,
+            timers_end_at: 0.0,
+            has_new_text: false,
+            idle_waits: 0,
             in_flight: FxHashMap::default(),
             shown: Vec::new(),
             shown_before: Vec::new(),
@@ -87,11 +110,13 @@ impl Watch {
             Observation::Request { id, request, done } => {
                 if *done || request.status.is_some() {
                     self.in_flight.remove(id);
+                    self.answered_at = now;
                 } else {
                     self.in_flight.insert(*id, Request { sent: None, ..request.clone() });
                 }
             }
             Observation::Text { change } => {
+                self.has_new_text = true;
                 for at in change.gone.iter().filter_map(|id| self.positions.remove(id)) {
                     self.shown[at].was_brief = now - self.shown[at].at < BRIEF_MS;
                 }
@@ -109,10 +134,12 @@ impl Watch {
                     self.unseen = self.destination.take().filter(|_| *kind == NavigationKind::Back);
                 }
                 (self.navigating_since, self.has_left) = (Some(now), true);
+                (self.has_recorder, self.timers_end_at) = (false, 0.0);
                 self.in_flight.clear();
                 self.positions.clear();
             }
             Observation::Landed { landing } => {
+                (self.answered_at, self.has_new_text) = (now, true);
                 if std::mem::take(&mut self.has_left) {
                     (self.navigating_since, self.is_loading, self.loaded_at) = (None, false, Some(now));
                 }
@@ -123,10 +150,20 @@ impl Watch {
             Observation::Dialog { .. } => self.dialogs += 1,
             _ => {}
         }
-        if !matches!(observation, Observation::Action { .. } | Observation::Console { .. }) {
+        use Observation::{Action, Calling, Console, Driven, Timer};
+        if !matches!(observation, Action { .. } | Console { .. } | Calling { .. } | Timer { .. } | Driven) {
             self.active_at = now;
         }
         self.timeline.observe(observation, now);
+    }
+
+    /// A framework shows a change before it has done its work on it, such as running effects and adding listeners.
+    pub fn await_idle(&mut self) -> Turn {
+        if !std::mem::take(&mut self.has_new_text) || self.idle_waits >= MOST_IDLE_WAITS {
+            return Ok(());
+        }
+        self.idle_waits += 1;
+        Err(Command::Idle)
     }
 
     /// Notes that another document has been asked for.
@@ -148,7 +185,7 @@ impl Watch {
         self.shown_before = std::mem::take(&mut self.shown);
         self.positions.clear();
         self.addresses.clear();
-        (self.dialogs, self.unseen) = (0, None);
+        (self.dialogs, self.unseen, self.idle_waits, self.timers_end_at) = (0, None, 0, 0.0);
         self.in_flight.clear();
     }
 

@@ -249,7 +249,7 @@ fn the_same_error_is_reproduced_and_any_other_ending_is_different() {
     answer(&mut replay, Answer::Threw("Declined".into()));
     answer(&mut replay, Answer::Navigated);
     let labels: Vec<_> = replay.results(0).iter().map(|step| step.label()).collect();
-    assert_eq!(labels, ["reproduced", "different", "different", "different", "different"]);
+    assert_eq!(labels, ["same error", "different", "different", "different", "different"]);
     assert_eq!(differences(&replay, 1), ["/error"]);
 }
 

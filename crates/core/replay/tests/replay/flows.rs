@@ -42,7 +42,7 @@ fn a_recorded_failure_is_reproduced_and_a_fixed_one_is_no_difference() {
     let request = json!({ "method": "GET", "url": format!("{RECORDED}/api/orders/17"), "status": 500 });
     let recording = flow(json!([click("Open", json!({ "requests": [request] }))]));
     let play = |status| Stage::new(&recording).play(|page, _, _| page.request(5.0, "GET", "/api/orders/18", status));
-    assert_eq!(play(500).verdicts(), ["reproduced"]);
+    assert_eq!(play(500).verdicts(), ["same error"]);
     assert_eq!(play(200).replay.results(0)[0].notes, ["GET /api/orders/17 no longer fails."]);
 }
 
@@ -119,7 +119,7 @@ fn a_typed_secret_is_asked_for_and_a_stand_in_is_used_unless_the_real_value_is_g
     };
     let (typed, report) = play(&[]);
     assert!(typed.len() == 1 && machvive_mask::is_stand_in(&typed[0]));
-    assert!(report.steps[0].notes[0].contains("give it as the secret EMAIL"));
+    assert!(report.notes.iter().any(|note| note.starts_with("Stand-ins were sent for EMAIL.")));
     assert_eq!(report.steps[1].notes, ["The secret PASSWORD was not given."]);
 
     let (typed, report) = play(&[("EMAIL", "ada@lovelace.dev"), ("PASSWORD", "hunter2!")]);

@@ -2,5 +2,6 @@
 
 mod answers;
 mod flows;
+mod opening;
 mod stage;
 mod varying;

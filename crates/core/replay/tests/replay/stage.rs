@@ -123,7 +123,7 @@ impl Stage {
         for _ in 0..100_000 {
             match self.replay.next(self.now, &Page { url: &self.url, is_loading: false, tools: &self.tools }) {
                 Command::Done => return self,
-                Command::Judged => {}
+                Command::Judged | Command::Idle => {}
                 Command::Ask => self.replay.stop_asking(),
                 Command::Cancel { step } => self.done.push(format!("cancel {step}")),
                 Command::ReadText => self.replay.page_text(&self.text, self.now),
@@ -150,6 +150,13 @@ impl Stage {
             page(self, &gesture.to_string(), &json!(gesture));
         }
         self.replay.acted(self.miss.clone().map_or(Ok(()), Err), &self.url, self.now);
+    }
+
+    /// Tells the replay all that is due.
+    pub fn catch_up(&mut self) {
+        while self.events.iter().any(|(at, _)| *at <= self.now) {
+            self.wait(self.now);
+        }
     }
 
     fn wait(&mut self, until: f64) {

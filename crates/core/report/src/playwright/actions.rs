@@ -18,7 +18,17 @@ impl Writer<'_> {
             Supply::Link(link) => machvive_mask::is_placeholder(&self.plan.links[link].recorded),
         });
         match &act.gesture {
-            Gesture::Click { target } => on(target, "click()"),
+            Gesture::Click { target, point, double } => {
+                let position = point.map(|at| format!("{{ position: {{ x: {}, y: {} }} }}", at.x, at.y));
+                match (double, position) {
+                    (false, position) => on(target, &format!("click({})", position.unwrap_or_default())),
+                    (true, position) => format!(
+                        "await app.clickAgain(await {}, {})",
+                        self.element(act, target),
+                        position.as_deref().unwrap_or("{}")
+                    ),
+                }
+            }
             Gesture::Edit { target, .. } if is_secret => {
                 format!("await app.typeSecret(await {}, {})", self.element(act, target), given("/value"))
             }

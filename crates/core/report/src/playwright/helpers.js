@@ -4,9 +4,11 @@ const ANYTHING = Symbol('anything');
 const MASKED = Symbol('masked');
 const WAIT = { timeout: 5000 };
 const secrets = new Set();
+/** When the current step was recorded, and how far the page's clock is from the real one. */
+const clocks = { recordedOn: 0, shift: 0 };
 
 /** Opens the flow's first page, and watches for errors and failed requests that `known` does not have. */
-async function openApp(page, { recordedAt, clock, known = [] }) {
+async function openApp(page, { recordedAt, clock, known = [], checksOpening, unrecordedScripts }) {
   const tested = new URL(process.env.MACHVIVE_URL ?? recordedAt ?? secret('MACHVIVE_URL'));
   const onTestedSite = (address) => {
     const { pathname, search, hash } = new URL(address, tested);
@@ -24,13 +26,15 @@ async function openApp(page, { recordedAt, clock, known = [] }) {
     const accepts = dialog.type() === 'beforeunload' || (answer ?? false) !== false;
     return accepts ? dialog.accept(answer === true ? undefined : answer) : dialog.dismiss();
   });
-  if (clock) await page.addInitScript(shiftClock, Date.parse(clock) - Date.now());
+  clocks.shift = clock ? Date.parse(clock) - Date.now() : 0;
+  if (clock) await page.addInitScript(shiftClock, clocks.shift);
+  if (unrecordedScripts) await page.addInitScript(hideEarlyErrors, unrecordedScripts);
   await page.addInitScript(REPLAY.markPage);
   await page.addInitScript(noteCalls);
   await page.goto(start.href);
   if (clock) await traffic.quiet();
-  // What goes wrong as the first page opens is no step's doing.
-  const accepted = [...known, ...traffic.troubles.splice(0).map(({ text }) => text)];
+  // Where the recording does not say how the first page opened, what goes wrong there may be nothing new.
+  const accepted = [...known, ...(checksOpening ? [] : traffic.troubles.splice(0).map(({ text }) => text))];
 
   const ids = {};
   const learn = (text, expected) => Object.assign(ids, expected.exec?.(text)?.groups);
@@ -62,7 +66,15 @@ async function openApp(page, { recordedAt, clock, known = [] }) {
     go: (to) => page.goto(onTestedSite(to).href),
     call: (name, params, options) => call(page, name, params, options),
     answerDialog: (message, answer) => dialogs.push({ message, answer }),
+    recordedOn: (time) => Object.assign(clocks, { recordedOn: Date.parse(time) }),
     find,
+
+    /** The second half of a double click. */
+    async clickAgain(element, options) {
+      await element.hover(options);
+      await page.mouse.down({ clickCount: 2 });
+      await page.mouse.up({ clickCount: 2 });
+    },
 
     /** A styled checkbox hides behind its label, where no pointer reaches it. */
     async tick(element, checked) {
@@ -84,24 +96,33 @@ async function openApp(page, { recordedAt, clock, known = [] }) {
         if (actual === null && !expected.error) return expected;
         return disclose(actual, actual?.error && !expected.error ? { ...expected, error: '' } : expected);
       };
-      if (typeof answer === 'function') await expect.poll(read, { timeout: REPLAY.settleMs }).toEqual(expected);
-      else expect(await read()).toEqual(expected);
+      const readWords = async () => inWords(await read());
+      if (typeof answer === 'function')
+        await expect.poll(readWords, { timeout: REPLAY.settleMs }).toEqual(inWords(expected));
+      else expect(await readWords()).toEqual(inWords(expected));
       return actual;
     },
 
-    async expectText(expected) {
-      let found;
-      const search = async () => {
-        const texts = (
-          await Promise.all(page.frames().map((frame) => frame.evaluate(visibleTexts).catch(() => [])))
-        ).flat();
-        const isLong = expected.length >= 16;
-        found =
-          texts.find((text) => fits(text, expected)) ?? (isLong && texts.join(' ').includes(expected) && expected);
-        return Boolean(found);
-      };
-      await expect.poll(search, { message: `The text "${expected}" did not appear.`, ...WAIT }).toBe(true);
-      learn(found, expected);
+    /** A text whose digits keep changing is a ticker, and need not come back to the recorded ones. */
+    async expectText(...texts) {
+      let lacking = texts.map((expected) => ({ expected, ticks: 0 }));
+      const deadline = Date.now() + WAIT.timeout;
+      while (lacking.length > 0 && Date.now() < deadline) {
+        const frames = page.frames().map((frame) => frame.evaluate(visibleTexts).catch(() => []));
+        const shown = (await Promise.all(frames)).flat();
+        lacking = lacking.filter((wanted) => {
+          const { expected } = wanted;
+          const found = shown.find((text) => fits(text, expected));
+          if (found) learn(found, expected);
+          else countTicks(wanted, shown);
+          return !found && !(expected.length >= 16 && shown.join(' ').includes(expected));
+        });
+        if (lacking.length > 0) await page.waitForTimeout(100);
+      }
+      const isTicker = ({ ticks, tickedAt }) => ticks >= REPLAY.ticks && Date.now() - tickedAt <= REPLAY.longestTickMs;
+      const absent = lacking.filter((wanted) => !isTicker(wanted));
+      if (absent.length === 0) return;
+      throw new Error(absent.map(({ expected }) => `The text "${expected}" did not appear.`).join('\n'));
     },
 
     async expectNoNewTrouble() {
@@ -123,11 +144,24 @@ async function openApp(page, { recordedAt, clock, known = [] }) {
   };
 }
 
+function countTicks(wanted, shown) {
+  const words = (text) => String(text).replace(/[\d+-]/g, '');
+  const alike = shown.filter((text) => words(text) === words(wanted.expected)).join('\n');
+  if (alike && wanted.alike !== undefined && wanted.alike !== alike) {
+    Object.assign(wanted, { ticks: wanted.ticks + 1, tickedAt: Date.now() });
+  }
+  wanted.alike = alike;
+}
+
 function watchTraffic(page, origin) {
   const troubles = [];
   const running = new Set();
   let changedAt = 0;
   const isData = (it) => ['fetch', 'xhr'].includes(it.resourceType());
+  const isResource = (it) =>
+    !/fetch|xhr|ping|eventsource|media|manifest|other/.test(it.resourceType()) &&
+    it.url().startsWith(`${origin}/`) &&
+    !it.url().includes('favicon');
   const fail = (failed, how) => {
     const { pathname, origin: host } = new URL(failed.url());
     const name = `${failed.method()} ${host === origin ? '' : host}${pathname}`;
@@ -140,7 +174,7 @@ function watchTraffic(page, origin) {
     const words = error.name ? `${error.name}: ${error.message}` : error.message;
     troubles.push({ text: error.message, place: `@error=${words}`, words });
   });
-  page.on('request', (it) => (isData(it) || it.isNavigationRequest()) && running.add(it));
+  page.on('request', (it) => (isData(it) || isResource(it) || it.isNavigationRequest()) && running.add(it));
   page.on('requestfinished', ended);
   page.on('requestfailed', (it) => {
     ended(it);
@@ -149,8 +183,10 @@ function watchTraffic(page, origin) {
   });
   page.on('response', (response) => {
     const it = response.request();
-    const counts = isData(it) || (it.isNavigationRequest() && it.frame() === page.mainFrame());
+    const counts = isData(it) || isResource(it) || (it.isNavigationRequest() && it.frame() === page.mainFrame());
     if (counts && response.status() >= 400) fail(it, `failed with status ${response.status()}`);
+    const isPage = response.ok() && response.headers()['content-type']?.includes('text/html');
+    if (isPage && isResource(it) && /script|stylesheet|image/.test(it.resourceType())) fail(it, 'gave a web page');
   });
   const quiet = async () => {
     changedAt = Date.now();
@@ -161,9 +197,9 @@ function watchTraffic(page, origin) {
   return { troubles, quiet };
 }
 
-/** Stands for a request that may fail, whatever ids its path has. */
+/** Stands for a request that may fail, whatever ids and content hashes its path has. */
 function request(method, path) {
-  return `${method} ${path.replace(/[^/]*\d[^/]*/g, '*')}`;
+  return `${method} ${path.replace(/[-.][\w-]{8}(?=\.\w+$)/, '').replace(/[^/]*\d[^/]*/g, '*')}`;
 }
 
 /** Stands for the errors or requests that a rule of the recording's `ignore` names. */
@@ -204,7 +240,8 @@ async function call(page, name, params, { navigates, leaveRunning, complete, ...
   if (form?.waits && complete) await complete();
   else if (form?.waits && !leaveRunning && !options.cancelAfter) await read((it) => it.submit());
   if (leaveRunning) return null;
-  const { text, error } = (await read((it) => it.answer)) ?? {};
+  const { text, error, isUnseen } = (await read((it) => it.answer)) ?? {};
+  if (isUnseen) return null;
   await arrived;
   if (error !== undefined) return { error: expand(error) };
   if (typeof text === 'string') return { result: expand(parse(text === REPLAY.emptyAnswer ? '' : text)) };
@@ -215,10 +252,14 @@ async function call(page, name, params, { navigates, leaveRunning, complete, ...
 }
 
 /** Runs in the page. */
-async function startCall([name, input, { cancelAfter, stableKey, unlessThePageDid }]) {
+async function startCall([name, input, { cancelAfter, stableKey, unlessThePageDid, madeByThePage }]) {
   const { calls, names } = window.webmcpCalls ?? { calls: [], names: new Map() };
   const pause = (ms) => new Promise((waited) => setTimeout(waited, ms));
-  const own = unlessThePageDid && calls.find((it) => it.name === name && !it.isTaken);
+  const findOwn = () => calls.find((it) => it.name === name && !it.isTaken);
+  for (let tries = 0; madeByThePage && !findOwn(); await pause(20)) {
+    if (tries++ === 250) throw new Error(`The page did not call ${name}, which it did by itself in the recording.`);
+  }
+  const own = (unlessThePageDid || madeByThePage) && findOwn();
   if (own) return Object.assign(own, { isTaken: true, isForm: false });
 
   const search = async () => {
@@ -258,6 +299,16 @@ function noteCalls() {
   if (!prototype) return;
   const noted = { calls: [], names: new Map() };
   window.webmcpCalls = noted;
+  addEventListener('DOMContentLoaded', () => {
+    // This older form may run a tool without the browser's registry.
+    const { modelContext } = navigator;
+    const callTool = modelContext?.callTool;
+    if (!callTool) return;
+    modelContext.callTool = (name, ...rest) => {
+      noted.calls.push({ name, answer: { isUnseen: true } });
+      return callTool.call(modelContext, name, ...rest);
+    };
+  });
   const { registerTool } = prototype;
   prototype.registerTool = function (tool, options) {
     const stableKey = tool.execute?.[Symbol.for('machvive.stableKey')];
@@ -274,6 +325,16 @@ function noteCalls() {
     };
     return registerTool.call(this, Object.create(tool, { execute: { value: execute } }), options);
   };
+}
+
+/** Runs in the page. The recording did not see what the scripts before the recorder's threw. */
+function hideEarlyErrors(counts) {
+  let isParsed = false;
+  addEventListener('DOMContentLoaded', () => (isParsed = true));
+  const hasRecorder = () =>
+    Object.getOwnPropertySymbols(window).some((it) => it.description?.includes('machvive.probe'));
+  const isEarly = () => !isParsed && document.scripts.length <= counts[location.pathname] && !hasRecorder();
+  for (const type of ['error', 'unhandledrejection']) addEventListener(type, (it) => isEarly() && it.preventDefault());
 }
 
 /** Runs in the page. Playwright's own clock would also take over the timers, and swallow what they throw. */
@@ -336,8 +397,48 @@ function isObject(value) {
 
 /** Matches a text made of these literal parts and patterns. */
 function like(...parts) {
-  const source = (part) => (part instanceof RegExp ? `(?:${part.source})` : String(part).replace(/[^\w\s]/g, '\\$&'));
-  return new RegExp(`^${parts.map(source).join('')}$`, 's');
+  const source = (part, at) => {
+    if (part?.recordedDate) return `(?<date${at}>${REPLAY.dateOrTime})`;
+    return part instanceof RegExp ? `(?:${part.source})` : String(part).replace(/[^\w\s]/g, '\\$&');
+  };
+  const pattern = new RegExp(`^${parts.map(source).join('')}$`, 's');
+  const hasDates = (groups) =>
+    parts.every((part, at) => !part?.recordedDate || followsClock(part.recordedDate, groups[`date${at}`]));
+  const test = (text) => Boolean(pattern.exec(text)) && hasDates(pattern.exec(text).groups);
+  const words = parts.map((part) => part?.recordedDate ?? part).join('');
+  return Object.defineProperties(pattern, { test: { value: test }, toString: { value: () => words } });
+}
+
+/** A date or a time that is as recorded, or has moved as far as the clock has, as one from the server does. */
+function movingDate(recordedDate) {
+  return { recordedDate };
+}
+
+function followsClock(recorded, live) {
+  const [DAY_MS, DAY_MINUTES] = [86_400_000, 1440];
+  const minutesOf = (text) => {
+    const [, hour, minute, half] = /(\d\d?):(\d\d)(?:[\d:.]*\s?([ap])\.?m)?/i.exec(text) ?? [];
+    return (half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour)) * 60 + Number(minute);
+  };
+  const dayOf = (text, isDayFirst) => {
+    const date = text.replace(/(T|,? (at )?|^)\d\d?:\d\d.*/, '');
+    const [first, second, third] = date.match(/\d+/g)?.map(Number) ?? [];
+    const month = 'JanFebMarAprMayJunJulAugSepOctNovDec'.match(/.../g).findIndex((name) => date.includes(name));
+    if (month >= 0) return Date.UTC(second ?? 2000, month, first) / DAY_MS;
+    if (first >= 1000) return Date.UTC(first, second - 1, third) / DAY_MS;
+    return (isDayFirst ? Date.UTC(third, second - 1, first) : Date.UTC(third, first - 1, second)) / DAY_MS;
+  };
+  const follows = (now) => {
+    const minutes = minutesOf(live) - minutesOf(recorded);
+    const lag = (minutes - Math.trunc((now - clocks.recordedOn) / 60_000) + 1) % DAY_MINUTES;
+    if (minutes) return (lag + DAY_MINUTES) % DAY_MINUTES <= 2;
+    const days = Math.floor(now / DAY_MS) - Math.floor(clocks.recordedOn / DAY_MS);
+    return days !== 0 && [false, true].some((order) => dayOf(live, order) - dayOf(recorded, order) === days);
+  };
+  return (
+    live === recorded ||
+    (live.includes(':') === recorded.includes(':') && [0, clocks.shift].some((shift) => follows(Date.now() + shift)))
+  );
 }
 
 function inAnyOrder(items) {
@@ -388,6 +489,14 @@ function disclose(actual, expected) {
   return typeof actual === 'string' ? scrub(actual) : actual;
 }
 
+/** A value with each pattern as its words, so that a failure prints what was recorded. */
+function inWords(value) {
+  if (value instanceof RegExp) return withoutSecrets(String(value));
+  if (Array.isArray(value)) return value.map(inWords);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inWords(member)]));
+}
+
 /** A text without our secrets, and without the words that may be another. */
 function scrub(text) {
   const random = /(?=[\w+/=.-]*\d)(?=[\w+/=.-]*[a-z])[\w+/=.-]{20,}/gi;
@@ -418,4 +527,4 @@ function after(text, marker, count, end) {
   return rest.split(end)[0].replace(/[.:!?]+$/, '');
 }
 
-export { after, ignored, inAnyOrder, like, openApp };
+export { after, ignored, inAnyOrder, like, movingDate, openApp };

@@ -8,13 +8,15 @@ mod inputs;
 mod patterns;
 mod steps;
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use machvive_flow::limits::{AFTER_END_MS, QUIET_MS};
 use machvive_mask as mask;
-use machvive_model::{Recording, Start};
+use machvive_model::{Effects, Recording, Start};
 use machvive_replay::address::Address;
-use machvive_replay::{EMPTY_ANSWER, Ignore, MARK_PAGE, Plan, leave_out_replays, split};
+use machvive_replay::expect::date_or_time;
+use machvive_replay::{EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, TICKS, leave_out_replays, split};
 
 use code::string;
 
@@ -51,6 +53,7 @@ pub fn write(recording: &Recording) -> String {
     }
     let settings = serde_json::json!({
         "quietMs": QUIET_MS as u64, "settleMs": AFTER_END_MS as u64, "emptyAnswer": EMPTY_ANSWER, "markPage": MARK_PAGE,
+        "ticks": TICKS, "longestTickMs": LONGEST_TICK_MS as u64, "dateOrTime": date_or_time(),
     });
     // The helpers' file imports and exports only for the linter.
     let helpers = HELPERS.lines().filter(|line| !line.starts_with("import ") && !line.starts_with("export "));
@@ -74,6 +77,8 @@ impl Writer<'_> {
         if flow.start.is_some() {
             options.push(format!("clock: {}", string(&flow.started_at.to_string())));
             options.extend(self.known_troubles());
+            options.extend(flow.opening.as_ref().map(|_| "checksOpening: true".to_owned()));
+            options.extend(self.earlier_scripts());
         }
         let options: String = options.iter().map(|option| format!("      {option},\n")).collect();
         let _ = writeln!(out, "    const app = await openApp(page, {{\n{options}    }});");
@@ -81,12 +86,25 @@ impl Writer<'_> {
         *out += "  });\n});\n";
     }
 
+    /// The effects of the opening and of each step, by the index of the step.
+    fn recorded_effects(&self) -> impl Iterator<Item = (usize, &Effects)> {
+        let opening = self.plan.flows.iter().filter_map(|flow| Some((flow.steps.start, flow.opening.as_ref()?)));
+        opening.chain(self.plan.steps.iter().enumerate().filter_map(|(at, it)| Some((at, it.effects.as_ref()?))))
+    }
+
+    /// For each path, how many scripts came before the recorder's.
+    fn earlier_scripts(&self) -> Option<String> {
+        let landings =
+            self.recorded_effects().filter_map(|(_, it)| it.landed.as_ref()).filter(|it| it.earlier_scripts > 0);
+        let counts: BTreeMap<_, _> = landings.map(|it| (Address::new(&it.url).path, it.earlier_scripts)).collect();
+        let counts: Vec<_> = counts.iter().map(|(path, count)| format!("{}: {count}", string(path))).collect();
+        (!counts.is_empty()).then(|| format!("unrecordedScripts: {{ {} }}", counts.join(", ")))
+    }
+
     /// The errors and failed requests that the recording has too, or that its user ignores.
     fn known_troubles(&self) -> Option<String> {
         let mut known = Vec::new();
-        for (index, effects) in
-            self.plan.steps.iter().enumerate().filter_map(|(at, it)| Some((at, it.effects.as_ref()?)))
-        {
+        for (index, effects) in self.recorded_effects() {
             let errors = effects.errors.iter().map(|error| self.plan.expectation(index).text(&error.message));
             known.extend(errors.map(|pattern| self.loose_pattern(&pattern)));
             let requests = effects.failed_requests();

@@ -9,6 +9,9 @@ use serde_json::Value;
 use super::Writer;
 use super::code::{container, literal, string};
 
+/// The helper for a date or a time that may have moved with the clock.
+pub(super) const MOVING: &str = "movingDate";
+
 impl Writer<'_> {
     /// The part at `pointer` of the recorded answer of the step at `index`.
     pub(super) fn expected(&self, index: usize, value: &Value, pointer: &str, depth: usize) -> String {
@@ -27,7 +30,7 @@ impl Writer<'_> {
             return "MASKED".to_owned();
         }
         let pattern = self.plan.expectation(index).answer(pointer, &text);
-        if is_fixed(&pattern) { literal(value) } else { self.pattern(index, &pattern) }
+        if pattern.is_literal() { literal(value) } else { self.pattern(index, &pattern) }
     }
 
     /// A string, or a call of `like`.
@@ -39,6 +42,7 @@ impl Writer<'_> {
                 Some(regex(&format!("(?<{}>{})", self.id_name(link), part.regex()?)))
             }
             Gap::Given(secret) => Some(self.supply(Supply::Secret(secret))),
+            Gap::Moving => Some(format!("{MOVING}({})", string(&part.recorded))),
             Gap::Origin => Some("app.origin".to_owned()),
             Gap::Host => Some("new URL(app.origin).host".to_owned()),
             _ => part.regex().as_deref().map(regex),
@@ -51,17 +55,12 @@ impl Writer<'_> {
     }
 
     fn like(&self, pattern: &Pattern, gap_code: impl Fn(&Part) -> Option<String>) -> String {
-        if is_fixed(pattern) {
+        if pattern.is_literal() {
             return string(&pattern.recorded());
         }
         let parts = pattern.parts.iter().map(|part| gap_code(part).unwrap_or_else(|| string(&part.recorded)));
         format!("like({})", parts.collect::<Vec<_>>().join(", "))
     }
-}
-
-/// The test restores the clock, so a date that moves with it is as recorded.
-fn is_fixed(pattern: &Pattern) -> bool {
-    pattern.parts.iter().all(|part| matches!(part.gap, None | Some(Gap::Moving)))
 }
 
 /// A regular expression's literal. Our own sources have no line break.

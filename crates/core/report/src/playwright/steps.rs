@@ -9,6 +9,7 @@ use machvive_replay::plan::{Call, StepKind};
 
 use super::Writer;
 use super::code::string;
+use super::patterns::MOVING;
 
 /// Playwright waits for elements by itself, so only a longer pause is worth keeping.
 const SHORTEST_PACE_MS: f64 = 250.0;
@@ -24,7 +25,10 @@ impl Writer<'_> {
             let titles: Vec<_> = group.iter().map(|step| step.heading.title.as_str()).collect();
             let title = format!("step {}: {}", first + 1, titles.join(" with "));
             let _ = writeln!(out, "\n    await app.step({}, async () => {{", string(&title));
-            for statement in self.statements(first..first + group.len()) {
+            let statements = self.statements(first..first + group.len());
+            let has_date = statements.iter().any(|statement| statement.contains(MOVING));
+            let clock = has_date.then(|| format!("app.recordedOn({})", string(&group[0].started_at.to_string())));
+            for statement in clock.into_iter().chain(statements) {
                 let _ = writeln!(out, "{}{statement};", "  ".repeat(DEPTH));
             }
             *out += "    });\n";
@@ -58,7 +62,8 @@ impl Writer<'_> {
             let links = self.answer_links(index);
             let keeps = if links.is_empty() { String::new() } else { format!("const answer{} = ", index + 1) };
             // A tool that changes nothing may be asked again while the page settles.
-            let answer = if is_alone && call.is_read_only() { format!("() => {answer}") } else { answer };
+            let answer =
+                if is_alone && call.is_read_only() && !call.is_by_page { format!("() => {answer}") } else { answer };
             code.push(match self.expected_answer(index, call) {
                 Some(expected) => format!("{keeps}await app.expectAnswer({answer}, {expected})"),
                 None => format!("await app.expectAnswer({answer}, ANYTHING)"),
@@ -78,7 +83,11 @@ impl Writer<'_> {
         let is_left_running = call.never_answered() && step.effects.is_some() && !self.plan.navigates(index);
         options.extend(is_left_running.then(|| "leaveRunning: true".to_owned()));
         let follows_action = self.plan.steps[..index].last().is_some_and(|before| before.call().is_none());
-        options.extend((call.is_by_script && follows_action).then(|| "unlessThePageDid: true".to_owned()));
+        if call.is_by_page {
+            options.push("madeByThePage: true".to_owned());
+        } else if call.is_by_script && follows_action {
+            options.push("unlessThePageDid: true".to_owned());
+        }
         options.extend(call.stable_key.as_deref().map(|key| format!("stableKey: {}", string(key))));
         if !call.completion.is_empty() {
             let indent = "  ".repeat(DEPTH);
@@ -130,9 +139,15 @@ impl Writer<'_> {
             code.push(format!("await app.{check}({})", self.pattern(index, &pattern)));
         }
         let texts = step.texts().filter(|text| !self.is_ignored(index, &format!("@text={text}")));
-        code.extend(
-            texts.map(|text| format!("await app.expectText({})", self.pattern(index, &expectation.text(text)))),
-        );
+        let texts: Vec<_> = texts.map(|text| self.pattern(index, &expectation.text(text))).collect();
+        let indent = "  ".repeat(DEPTH);
+        code.extend(match &texts[..] {
+            [] => None,
+            [text] => Some(format!("await app.expectText({text})")),
+            _ => {
+                Some(format!("await app.expectText(\n{indent}  {},\n{indent})", texts.join(&format!(",\n{indent}  "))))
+            }
+        });
         code
     }
 

@@ -3,13 +3,18 @@
 use std::rc::Rc;
 
 use machvive_log::{CallKey, Logs, TextEntry, Write};
-use machvive_model::{Action, Flow};
+use machvive_model::{Action, Effects, Flow};
 
 use crate::open_log;
 
 /// Stores a flow's name and start, or a change to them.
 pub fn put_flow(flow: &Flow) {
     change_each(|logs| logs.put_flow(flow));
+}
+
+/// Stores a change to a flow's opening.
+pub fn put_opening(flow: &str, opening: &Effects) {
+    change_each(|logs| logs.put_opening(flow, opening));
 }
 
 /// Stores an action, or a change to one.

@@ -169,6 +169,7 @@ impl FlowRecorder {
         for change in with_masker(|masker| self.tab.take_changes(masker)) {
             match change {
                 StepChange::Action(action) => self.tab.logged_flow().map(|flow| store::put_action(flow, &action)),
+                StepChange::Opening(opening) => self.tab.logged_flow().map(|flow| store::put_opening(flow, &opening)),
                 StepChange::CallEffects { call, effects } => {
                     amend(&self.tab, &call, TextEntry { effects: Some(effects), ..TextEntry::default() })
                 }
@@ -180,11 +181,12 @@ impl FlowRecorder {
         }
     }
 
-    /// Has the probe read only while a step is open, and keeps a timer going only while there is work for it.
+    /// Has the probe read only while something is recorded, and keeps a timer going only while there is work for it.
     fn keep_up(&mut self) {
         self.guard_crossing();
         let timeline = self.tab.timeline();
-        let watch = timeline.is_any_open().then(|| timeline.watch());
+        let is_guest = matches!(self.place, Place::Guest(_));
+        let watch = timeline.watch_now().filter(|_| !is_guest || timeline.is_any_open());
         if watch != self.watch {
             self.subscription.watch(watch);
             self.watch = watch;

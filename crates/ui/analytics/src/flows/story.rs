@@ -133,14 +133,17 @@ pub fn gist(effects: &Effects) -> String {
         1 => format!("{} {}", request.method, address::path(&request.url)),
         count => format!("{count} requests"),
     });
-    let text = effects.text.first().map(|text| format!("“{text}”"));
+    // An icon font draws a word such as `arrow_back` as a picture, and an emoji or a sign says little alone.
+    let is_icon =
+        |text: &str| text.chars().all(|c| c.is_ascii_lowercase() || c == '_' || !c.is_alphanumeric() && c != ' ');
+    let text = effects.text.iter().find(|text| !is_icon(text)).map(|text| format!("“{text}”"));
     [dialog, logged, request, text].into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
 
 /// Whether what a person sees of an action holds `needle`, which is in lower case.
 pub fn mentions(action: &Action, needle: &str) -> bool {
     let has = |text: &str| text.to_lowercase().contains(needle);
-    let Effects { requests, console, errors, dialogs, landed, text, cut: _ } = &action.effects;
+    let Effects { requests, console, errors, dialogs, landed, text, calls: _, cut: _ } = &action.effects;
     let mut bodies = requests.iter().flat_map(|request| request.sent.iter().chain(&request.received));
     has(&action.gesture.to_string())
         || has(&action.url)

@@ -19,7 +19,7 @@ const LINE_START: u32 = 600;
 pub fn Evidence(effects: Effects) -> impl IntoView {
     let failed = effects.failed_requests().count();
     let first_failure = effects.requests.iter().position(|request| request.has_failed());
-    let Effects { requests, console, errors, dialogs, landed, text, cut } = effects;
+    let Effects { requests, console, errors, dialogs, landed, text, cut, calls: _ } = effects;
     let section = |kind, title, length: usize, failed: usize, rows: AnyView| {
         let is_cut = cut.contains(&kind);
         (length > 0 || is_cut).then(|| view! { class = "mv", <Section title length failed is_cut>{rows}</Section> })
@@ -107,7 +107,7 @@ fn text_row(text: &str) -> AnyView {
 
 #[component]
 fn LandingRow(landing: Landing) -> impl IntoView {
-    let Landing { url, status, title, json_ld } = landing;
+    let Landing { url, status, title, json_ld, earlier_scripts: _ } = landing;
     let json_ld = (!json_ld.is_empty()).then(|| {
         view! { class = "mv", <p class="evidence-note">"JSON-LD"</p> <JsonTree value=Value::Array(json_ld) rows=0 /> }
     });

@@ -1,0 +1,82 @@
+//! What the first page does before the first step, and which step is blamed for what comes late.
+
+use machvive_model::Recording;
+use serde_json::{Value, json};
+
+use crate::stage::{RECORDED, Stage, TESTED, click, flow};
+
+fn resource(origin: &str, path: &str) -> Value {
+    json!({ "method": "GET", "url": format!("{origin}{path}"), "status": 404, "resource": true })
+}
+
+fn error(message: &str) -> Value {
+    json!({ "saw": "error", "error": { "message": message } })
+}
+
+fn with_opening(opening: Value) -> Recording {
+    let mut recording = flow(json!([{ "tool": "add", "result": 1 }, { "tool": "add", "result": 1 }]));
+    recording.flows[0].opening = serde_json::from_value(opening).unwrap();
+    recording
+}
+
+/// Replays on a page that does this as it loads.
+fn open(recording: &Recording, loading: &[Value]) -> Stage {
+    let mut stage = Stage::new(recording);
+    stage
+        .see(0.0, json!({ "saw": "arrived", "kind": "navigate", "url": stage.url, "referred": false, "driven": true }));
+    loading.iter().for_each(|observation| stage.see(0.0, observation.clone()));
+    stage.see(0.0, json!({ "saw": "landed", "landing": { "url": stage.url, "status": 200 } }));
+    stage.catch_up();
+    stage.play(|page, _, _| page.answer(1.0, json!(1)))
+}
+
+#[test]
+fn what_newly_fails_as_the_page_opens_is_told_once_with_the_first_step() {
+    let recording = with_opening(json!({ "requests": [resource(RECORDED, "/logo-B4x_9aQz.svg")] }));
+    let failure = |path| json!({ "saw": "failure", "request": resource(TESTED, path) });
+    assert_eq!(open(&recording, &[failure("/logo-Zk81-mPa.svg")]).verdicts(), ["same"; 2]);
+
+    let stage = open(&recording, &[failure("/style.css")]);
+    assert_eq!(stage.verdicts(), ["different: Before this step: GET /style.css now fails with status 404.", "same"]);
+    assert_eq!(open(&stage.replay.updated(&recording), &[failure("/style.css")]).verdicts(), ["same"; 2]);
+
+    assert!(!open(&recording, &[error("no cart")]).replay.report().ok);
+    assert!(open(&with_opening(Value::Null), &[error("no cart")]).replay.report().ok);
+}
+
+#[test]
+fn an_error_of_a_script_that_came_before_the_recorder_is_nothing_new() {
+    let recording = with_opening(json!({ "landed": { "url": RECORDED, "status": 200, "earlierScripts": 2 } }));
+    let parsing = |scripts: u8| json!({ "saw": "parsing", "scripts": scripts });
+    assert_eq!(open(&recording, &[parsing(2), error("early")]).verdicts(), ["same"; 2]);
+    let stage = open(&recording, &[parsing(2), error("early"), parsing(3), error("later")]);
+    assert_eq!(stage.verdicts()[0], "different: Before this step: The page has a new uncaught error: later");
+}
+
+#[test]
+fn a_late_error_is_blamed_on_the_step_that_set_it_off() {
+    let shown = json!({ "text": ["Open"] });
+    let recording = flow(json!([click("First", shown), click("Second", json!({}))]));
+    for (timer_ms, error_ms) in [(None, 120.0), (Some(700), 700.0)] {
+        let stage = Stage::new(&recording).play(|page, what, _| {
+            if what.contains("First") {
+                page.show(1.0, "Open");
+                timer_ms.into_iter().for_each(|ms| page.see(1.0, json!({ "saw": "timer", "ms": ms })));
+                page.see(error_ms, error("late"));
+            }
+        });
+        assert_eq!(stage.verdicts(), ["different: The page has a new uncaught error: late", "same"]);
+    }
+}
+
+#[test]
+fn a_call_that_the_page_no_longer_makes_is_missing_and_is_not_made_for_it() {
+    let call = json!({ "tool": "add", "caller": "script", "at": 3_010, "result": 1 });
+    let recording = flow(json!([click("Add", json!({ "calls": ["add"] })), call]));
+    let play = |page: fn(&mut Stage)| Stage::new(&recording).play(|stage, _, _| page(stage));
+    assert_eq!(play(|page| page.page_calls(3_000.0, "add", json!(1))).verdicts(), ["same"; 2]);
+    assert_eq!(play(|page| page.see(1.0, json!({ "saw": "calling", "tool": "add" }))).verdicts(), ["same"; 2]);
+
+    let stage = play(|_| {});
+    assert_eq!((stage.verdicts(), stage.done.len()), (vec!["same".into(), "missing".into()], 1));
+}
