@@ -86,6 +86,40 @@ test('a read that needs a secret is off, and a name that only sounds secret chan
   });
 });
 
+test('a secret that only an example shows switches its tool off', ({ repo }) => {
+  const json = (media) => ({ content: { 'application/json': media } });
+  const answers = [
+    json({ example: { apps: [{ client_secret: 'x' }] } }),
+    json({ examples: { one: { value: '[{"password": "x"}]' } } }),
+    json({ schema: { example: { apiKey: 'x' } } }),
+    { examples: { 'application/json': { access_token: 'x' } } },
+    json({ example: { password: '', has_password: true, nextPageToken: 'x' } }),
+  ];
+  const paths = answers.map((answer, n) => [`/${n}`, get(`tool${n}`, { responses: { 200: answer } })]);
+  repo.write({ 'openapi.json': openapi(Object.fromEntries(paths)) });
+  const fields = repo.generate().tools.map(({ blocked }) => blocked?.split(': ')[1]);
+  expect(fields).toEqual(['apps[].client_secret.', '[].password.', 'apiKey.', 'access_token.', undefined]);
+});
+
+test('a reference that breaks in a response switches no tool on, and none off', ({ repo }) => {
+  const gone = { $ref: '#/gone' };
+  const generate = (secretive, plain) => {
+    const paths = { '/a': get('a', { responses: { 200: secretive } }), '/b': get('b', { responses: { 200: plain } }) };
+    repo.write({ 'openapi.json': openapi(paths) });
+    return enabled(repo.generate());
+  };
+  const json = (schema) => ({ content: { 'application/json': { schema } } });
+  expect(generate(json({ properties: { password: {} } }), {})).toEqual(['b']);
+  for (const broken of [gone, json(gone), json({ items: gone })]) expect(generate(broken, broken)).toEqual(['b']);
+});
+
+test("a blank description is the document's, and a faulty one fails", ({ repo }) => {
+  const overrides = { alpha: { description: ' ' }, beta: { description: 'Shows\u202Ebeta' } };
+  repo.write({ 'openapi.json': TWO, [SETTINGS]: { overrides } });
+  expect(repo.generate()).toMatchObject({ status: 1, unmet: [expect.stringMatching(/^beta .*U\+202E/)] });
+  expect(repo.read('src/webmcp/tools/alpha.ts')).toContain('description: "Shows alpha"');
+});
+
 test('fails while an edited index keeps a switch from taking effect', ({ repo }) => {
   const index = 'src/webmcp/index.ts';
   repo.write({ 'openapi.json': TWO });

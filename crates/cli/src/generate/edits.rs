@@ -60,7 +60,7 @@ fn in_tool(tool: &Tool, file: &KeptFile, source: &str) -> Vec<String> {
     // Where neither the document nor the settings ask for anything else, the edit is the user's last word.
     let is_outdated = file.why == Kept::Outdated;
     let mut faults = Vec::new();
-    if (is_outdated || tool.overridden.description.is_some()) && description(source) != description(file.generated) {
+    if (is_outdated || tool.new_description().is_some()) && description(source) != description(file.generated) {
         faults.push(format!("does not have the description {:?}", tool.description()));
     }
     if (is_outdated || tool.overridden.risk.is_some()) && risk_marks(source) != risk_marks(file.generated) {

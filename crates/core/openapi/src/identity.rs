@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::ledger::{Given, Ledger};
+use crate::ledger::{Given, Ledger, State};
 use crate::naming::{WantedName, slug, version_prefix, wanted_names};
 use crate::risk::fixed_parts;
 use crate::succession::inheritances;
@@ -23,6 +23,8 @@ pub(crate) struct Identity {
     pub name: String,
     pub key: String,
     pub rename: Option<Rename>,
+    /// Whether the last run left its tool on, or did not say.
+    pub was_on: bool,
 }
 
 /// One identity for each operation, in order. The settings learn of new and changed ones, and each override ends up
@@ -43,7 +45,8 @@ pub(crate) fn identify(operations: &[Operation], settings: &mut Settings) -> Vec
         operations.iter().zip(wanted).zip(names).zip(inheritances).zip(earlier)
     {
         let key = inheritance.key.unwrap_or_else(|| new_key(operation, &name, &settings.keys));
-        settings.keys.insert(key.clone(), Given::of(operation, &name));
+        let last = settings.keys.insert(key.clone(), Given::of(operation, &name));
+        let was_on = last.is_some_and(|last| last.was.is_none_or(|was| was == State::On));
         inheritance.limits.apply(&key, operation, settings);
         settings.file_under_key(&name, &key);
         let cause = match earlier.filter(|earlier| *earlier != name) {
@@ -53,7 +56,7 @@ pub(crate) fn identify(operations: &[Operation], settings: &mut Settings) -> Vec
         };
         let rename =
             cause.map(|(from, reason)| Rename { route: operation.label.clone(), from, to: name.clone(), reason });
-        identities.push(Identity { name, key, rename });
+        identities.push(Identity { name, key, rename, was_on });
     }
     identities
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::identity::{Identity, identify};
 use crate::ledger::{Given, State, shape};
 use crate::operation::servers;
-use crate::{Api, Credential, Override, Rename, Risk, Settings, Tool, exclude, risk};
+use crate::{Api, Credential, Override, Rename, Risk, Settings, Tool, exclude, risk, tool};
 
 /// A tool that was enabled, and whose operation the document still lists but can no longer express.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,14 +112,15 @@ impl<'a> Plan<'a> {
         for_all.rules_off.iter().for_each(|&rule| self.off.insert(RulesOff::EVERY_TOOL, rule));
         let are_all_off = for_all.enabled == Some(false);
         let mut used = HashSet::new();
-        for (operation, Identity { name, key, rename }) in api.operations.iter().zip(identities) {
+        for (operation, Identity { name, key, rename, was_on }) in api.operations.iter().zip(identities) {
             let covers = |pattern: &&String| exclude::covers(pattern, &settings.keys[&key], &operation.tags);
             let patterns: Vec<_> = settings.safety.exclude.iter().filter(covers).collect();
             if patterns.is_empty() {
                 let overridden = override_of(&key, settings);
                 overridden.rules_off.iter().for_each(|&rule| self.off.insert(&name, rule));
                 self.renames.extend(rename);
-                self.tools.push(Tool { name, stable_key: key, operation, overridden, blocked: None, are_all_off });
+                let (stable_key, caution) = (key, tool::caution(operation, was_on));
+                self.tools.push(Tool { name, stable_key, operation, overridden, blocked: None, caution, are_all_off });
             } else {
                 self.excluded.push(&operation.label);
                 used.extend(patterns);
@@ -195,10 +196,13 @@ impl<'a> Plan<'a> {
             let tool = &mut self.tools[errors[0].index.unwrap_or_default()];
             let mut messages: Vec<_> = errors.iter().map(|error| error.message.as_str()).collect();
             messages.dedup();
-            let reason = tool.blocked.insert(messages.join(" "));
+            let (name, reason) = (&tool.name, messages.join(" "));
             if tool.overridden.enabled == Some(true) {
-                self.unmet.push(format!("{} is switched on in the settings, but stays off. {reason}", tool.name));
+                self.unmet.push(format!("{name} is switched on in the settings, but stays off. {reason}"));
+            } else if tool.new_description().is_some() && errors.iter().any(|error| error.place == "/description") {
+                self.unmet.push(format!("{name} is off because of its description in the settings. {reason}"));
             }
+            tool.blocked = Some(reason);
         }
         // Some rules count or compare the enabled tools, which are fewer now.
         self.findings = self.audit_enabled().into_iter().chain(errors).collect();

@@ -18,6 +18,8 @@ const NAMED: usize = 4;
 pub(crate) struct Exposure {
     secrets: Vec<String>,
     personal: Vec<String>,
+    /// A reference could not be followed, so there may be more.
+    pub is_partial: bool,
 }
 
 impl Exposure {
@@ -29,7 +31,8 @@ impl Exposure {
         kinds.into_iter().filter(|(.., fields)| !fields.is_empty()).map(|(rule, what, fields)| {
             let more = if fields.len() > NAMED { " and more" } else { "" };
             let named = fields[..fields.len().min(NAMED)].join(", ");
-            let fix = "Switch the tool off, or have the API leave these fields out (mark them writeOnly).";
+            let fix = "Have the API leave these fields out, and mark them writeOnly. If they are harmless, add this rule \
+                to the tool's \"rulesOff\".";
             Finding::new(rule, "/responses", format!("The response hands the agent {what}: {named}{more}."), fix)
         })
     }
@@ -40,32 +43,37 @@ impl Exposure {
 struct Surface<'a> {
     sensitive: Vec<(String, Sensitive)>,
     references: Vec<(String, &'a Value)>,
+    has_broken_reference: bool,
 }
 
 /// Scans responses, and each shared schema only once.
 pub(crate) struct Scanner<'a> {
     document: &'a Document<'a>,
     surfaces: HashMap<*const Value, Rc<Surface<'a>>>,
+    secret_names: HashMap<String, bool>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(document: &'a Document<'a>) -> Self {
-        Self { document, surfaces: HashMap::new() }
+        Self { document, surfaces: HashMap::new(), secret_names: HashMap::new() }
     }
 
     pub fn exposure(&mut self, source: &Source<'a>) -> Exposure {
-        let bodies = source.successes().flat_map(|response| {
-            let media = members(&response["content"]).filter_map(|(_, media)| source.document.follow(media).ok());
-            media.chain([response]).filter_map(|body| body.get("schema").or(body.get("itemSchema")))
-        });
+        let follow = |(_, body): (_, &'a Value)| source.document.follow(body).ok();
+        let written = members(&source.operation["responses"]).filter(|(status, _)| status.starts_with('2'));
+        let media: Vec<_> = source.successes().flat_map(|response| members(&response["content"])).map(follow).collect();
+        let is_partial = written.map(follow).chain(media.iter().copied()).any(|body| body.is_none());
+        let bodies: Vec<_> = media.into_iter().flatten().chain(source.successes()).collect();
+        let mut exposure = Exposure { is_partial, ..Exposure::default() };
+        let schemas = bodies.iter().filter_map(|body| body.get("schema").or(body.get("itemSchema")));
         /// A schema is reached from an index into `trail`, by an index into that one's references.
         type ReachedBy = Option<(usize, usize)>;
-        let mut queue: VecDeque<_> = bodies.map(|schema| (schema, None)).collect();
+        let mut queue: VecDeque<_> = schemas.map(|schema| (schema, None)).collect();
         let mut trail: Vec<(Rc<Surface>, ReachedBy)> = Vec::new();
         let mut seen = HashSet::new();
-        let mut exposure = Exposure::default();
         while let Some((schema, from)) = queue.pop_front() {
             let surface = self.surface(schema);
+            exposure.is_partial |= surface.has_broken_reference;
             for (path, kind) in &surface.sensitive {
                 let fields = if *kind == Sensitive::Secret { &mut exposure.secrets } else { &mut exposure.personal };
                 if fields.len() <= NAMED {
@@ -80,7 +88,35 @@ impl<'a> Scanner<'a> {
             queue.extend(unseen.map(|(step, &(_, to))| (to, Some((trail.len(), step)))));
             trail.push((surface, from));
         }
+        if exposure.secrets.is_empty() {
+            let mut examples = bodies.iter().flat_map(|body| examples(source.document, body));
+            exposure.secrets.extend(examples.find_map(|example| self.secret_in(example)));
+        }
         exposure
+    }
+
+    /// The path of a secret in an example. Many documents have no schema, or one that leaves fields out.
+    fn secret_in(&mut self, example: &Value) -> Option<String> {
+        let inside = |step: &str, rest: String| format!("{step}{}{rest}", if rest.starts_with('[') { "" } else { "." });
+        match example {
+            Value::Array(items) => items.iter().find_map(|item| self.secret_in(item)).map(|rest| inside("[]", rest)),
+            Value::Object(members) => members.iter().find_map(|(name, value)| match value {
+                Value::String(text) => (!text.is_empty() && self.is_secret(name)).then(|| name.clone()),
+                value => self.secret_in(value).map(|rest| inside(name, rest)),
+            }),
+            Value::String(text) if text.trim_start().starts_with(['{', '[']) => {
+                self.secret_in(&serde_json::from_str(text).ok()?)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_secret(&mut self, name: &str) -> bool {
+        self.secret_names.get(name).copied().unwrap_or_else(|| {
+            let is_secret = Sensitive::of_field(name, &Value::Null) == Some(Sensitive::Secret);
+            self.secret_names.insert(name.to_owned(), is_secret);
+            is_secret
+        })
     }
 
     fn surface(&mut self, schema: &'a Value) -> Rc<Surface<'a>> {
@@ -93,13 +129,23 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The examples of a media type, or of a Swagger 2 response.
+fn examples<'a>(document: &'a Document<'a>, body: &'a Value) -> impl Iterator<Item = &'a Value> {
+    let named = members(&body["examples"]).filter_map(|(_, example)| document.follow(example).ok());
+    let named = named.map(|example| example.get("value").or(example.get("dataValue")).unwrap_or(example));
+    // A schema with properties may serve requests too, and its example with it.
+    let of_schema = body["schema"].get("example").filter(|_| body["schema"].get("properties").is_none());
+    named.chain(body.get("example")).chain(of_schema)
+}
+
 fn scan<'a>(document: &'a Document<'a>, schema: &'a Value, path: &mut String, surface: &mut Surface<'a>) {
     let length = path.len();
     for (keyword, value) in members(schema) {
         match keyword.as_str() {
             "$ref" => {
-                let target = document.target(value).ok().flatten();
-                surface.references.extend(target.map(|target| (path.clone(), target)));
+                let target = document.target(value);
+                surface.has_broken_reference |= target.is_err();
+                surface.references.extend(target.ok().flatten().map(|target| (path.clone(), target)));
             }
             "allOf" | "anyOf" | "oneOf" => items(value).iter().for_each(|part| scan(document, part, path, surface)),
             "then" | "else" => scan(document, value, path, surface),

@@ -16,6 +16,7 @@ pub struct Tool<'a> {
     pub overridden: Override,
     /// The audit's errors, as sentences, where they keep a wanted tool off.
     pub blocked: Option<String>,
+    pub(crate) caution: Option<&'static str>,
     /// The override `*` switches off every tool that has no switch of its own.
     pub(crate) are_all_off: bool,
 }
@@ -28,13 +29,7 @@ impl Tool<'_> {
 
     /// Why the tool is off by default even if it only reads.
     pub fn caution(&self) -> Option<&'static str> {
-        let schema = &self.operation.input_schema;
-        let is_secret = |name| Sensitive::of_field(name, &schema["properties"][name]) == Some(Sensitive::Secret);
-        if self.operation.is_guarded {
-            Some("auth or admin")
-        } else {
-            items(&schema["required"]).iter().filter_map(Value::as_str).any(is_secret).then_some("needs a secret")
-        }
+        self.caution
     }
 
     pub fn is_enabled_by_default(&self) -> bool {
@@ -52,7 +47,12 @@ impl Tool<'_> {
     }
 
     pub fn description(&self) -> String {
-        self.overridden.description.clone().unwrap_or_else(|| self.operation.description_or_route())
+        self.new_description().map(str::to_owned).unwrap_or_else(|| self.operation.description_or_route())
+    }
+
+    /// The override's description. A blank one stands for the document's.
+    pub fn new_description(&self) -> Option<&str> {
+        self.overridden.description.as_deref().filter(|text| !text.trim().is_empty())
     }
 
     /// What the person is asked before each request, if the tool is destructive.
@@ -94,7 +94,7 @@ impl Tool<'_> {
             let message = format!("{label} is destructive and enabled, and nobody has acknowledged that.");
             findings.push(Finding::new(Rule::UnacknowledgedDestructive, "/annotations", message, fix));
         }
-        if description.is_none() && self.overridden.description.is_none() {
+        if description.is_none() && self.new_description().is_none() {
             let fix = "Give the operation a summary, or write a description in `machvive dev`.";
             let message = format!("The document does not describe {label}, so the agent sees only its route.");
             findings.push(Finding::new(Rule::UndescribedOperation, "/description", message, fix));
@@ -104,7 +104,21 @@ impl Tool<'_> {
 
     /// Whether a finding only guesses at the risk from the tool's words, where the method or the user has settled it.
     pub(crate) fn is_risk_guess(&self, finding: &Finding) -> bool {
-        let has_new_words = self.overridden.description.is_some() && self.overridden.risk.is_none();
+        let has_new_words = self.new_description().is_some() && self.overridden.risk.is_none();
         matches!(finding.rule, Rule::FalseReadOnly | Rule::UnconfirmedAction) && !has_new_words
+    }
+}
+
+/// See [`Tool::caution`]. `was_on` is whether the last run left the tool on.
+pub(crate) fn caution(operation: &Operation, was_on: bool) -> Option<&'static str> {
+    let schema = &operation.input_schema;
+    let is_secret = |name| Sensitive::of_field(name, &schema["properties"][name]) == Some(Sensitive::Secret);
+    if operation.is_guarded {
+        Some("auth or admin")
+    } else if items(&schema["required"]).iter().filter_map(Value::as_str).any(is_secret) {
+        Some("needs a secret")
+    } else {
+        // A reference that breaks must not switch on a tool that its secrets kept off.
+        (operation.exposure.is_partial && !was_on).then_some("broken $ref in its response")
     }
 }
