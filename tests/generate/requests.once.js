@@ -413,6 +413,7 @@ test("paths in a router's spelling, lists in a deepObject, and required params",
       '/colon/:id': get('colon', param('id', 'path')),
       '/typed/{id:int}': get('typed', param('id', 'path')),
       '/files/{path+}': get('files', param('path', 'path')),
+      '/tree/{path}': get('tree', param('path', 'path', { 'x-multi-segment': true })),
       '/find?kind=a&q={q}': get('find', param('q', 'query', { required: true })),
       '/deep': get(
         'deep',
@@ -424,6 +425,7 @@ test("paths in a router's spelling, lists in a deepObject, and required params",
   const url = async (name, input) => decodeURI((await sent(name, input)).url);
   expect([await url('colon', { id: 1 }), await url('typed', { id: 1 })]).toEqual(['/api/colon/1', '/api/typed/1']);
   expect(await url('files', { path: 'a/b?c' })).toBe('/api/files/a/b%3Fc');
+  expect(await url('tree', { path: 'a/b' })).toBe('/api/tree/a/b');
   expect(await refusal('files', { path: 'a/%2E%2e/b' })).toContain('cannot be');
   expect(await url('find', { q: 'x' })).toBe('/api/find?kind=a&q=x');
   expect(await refusal('find', { q: null })).toContain('"q" is required');
@@ -451,7 +453,7 @@ test('what cannot be sent as documented is left out, with its cause', ({ repo })
   const parts = (encoding) =>
     posting('p', { 'multipart/form-data': { schema: { properties: { p: object } }, encoding } });
   const cases = [
-    ['/date', get({ name: 'Date', in: 'header' }), 'a page cannot set'],
+    ['/date', get({ name: 'Date', in: 'header' }), 'a tool cannot set'],
     ['/xml', get({ in: 'query', content: { 'application/xml': { schema: object } } }), 'structured application/xml'],
     ['/whole', get({ in: 'querystring', content: json(object) }), 'whole query'],
     ['/server', get(undefined, { servers: [{ url: 'https://{region}.test' }] }), 'without a default'],
@@ -464,4 +466,23 @@ test('what cannot be sent as documented is left out, with its cause', ({ repo })
   const { tools, skipped } = repo.generate('--dry-run');
   expect(tools).toEqual([]);
   expect(skipped.map(({ reason }) => reason)).toEqual(cases.map(([, , cause]) => expect.stringContaining(cause)));
+});
+
+test('a large document keeps its order, and each tool its own request', ({ repo }) => {
+  const paths = Array.from({ length: 450 }, (_, n) => `/p${n}`);
+  const item = (n) => ({ [n % 50 ? 'post' : 'trace']: { operationId: `op${n}` } });
+  repo.write({ 'openapi.json': openapi(Object.fromEntries(paths.map((path, n) => [path, item(n)]))) });
+  const { tools, skipped } = repo.generate('--out', 'x', '--language', 'js');
+  const pathOf = ({ route }) => route.split(' ')[1];
+  expect(tools.map(pathOf)).toEqual(paths.filter((_, n) => n % 50));
+  expect(skipped.map(pathOf)).toEqual(paths.filter((_, n) => n % 50 === 0));
+  for (const tool of tools) expect(repo.read(`x/tools/${tool.name}.js`)).toContain(`"${pathOf(tool)}"`);
+});
+
+test("an edited request module that is too old for today's tools fails the run", ({ repo }) => {
+  repo.write({ 'openapi.yaml': TRIPS, 'x/request.js': 'export async function request(route, input, signal) {}\n' });
+  expect(repo.generate('--out', 'x', '--language', 'js')).toMatchObject({
+    status: 1,
+    unmet: [expect.stringContaining('request.js is edited, and is from an earlier release')],
+  });
 });

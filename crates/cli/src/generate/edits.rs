@@ -34,7 +34,9 @@ pub fn unmet_settings(plan: &Plan, changes: &Changes) -> Vec<String> {
             (None, "request") => {
                 let is_stale =
                     plan.is_base_url_chosen && file.why == Kept::Outdated && !source.contains(&plan.base_url);
-                Vec::from_iter(is_stale.then(|| format!("does not have the base URL {}", plan.base_url)))
+                let stale = is_stale.then(|| format!("does not have the base URL {}", plan.base_url));
+                let old = "is from an earlier release, which cannot send today's keys, files and large integers";
+                stale.into_iter().chain((!source.contains("inputSchema")).then(|| old.to_owned())).collect()
             }
             (None, stem) => {
                 let listed = listed_tools(&source);

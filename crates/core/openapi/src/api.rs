@@ -1,12 +1,17 @@
 //! What a document offers, before anyone's settings apply.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Document, Files, members, text};
-use crate::operation::{Shared, Source, servers};
-use crate::{DocumentError, MAX_BYTES, Operation};
+use crate::operation::{Source, servers};
+use crate::response::Scanner;
+use crate::schema::Families;
+use crate::{DocumentError, MAX_BYTES, Operation, parallel};
 
 pub(crate) const METHODS: [&str; 9] = ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
 
@@ -29,52 +34,35 @@ pub struct Skipped {
     pub reason: String,
 }
 
+impl Skipped {
+    fn new(route: String, reason: impl Display) -> Self {
+        Self { route, reason: reason.to_string() }
+    }
+}
+
 impl Api {
     /// Reads an OpenAPI 3 or Swagger 2 document, in JSON or YAML.
     pub fn open(path: &Path) -> Result<Self, DocumentError> {
         let files = Files::open(path)?;
         let document = Document::new(&files);
         let root = document.root();
-        let (mut operations, mut skipped) = (Vec::new(), Vec::new());
-        let mut skip =
-            |route: String, reason: &dyn ToString| skipped.push(Skipped { route, reason: reason.to_string() });
-        let mut shared = Shared::new(&document);
-
-        // Azure lists here the paths that differ only in their query.
-        let paths = members(&root["paths"]).chain(members(&root["x-ms-paths"]));
-        for (route, written) in paths.filter(|(route, _)| !route.starts_with("x-")) {
-            let item = match document.follow(written) {
-                Ok(item) => item,
-                Err(obstacle) => {
-                    skip(route.clone(), &obstacle);
-                    continue;
-                }
-            };
-            // A path may add operations beside its reference.
-            let beside = members(written).filter(|(key, _)| item.get(key).is_none());
-            let fixed = members(item).chain(beside).filter(|(key, _)| !is_path_field(key));
-            let additional = members(&item["additionalOperations"]).map(|member| (member, true));
-            for ((key, operation), is_additional) in fixed.map(|member| (member, false)).chain(additional) {
-                let label = || format!("{} {route}", key.to_ascii_uppercase());
-                let method = key.to_ascii_lowercase();
-                if !is_additional && !METHODS.contains(&method.as_str()) {
-                    skip(label(), &"its method is not supported");
-                    continue;
-                }
-                let read = document.follow(operation).and_then(|operation| {
-                    Operation::read(&Source { document: &document, path: route, method, item, operation }, &mut shared)
-                });
-                match read {
-                    Ok(operation) => operations.push(operation),
-                    Err(obstacle) => skip(label(), &obstacle),
-                }
-                if shared.bytes as u64 > MAX_BYTES {
-                    return Err(DocumentError::ExpandsTooFar(path.to_owned()));
-                }
-            }
+        let (families, bytes) = (Families::new(&document), AtomicUsize::new(0));
+        let is_too_large = || bytes.load(Relaxed) as u64 > MAX_BYTES;
+        let read = parallel::in_runs(&sources(&document), |sources| {
+            let mut scanner = Scanner::new(&document);
+            let read = sources.iter().take_while(|_| !is_too_large()).map(|source| {
+                let source = source.as_ref().map_err(Clone::clone)?;
+                Operation::read(source, &families, &mut scanner, &bytes)
+                    .map_err(|why| Skipped::new(source.label(), why))
+            });
+            read.collect()
+        });
+        if is_too_large() {
+            return Err(DocumentError::ExpandsTooFar(path.to_owned()));
         }
-        for (name, _) in members(&root["webhooks"]) {
-            skip(format!("webhook {name}"), &"the server sends it, not the page");
+        let (mut operations, mut skipped) = (Vec::new(), Vec::new());
+        for result in read {
+            result.map_or_else(|left_out| skipped.push(left_out), |operation| operations.push(operation));
         }
 
         Ok(Self {
@@ -89,6 +77,40 @@ impl Api {
             files: files.paths.iter().cloned().collect(),
         })
     }
+}
+
+/// Each operation of the document, in its order.
+fn sources<'a>(document: &'a Document<'a>) -> Vec<Result<Source<'a>, Skipped>> {
+    let root = document.root();
+    let mut sources = Vec::new();
+    // Azure lists here the paths that differ only in their query.
+    let paths = members(&root["paths"]).chain(members(&root["x-ms-paths"]));
+    for (path, written) in paths.filter(|(path, _)| !path.starts_with("x-")) {
+        let item = match document.follow(written) {
+            Ok(item) => item,
+            Err(obstacle) => {
+                sources.push(Err(Skipped::new(path.clone(), obstacle)));
+                continue;
+            }
+        };
+        // A path may add operations beside its reference.
+        let beside = members(written).filter(|(key, _)| item.get(key).is_none());
+        let fixed = members(item).chain(beside).filter(|(key, _)| !is_path_field(key));
+        let additional = members(&item["additionalOperations"]).map(|member| (member, true));
+        for ((key, operation), is_additional) in fixed.map(|member| (member, false)).chain(additional) {
+            let source = Source { document, path, method: key.to_ascii_lowercase(), item, operation };
+            sources.push(match document.follow(operation) {
+                _ if !is_additional && !METHODS.contains(&&*source.method) => {
+                    Err(Skipped::new(source.label(), "its method is not supported"))
+                }
+                Ok(operation) => Ok(Source { operation, ..source }),
+                Err(obstacle) => Err(Skipped::new(source.label(), obstacle)),
+            });
+        }
+    }
+    let webhook = |(name, _)| Err(Skipped::new(format!("webhook {name}"), "the server sends it, not the page"));
+    sources.extend(members(&root["webhooks"]).map(webhook));
+    sources
 }
 
 fn is_path_field(key: &str) -> bool {

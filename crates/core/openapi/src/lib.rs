@@ -13,6 +13,7 @@ mod identity;
 mod ledger;
 mod naming;
 mod operation;
+mod parallel;
 mod plan;
 mod response;
 mod risk;

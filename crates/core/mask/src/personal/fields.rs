@@ -1,6 +1,9 @@
 //! Tells personal data by the name of its field.
 
+use std::sync::LazyLock;
+
 use machvive_model::InputTraits;
+use rustc_hash::FxHashMap;
 
 use super::Kind;
 use crate::words::{listed, words};
@@ -40,6 +43,12 @@ const ENDINGS: [(Kind, &str); 7] = [
     (Kind::Iban, "iban ibannumber"),
 ];
 
+/// The first row of `ENDINGS` that has each ending.
+static ROWS: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
+    let rows = ENDINGS.iter().enumerate().rev();
+    rows.flat_map(|(row, (_, list))| list.split(' ').map(move |ending| (ending, row))).collect()
+});
+
 const PEOPLE: &str = "user customer client contact person people passenger traveler traveller guest patient recipient \
     sender member employee student applicant candidate attendee buyer owner holder cardholder driver subscriber payer \
     payee beneficiary billto shipto spouse guardian your my";
@@ -74,9 +83,9 @@ pub(super) fn field(name: &str) -> Field {
     let Some((last, before)) = words.split_last() else { return Field::Plain };
     let previous = before.last().map_or("", String::as_str);
     let is_person = |word: &str| listed(PEOPLE, word) || word.strip_suffix('s').is_some_and(|one| listed(PEOPLE, one));
-    let ends_with =
-        |list| (words.len().saturating_sub(4)..words.len()).any(|start| listed(list, &words[start..].concat()));
-    match ENDINGS.iter().find(|(_, list)| ends_with(list)) {
+    let endings = || (words.len().saturating_sub(4)..words.len()).map(|start| words[start..].concat());
+    let ends_with = |list| endings().any(|ending| listed(list, &ending));
+    match endings().filter_map(|ending| ROWS.get(&*ending)).min().map(|&row| &ENDINGS[row]) {
         Some((Kind::Street, _)) if listed(NOT_STREETS, previous) => Field::Plain,
         Some((kind, _)) => Field::Is(*kind),
         // `userName` is a login, which a replay needs as it is.

@@ -36,9 +36,9 @@ pub enum DocumentError {
 pub(crate) struct Document<'a> {
     root: &'a Value,
     /// What each reference leads to, by the address of its text.
-    targets: HashMap<*const Value, Result<&'a Value, Obstacle>>,
+    targets: HashMap<Id, Result<&'a Value, Obstacle>>,
     /// Each file's name without its extension, by the address of its value.
-    file_names: HashMap<*const Value, &'a str>,
+    file_names: HashMap<Id, &'a str>,
     /// The schemas that have a `discriminator`.
     pub discriminated: Vec<&'a Value>,
 }
@@ -67,14 +67,13 @@ impl<'a> Document<'a> {
             walk(value.as_ref().unwrap_or(&Value::Null), &mut Place::default(), &mut |place, found| match found {
                 Found::Reference(reference) => {
                     let target = resolve(file, &place.resource, reference.as_str().unwrap_or_default());
-                    targets.insert(ptr::from_ref(reference), target);
+                    targets.insert(id(reference), target);
                 }
                 Found::Discriminated(schema) => discriminated.push(schema),
             });
         }
         let named = files.values.iter().zip(&files.paths);
-        let named =
-            named.filter_map(|(value, path)| Some((ptr::from_ref(value.as_ref().ok()?), path.file_stem()?.to_str()?)));
+        let named = named.filter_map(|(value, path)| Some((id(value.as_ref().ok()?), path.file_stem()?.to_str()?)));
         Self { root, targets, file_names: named.collect(), discriminated }
     }
 
@@ -93,7 +92,7 @@ impl<'a> Document<'a> {
 
     /// What the document's own text of a reference points at. `None` for any other value.
     pub fn target(&self, reference: &Value) -> Result<Option<&'a Value>, Obstacle> {
-        if reference.is_string() { self.targets.get(&ptr::from_ref(reference)).cloned().transpose() } else { Ok(None) }
+        if reference.is_string() { self.targets.get(&id(reference)).cloned().transpose() } else { Ok(None) }
     }
 
     /// The value itself, or the end of its chain of references.
@@ -115,9 +114,16 @@ impl<'a> Document<'a> {
     where
         'a: 'v,
     {
-        let file = self.target(reference).ok().flatten().and_then(|target| self.file_names.get(&ptr::from_ref(target)));
+        let file = self.target(reference).ok().flatten().and_then(|target| self.file_names.get(&id(target)));
         file.copied().or_else(|| reference.as_str()?.rsplit(['/', '#']).next()).unwrap_or_default()
     }
+}
+
+/// Tells one value of a document from its equals elsewhere.
+pub(crate) type Id = usize;
+
+pub(crate) fn id(value: &Value) -> Id {
+    ptr::from_ref(value).addr()
 }
 
 /// Whether a schema's `type` is or lists this one.

@@ -9,7 +9,7 @@ use machvive_audit::among;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{Plan, Tool, document};
+use crate::{Plan, Tool, document, parallel};
 use literal::{literal, string, write_member};
 
 pub(crate) const TOOLS_FOLDER: &str = "tools";
@@ -81,18 +81,21 @@ pub fn files(plan: &Plan, target: Target) -> Vec<File> {
     ];
 
     let (mut imports, mut list) = (String::new(), String::new());
-    let mut identifiers = HashSet::new();
+    let (mut identifiers, mut modules) = (HashSet::new(), Vec::new());
     let mut tools: Vec<_> = plan.tools.iter().collect();
     tools.sort_by_key(|tool| &tool.name);
     for tool in tools {
         let stem = format!("{TOOLS_FOLDER}/{}{}", tool.name, if among(&tool.name, DEVICES) { "_" } else { "" });
         let identifier = identifier(&tool.name, &mut identifiers);
-        files.push(file(&stem, tool_module(tool, &identifier, plan, target)));
         if tool.is_enabled() {
             imports += &format!("import {{ {identifier} }} from \"./{stem}{suffix}\";\n");
             list += &format!("\n  {identifier},");
         }
+        modules.push((stem, identifier, tool));
     }
+    files.extend(parallel::in_runs(&modules, |modules| {
+        modules.iter().map(|(stem, identifier, tool)| file(stem, tool_module(tool, identifier, plan, target))).collect()
+    }));
     list.extend((!list.is_empty()).then_some('\n'));
     let slots = [("IMPORTS", imports.as_str()), ("TOOLS", &list)];
     files.push(file(

@@ -1,5 +1,8 @@
 //! What an operation answers: its media type, its headers and its `outputSchema`.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use indexmap::IndexSet;
 use machvive_audit::{Sensitive, among, words};
 use serde_json::{Value, json};
@@ -39,7 +42,7 @@ pub(super) fn headers(source: &Source) -> Vec<String> {
 }
 
 /// Describes the request module's answer. `None` unless the document describes each successful body as JSON.
-pub(super) fn schema<'a>(source: &Source<'a>, families: &Families<'a>, bytes: &mut usize) -> Option<Value> {
+pub(super) fn schema<'a>(source: &Source<'a>, families: &Families<'a>, bytes: &AtomicUsize) -> Option<Value> {
     let mut described = Vec::new();
     for response in source.successes() {
         let schema = match members(&response["content"]).next() {
@@ -59,7 +62,7 @@ pub(super) fn schema<'a>(source: &Source<'a>, families: &Families<'a>, bytes: &m
     }
     let mut converter = Converter::new(source.document, families, Purpose::for_answer(source.document, &described));
     let bodies: Result<Vec<_>, _> = described.iter().map(|schema| converter.convert(schema)).collect();
-    *bytes += converter.bytes;
+    bytes.fetch_add(converter.bytes, Relaxed);
     let mut bodies = bodies.ok()?;
     let says_nothing = |body: &Value| body["format"] == "binary" || members(body).next().is_none();
     if bodies.is_empty() || bodies.iter().any(says_nothing) {

@@ -10,6 +10,9 @@ mod security;
 pub(crate) mod servers;
 mod uploads;
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use machvive_audit::{budget, words};
 use serde_json::Value;
 
@@ -18,6 +21,7 @@ use crate::response::{Exposure, Scanner};
 use crate::schema::{Converter, Families, Purpose};
 use crate::{Obstacle, Risk, risk};
 use input::Input;
+use route::BodyKind;
 pub(crate) use route::Route;
 pub use security::Credential;
 
@@ -32,6 +36,11 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// `GET /pets/{id}`.
+    pub fn label(&self) -> String {
+        format!("{} {}", self.method.to_ascii_uppercase(), self.path)
+    }
+
     /// A field of the document that an operation may override.
     fn inherited(&self, field: &str) -> &'a Value {
         self.operation.get(field).unwrap_or(&self.document.root()[field])
@@ -44,20 +53,6 @@ impl<'a> Source<'a> {
         let fallback = responses.get("default").filter(|_| successes.peek().is_none());
         let document = self.document;
         successes.map(|(_, response)| response).chain(fallback).filter_map(|response| document.follow(response).ok())
-    }
-}
-
-/// What the operations of one document have in common.
-pub(crate) struct Shared<'a> {
-    scanner: Scanner<'a>,
-    families: Families<'a>,
-    /// About how large their schemas are so far.
-    pub bytes: usize,
-}
-
-impl<'a> Shared<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
-        Self { scanner: Scanner::new(document), families: Families::new(document), bytes: 0 }
     }
 }
 
@@ -84,8 +79,13 @@ pub struct Operation {
 }
 
 impl Operation {
-    pub(crate) fn read<'a>(source: &Source<'a>, shared: &mut Shared<'a>) -> Result<Self, Obstacle> {
-        let Shared { scanner, families, bytes } = shared;
+    /// Reads an operation, and adds the size of its schemas to `bytes`.
+    pub(crate) fn read<'a>(
+        source: &Source<'a>,
+        families: &Families<'a>,
+        scanner: &mut Scanner<'a>,
+        bytes: &AtomicUsize,
+    ) -> Result<Self, Obstacle> {
         if ["trace", "track", "connect"].contains(&&*source.method) || !route::is_token(&source.method) {
             return Err(Obstacle(format!("browsers do not send {} requests", source.method.to_ascii_uppercase())));
         }
@@ -94,7 +94,7 @@ impl Operation {
         let (input_schema, mut route) = loop {
             let mut converter = Converter::new(source.document, families, purposes.next().unwrap_or_default());
             let request = request(source, &mut converter);
-            *bytes += converter.bytes;
+            bytes.fetch_add(converter.bytes, Relaxed);
             if request.is_ok() || !converter.is_over_budget() || purposes.peek().is_none() {
                 break request?;
             }
@@ -105,10 +105,10 @@ impl Operation {
         let operation = source.operation;
         let field = |name| text(&operation[name]).map(str::to_owned);
         let (id, title) = (field("operationId"), field("summary"));
-        let label = format!("{} {}", route.method, source.path);
+        let label = source.label();
         let tags: Vec<_> = items(&operation["tags"]).iter().filter_map(text).map(str::to_owned).collect();
         let description = describe(operation).or_else(|| describe(source.item));
-        *bytes += description.as_ref().map_or(0, String::len);
+        bytes.fetch_add(description.as_ref().map_or(0, String::len), Relaxed);
         let risk = Risk::of(&source.method, source.path, id.as_deref(), description.as_deref());
         let is_guarded = risk::is_guarded(source.path, id.as_deref(), &tags);
         let exposure = scanner.exposure(source);
@@ -154,7 +154,14 @@ fn request(source: &Source, converter: &mut Converter) -> Result<(Value, Route),
         answer_headers: answer::headers(source),
         ..Route::default()
     };
-    Ok((input.into_schema(converter.defs()?), route))
+    let defs = converter.defs()?;
+    if route.body.as_ref().is_some_and(|body| body.kind == BodyKind::Multipart)
+        && converter.shares_all()
+        && defs.values().any(uploads::has_binary)
+    {
+        return Err(Obstacle("its multipart body is too large for its files to be told from its text".into()));
+    }
+    Ok((input.into_schema(defs), route))
 }
 
 /// The summary and the first paragraph, then further paragraphs while they fit the budget.

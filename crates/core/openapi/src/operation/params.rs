@@ -15,8 +15,10 @@ use crate::schema::Converter;
 /// Headers that the request module or the browser sets.
 const SET_FOR_US: &str = "accept content-type accept-charset accept-encoding connection content-length cookie host
     keep-alive origin referer transfer-encoding user-agent";
-/// Headers that a browser drops from a page's request.
-const FORBIDDEN: &str = "date dnt expect te trailer upgrade via";
+/// How GitHub and Azure mark a path param that holds slashes.
+const SEVERAL_SEGMENTS: [&str; 2] = ["x-multi-segment", "x-ms-skip-url-encoding"];
+/// Headers that a browser drops from a page's request, and one that would claim a compression that we do not do.
+const FORBIDDEN: &str = "content-encoding date dnt expect te trailer upgrade via";
 
 const LOCATIONS: [&str; 7] = ["path", "query", "querystring", "header", "cookie", "body", "formData"];
 
@@ -39,7 +41,7 @@ impl Declared<'_> {
         match self.location {
             "header" if !is_token(name) => Err(Obstacle(format!("{name:?} cannot be the name of a header"))),
             "header" if is_forbidden && self.is_required() => {
-                Err(Obstacle(format!("it needs the header {name:?}, which a page cannot set")))
+                Err(Obstacle(format!("it needs the header {name:?}, which a tool cannot set")))
             }
             "header" => Ok(!is_forbidden && !among(&lower, SET_FOR_US)),
             "cookie" if self.is_required() => {
@@ -99,7 +101,8 @@ pub(super) fn read(
             schema["description"] = description.into();
         }
         let location = if param.location == "querystring" { "query" } else { param.location };
-        encoding.allow_reserved |= location == "path" && path.placeholders[name].keeps_slashes;
+        let is_marked = SEVERAL_SEGMENTS.iter().any(|extension| flag(&fields[extension]) == Some(true));
+        encoding.allow_reserved |= location == "path" && (is_marked || path.placeholders[name].keeps_slashes);
         let key = Some(input.add(name, location, schema, param.is_required())).filter(|key| key != name);
         params.push(Param { name: name.clone(), location, key, encoding });
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::route::{Encoding, FORM, essence, is_json, is_structured};
 use crate::Obstacle;
-use crate::document::{has_type, items, text};
+use crate::document::{has_type, items, members, text};
 
 /// A part of this name that has no type is a file.
 const FILE_WORDS: &str = "file files attachment attachments image images photo photos picture avatar logo video audio
@@ -17,6 +17,11 @@ pub(super) fn is_binary(schema: &Value) -> bool {
     [schema, &schema["items"]]
         .iter()
         .any(|it| it["format"] == "binary" || it["format"] == "file" || it["type"] == "file")
+}
+
+/// Whether a schema or one of its fields does.
+pub(super) fn has_binary(schema: &Value) -> bool {
+    is_binary(schema) || members(&schema["properties"]).any(|(_, field)| is_binary(field))
 }
 
 /// Whether the server itself wants base64 or the like.

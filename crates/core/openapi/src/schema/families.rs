@@ -9,12 +9,10 @@ use std::ptr;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::document::{Document, items, members, text};
+use crate::document::{Document, Id, id, items, members, text};
 
 /// Limits the search for one schema's ancestors.
 const MAX_ANCESTORS: usize = 64;
-
-type Id = *const Value;
 
 /// The values of one property that name a kind. There are none where the document does not tell.
 #[derive(Clone)]
@@ -199,10 +197,6 @@ impl<'a> Index<'a> {
         let Some(choices) = choices.next() else { return vec![name] };
         items(choices).iter().filter_map(Value::as_str).filter(|choice| choice.eq_ignore_ascii_case(name)).collect()
     }
-}
-
-fn id(schema: &Value) -> Id {
-    ptr::from_ref(schema)
 }
 
 pub(super) fn contains(schemas: &[&Value], schema: &Value) -> bool {

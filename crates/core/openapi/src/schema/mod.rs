@@ -13,7 +13,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Map, Value, json};
 
 use crate::Obstacle;
-use crate::document::{Document, items, members};
+use crate::document::{Document, Id, id, items, members};
 use dialect::{Keyword, classify};
 pub(crate) use families::Families;
 use families::{Kind, Tag, contains};
@@ -39,7 +39,7 @@ pub(crate) struct Converter<'a> {
     /// How many objects are around the schema that is being converted.
     level: usize,
     defs: IndexMap<String, &'a Value>,
-    def_names: IndexMap<*const Value, String>,
+    def_names: IndexMap<Id, String>,
     /// About how many bytes the output has.
     pub bytes: usize,
 }
@@ -52,6 +52,11 @@ impl<'a> Converter<'a> {
 
     pub fn is_over_budget(&self) -> bool {
         self.bytes > self.purpose.max_bytes()
+    }
+
+    /// Whether every reference goes to `$defs`, and not only the recursive ones.
+    pub fn shares_all(&self) -> bool {
+        self.purpose != Purpose::Inline
     }
 
     /// Converts a param's or a body's schema. The result is an object.
@@ -224,8 +229,8 @@ impl<'a> Converter<'a> {
             }
         } else if is_recursive
             || depth >= INLINE_DEPTH
-            || self.def_names.contains_key(&ptr::from_ref(target))
-            || (self.purpose != Purpose::Inline && depth > 0 && !is_small(target))
+            || self.def_names.contains_key(&id(target))
+            || (self.shares_all() && depth > 0 && !is_small(target))
         {
             let name = self.define(reference, target);
             return Ok(Some(Map::from_iter([("$ref".to_owned(), format!("#/$defs/{name}").into())])));
@@ -237,7 +242,7 @@ impl<'a> Converter<'a> {
     }
 
     fn define(&mut self, reference: &Value, target: &'a Value) -> &str {
-        self.def_names.entry(ptr::from_ref(target)).or_insert_with(|| {
+        self.def_names.entry(id(target)).or_insert_with(|| {
             let name = percent_decode_str(self.document.name_of(reference)).decode_utf8_lossy();
             let mut name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
             while name.is_empty() || self.defs.contains_key(&name) {

@@ -1,11 +1,10 @@
 //! What a schema is converted for, which decides how much of it is written out.
 
 use std::collections::HashSet;
-use std::ptr;
 
 use serde_json::Value;
 
-use crate::document::{Document, items, members};
+use crate::document::{Document, id, items, members};
 
 /// An answer is described level by level while it has no more fields than this, since every page ships its schema.
 const ANSWER_FIELDS: usize = 80;
@@ -71,9 +70,7 @@ fn add_fields<'a>(document: &Document<'a>, schema: &'a Value, fields: &mut Vec<&
     while let Some(schema) = pending.pop() {
         for (keyword, value) in members(schema) {
             match keyword.as_str() {
-                "$ref" => {
-                    pending.extend(document.target(value).ok().flatten().filter(|&to| seen.insert(ptr::from_ref(to))))
-                }
+                "$ref" => pending.extend(document.target(value).ok().flatten().filter(|&to| seen.insert(id(to)))),
                 "allOf" | "anyOf" | "oneOf" => pending.extend(items(value)),
                 "items" => pending.push(value),
                 "properties" => fields.extend(members(value).map(|(_, field)| field)),
