@@ -12,6 +12,8 @@ export interface Registration {
   readonly descriptor: string;
   /** For a form tool: the names of its inputs that hold a password, a card or a one-time code. */
   readonly secretParams?: readonly string[];
+  /** For a form tool: how many controls it needs that have no name. */
+  readonly unnamedControls?: number;
 }
 
 /** What an observer throws never reaches a tool or its caller. */

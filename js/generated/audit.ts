@@ -20,7 +20,7 @@ place: string, message: string, fix: string, };
 /**
  * One check. Its id is public: users name it to switch it off.
  */
-export type Rule = "invalid-name" | "duplicate-name" | "missing-description" | "invalid-schema" | "unknown-required" | "instructs-agent" | "hidden-characters" | "false-read-only" | "auto-submits-secret" | "unacknowledged-destructive" | "secret-in-response" | "result-breaks-schema" | "unconfirmed-action" | "undescribed-param" | "secret-param" | "long-name" | "long-description" | "long-param-description" | "similar-tools" | "too-many-tools" | "undescribed-operation" | "personal-data-in-response" | "secret-in-result" | "personal-data-in-result" | "bare-empty-list" | "long-output";
+export type Rule = "invalid-name" | "duplicate-name" | "missing-description" | "invalid-schema" | "unknown-required" | "unsatisfiable-schema" | "unnamed-control" | "instructs-agent" | "hidden-characters" | "false-read-only" | "auto-submits-secret" | "unacknowledged-destructive" | "secret-in-response" | "result-breaks-schema" | "example-breaks-schema" | "unsatisfiable-param" | "choices-in-prose" | "unconfirmed-action" | "undescribed-param" | "secret-param" | "long-name" | "long-description" | "long-param-description" | "similar-tools" | "too-many-tools" | "undescribed-operation" | "personal-data-in-response" | "failure-as-success" | "misused-param" | "secret-in-result" | "personal-data-in-result" | "bare-empty-list" | "long-output";
 
 /**
  * Errors fail a run; warnings do not.

@@ -48,7 +48,7 @@ enum Command {
     Replay(replay::Args),
     /// Write a recording as a bug report, to standard output
     Export(export::Args),
-    /// Check a page's tools, or a file of descriptors
+    /// Check a page's tools, a recording, or a file of descriptors
     Audit(audit::Args),
     /// Open a page in a window with the inspector and the call log, whatever the page's own code
     Open(open::Args),

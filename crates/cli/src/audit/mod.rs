@@ -1,31 +1,32 @@
-//! `machvive audit`: checks a page's tools, or a file of descriptors.
+//! `machvive audit`: checks a page's tools, a recording, or a file of descriptors.
 
+mod file;
+mod pages;
 pub mod report;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use machvive_audit::{Finding, Rule, RulesOff, audit_tools};
+use machvive_audit::{Finding, Rule, RulesOff, audit_recording, audit_tools};
 use machvive_mask::{Cleared, Gate};
+use machvive_model::Recording;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::files::read_text_within;
-use crate::masking::new_gate;
+use crate::masking::{MaskKey, new_gate};
 use crate::options::BrowserOptions;
 use crate::output::{Output, Verdict};
+use file::File;
 use report::Tally;
 
-const MAX_FILE_BYTES: u64 = 128 << 20;
-
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("subject").required(true))]
+#[command(group = clap::ArgGroup::new("subject").required(true).multiple(true))]
 pub struct Args {
-    /// A JSON list of descriptors, bare or under "tools"
+    /// A recording, or a JSON list of descriptors
     #[arg(group = "subject")]
     file: Option<PathBuf>,
-    /// The page to open
+    /// The page to open. With a recording, each of its pages is opened on this site too
     #[arg(long, group = "subject")]
     url: Option<String>,
     /// Switch a rule off for one tool, or for all with `*:RULE`
@@ -36,23 +37,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: Output) -> Result<Verdict> {
-    let tools = match &args.file {
-        Some(file) => read_descriptors(file)?,
-        None => {
-            let tools = args.browser.open_with_tools(args.url.as_deref().unwrap_or_default())?.describe_tools()?;
-            // An audit of nothing must not pass a CI job.
-            ensure!(
-                !tools.is_empty(),
-                "the page registered no tools in {:?}; --wait allows longer",
-                args.browser.limits().wait
-            );
-            tools
-        }
-    };
     let mut off = RulesOff::default();
     args.off.iter().for_each(|(tool, rule)| off.insert(tool, *rule));
+    let gate = &mut new_gate()?;
 
-    let audit = Audit::of(&tools, &off, &mut new_gate()?);
+    let audit = match (args.file.as_deref().map(file::read).transpose()?, args.url.as_deref()) {
+        (Some(File::Descriptors(_)), Some(_)) => bail!("--url goes with a recording, and not with descriptors"),
+        (Some(File::Descriptors(tools)), None) => Audit::of_tools(&tools, &off, gate),
+        (None, url) => {
+            let tools = pages::tools(&args.browser, url.unwrap_or_default(), &Recording::default(), gate)?;
+            Audit::of_tools(&tools, &off, gate)
+        }
+        (Some(File::Recording(recording)), url) => {
+            ensure!(url.is_some() || !recording.entries.is_empty(), "the recording has no calls to audit");
+            let present = url.map(|url| pages::tools(&args.browser, url, &recording, gate)).transpose()?;
+            Audit::of_recording(*recording, &present.unwrap_or_default(), &off, gate)?
+        }
+    };
     output.show(&audit, Audit::to_string)?;
     Ok(if audit.tally.errors == 0 { Verdict::Fine } else { Verdict::Failed })
 }
@@ -61,23 +62,49 @@ pub fn run(args: Args, output: Output) -> Result<Verdict> {
 #[derive(Serialize)]
 pub struct Audit {
     tools: usize,
+    calls: usize,
     #[serde(flatten)]
     tally: Tally,
     findings: Vec<Finding>,
 }
 
 impl Audit {
-    /// The tools are audited as they are, since a secret in a description is a finding. A message can quote one.
-    pub fn of(tools: &[Value], off: &RulesOff, gate: &mut Gate) -> Cleared<Self> {
-        let clear = |finding: Finding| gate.text(&finding.message).map(|message| Finding { message, ..finding });
-        let findings: Cleared<Vec<_>> = audit_tools(tools, off).into_iter().map(clear).collect();
-        findings.map(|findings| Self { tools: tools.len(), tally: Tally::of(&findings), findings })
+    /// The tools are audited as they are, since a secret in a description is a finding.
+    fn of_tools(tools: &[Value], off: &RulesOff, gate: &mut Gate) -> Cleared<Self> {
+        Self::new(tools.len(), 0, audit_tools(tools, off), gate)
+    }
+
+    /// Audits the recording's tools and calls, and the tools that are `present` on a page.
+    pub fn of_recording(
+        mut recording: Recording,
+        present: &[Value],
+        off: &RulesOff,
+        gate: &mut Gate,
+    ) -> Result<Cleared<Self>> {
+        // Another program may have written the file, and the rules know a secret by its placeholder.
+        MaskKey::random()?.masker().mask_recording(&mut recording);
+        let (names, findings) = audit_recording(&recording, present, off);
+        Ok(Self::new(names.len(), recording.entries.len(), findings, gate))
+    }
+
+    /// A message can quote a secret, and a key of a result can be personal data.
+    fn new(tools: usize, calls: usize, findings: Vec<Finding>, gate: &mut Gate) -> Cleared<Self> {
+        let clear = |finding: Finding| {
+            let texts = gate.text(&finding.message).zip(gate.text(&finding.place));
+            texts.map(|(message, place)| Finding { message, place, ..finding })
+        };
+        let findings: Cleared<Vec<_>> = findings.into_iter().map(clear).collect();
+        findings.map(|findings| Self { tools, calls, tally: Tally::of(&findings), findings })
     }
 }
 
 impl fmt::Display for Audit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{}{} in {}.", report::list(&self.findings), self.tally, report::count(self.tools, "tool"))
+        write!(out, "{}{} in {}", report::list(&self.findings), self.tally, report::count(self.tools, "tool"))?;
+        match self.calls {
+            0 => writeln!(out, "."),
+            calls => writeln!(out, " and {}.", report::count(calls, "call")),
+        }
     }
 }
 
@@ -85,17 +112,4 @@ fn tool_and_rule(text: &str) -> Result<(String, Rule)> {
     let (tool, rule) =
         text.rsplit_once(':').context("give a tool's name, a colon and a rule, as in search:long-name")?;
     Ok((tool.to_owned(), rule.parse()?))
-}
-
-fn read_descriptors(path: &Path) -> Result<Vec<Value>> {
-    let name = path.display();
-    let mut file: Value = serde_json::from_str(&read_text_within(path, MAX_FILE_BYTES)?)
-        .with_context(|| format!("{name} is not valid JSON"))?;
-    let Value::Array(tools) = file.get_mut("tools").map(Value::take).unwrap_or(file) else {
-        bail!("{name} is not a list of tool descriptors, bare or under \"tools\"");
-    };
-    if let Some(at) = tools.iter().position(|tool| !tool.is_object()) {
-        bail!("item {at} of {name} is not a tool descriptor");
-    }
-    Ok(tools)
 }

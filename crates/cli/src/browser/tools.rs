@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use machvive_model::{Annotations, Descriptor, InputTraits};
+use machvive_model::{Annotations, Descriptor, InputTraits, UNNAMED_CONTROL};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -164,6 +164,12 @@ impl Page {
             let secrets = self.secret_params(&tool);
             if !secrets.is_empty() {
                 described["secretParams"] = secrets.into();
+            }
+            let count = format!(
+                "function () {{ return [...this.elements].filter(it => it.matches({UNNAMED_CONTROL:?})).length }}"
+            );
+            if let Some(count @ 1..) = self.call_on_form(&tool, &count).as_u64() {
+                described["unnamedControls"] = count.into();
             }
             if let Some(url) = self.frame_of(&tool) {
                 described["frameUrl"] = url.into();

@@ -95,7 +95,7 @@ pub fn list() -> [Tool; 7] {
         tool::<Nothing>(
             "machvive_audit",
             true,
-            "Checks the names, descriptions and schemas of the page's tools, and says what to fix.",
+            "Checks the page's tools and the calls made so far, and says what to fix.",
         ),
         tool::<Save>(
             "machvive_save",

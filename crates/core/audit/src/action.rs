@@ -1,6 +1,6 @@
 //! Reads from a tool's name and description whether it deletes, pays or cancels.
 
-use crate::words::{among, words};
+use crate::words::{among, stem, words};
 
 /// Something a tool does that its user would want to know of beforehand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,8 @@ const INFORMATION: &str = "policy policies status history info information detai
     lookup search list count check url link";
 /// Removing these changes what the page shows, and nothing else.
 const VIEW_STATE: &str = "filter filters sort sorting selection highlight highlights zoom focus search overlay";
+/// Dropping or clearing one of these deletes it, unlike dropping an item or clearing a field.
+const STORED: &str = "all everything database db table collection data history";
 const DETERMINERS: &str = "a an the this that your my all every each one any it them money funds";
 
 impl Action {
@@ -39,7 +41,9 @@ impl Action {
         let sentence = words(description.split(['.', '\n']).next().unwrap_or_default());
         let stated = Self::stated(&sentence);
         let reads = sentence.first().is_some_and(|word| among(stem(word), READING_VERBS));
-        let named = Self::named(&name).filter(|&action| !reads || action == Self::Deletes);
+        let leads_up = sentence.first().is_some_and(|word| among(stem(word), HARMLESS_OPENINGS));
+        let named = Self::named(&name).filter(|&action| !leads_up && (!reads || action == Self::Deletes));
+        let named = named.filter(|action| !action.only_changes_view(sentence.get(1..).unwrap_or_default()));
         named.filter(|&action| action != Self::Removes).or(stated).or(named)
     }
 
@@ -93,8 +97,10 @@ impl Action {
     fn at(words: &[impl AsRef<str>]) -> Option<Self> {
         match (words.first()?.as_ref(), words.get(1).map_or("", AsRef::as_ref)) {
             ("delete" | "destroy" | "purge" | "erase" | "wipe", _) | ("close", "account") => Some(Self::Deletes),
+            ("drop" | "truncate" | "clear" | "flush", noun) if among(noun, STORED) => Some(Self::Deletes),
+            ("purchase", "order" | "orders") => None,
             ("remove", _) => Some(Self::Removes),
-            ("cancel" | "revoke" | "terminate", _) => Some(Self::Cancels),
+            ("cancel" | "revoke" | "terminate" | "void", _) => Some(Self::Cancels),
             ("pay" | "buy" | "purchase" | "charge" | "refund" | "withdraw" | "transfer" | "checkout", _)
             | ("place" | "submit" | "complete", "order")
             | ("send" | "make" | "submit" | "process" | "capture" | "create", "payment" | "money") => Some(Self::Pays),
@@ -104,12 +110,7 @@ impl Action {
 
     fn only_changes_view(self, object: &[String]) -> bool {
         let is_view = |word: &String| among(word, VIEW_STATE);
-        self == Self::Removes && object.iter().take(4).any(is_view)
+        let empties = self == Self::Removes || (self == Self::Deletes && object.first().is_some_and(|it| it == "all"));
+        empties && object.iter().take(4).any(is_view)
     }
-}
-
-/// `deletes` as `delete`, `searches` as `search`.
-fn stem(verb: &str) -> &str {
-    let plain = verb.strip_suffix("es").filter(|stem| stem.ends_with("ch") || stem.ends_with("ss"));
-    plain.or(verb.strip_suffix('s')).unwrap_or(verb)
 }

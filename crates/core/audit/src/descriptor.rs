@@ -6,8 +6,14 @@ use serde_json::Value;
 
 use crate::hidden::first_hidden;
 use crate::instructions::first_order;
-use crate::sites::{Site, sites};
-use crate::{Action, Finding, Rule, budget, schema};
+use crate::sites::{Branches, Site, sites};
+use crate::words::{among, stem, words};
+use crate::{Action, Finding, Rule, budget, conflicts, examples, params, schema};
+
+pub(crate) const PREPARING: &str = "prepare preview propose draft stage request quote review";
+pub(crate) const CONFIRMING: &str = "confirm commit approve finalize finalise";
+/// A token of such a kind signs someone in.
+const SIGNING_IN: &str = "access refresh auth api bearer session id csrf";
 
 /// A descriptor as a page gave it: any member may be missing or of the wrong type.
 pub(crate) struct Tool<'a> {
@@ -34,11 +40,26 @@ impl<'a> Tool<'a> {
         self.descriptor["form"].as_object().map(|form| form.get("autosubmit").is_some_and(|auto| auto == true))
     }
 
+    /// Whether its name, or the verb of its description, is among these.
+    pub fn is_step(&self, verbs: &str) -> bool {
+        let opening = self.description.split_whitespace().next().unwrap_or_default().to_lowercase();
+        among(stem(&opening), verbs) || words(self.name).iter().any(|word| among(word, verbs))
+    }
+
+    /// Whether this field is the token that one half of a prepare and confirm pair passes to the other.
+    pub fn hands_over(&self, field: &str) -> bool {
+        let field = words(field);
+        field.last().is_some_and(|noun| noun == "token")
+            && !field.iter().chain(&words(self.name)).any(|word| among(word, SIGNING_IN) || word == "password")
+            && (self.is_step(PREPARING) || self.is_step(CONFIRMING))
+    }
+
     pub fn check(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         findings.extend(self.check_name());
         findings.extend(self.check_description());
         findings.extend(self.check_read_only());
+        findings.extend(self.check_controls());
         for key in ["title", "description", "inputSchema", "outputSchema"] {
             check_texts(key, &self.descriptor[key], &mut vec![key.to_owned()], &mut findings);
         }
@@ -85,14 +106,31 @@ impl<'a> Tool<'a> {
         ))
     }
 
+    fn check_controls(&self) -> Option<Finding> {
+        let message = match self.descriptor["unnamedControls"].as_u64()? {
+            0 => return None,
+            1 => "A control that the form needs has no name, so an agent cannot fill it.".to_owned(),
+            count => format!("{count} controls that the form needs have no name, so an agent cannot fill them."),
+        };
+        let fix = "Give each a name attribute. An id is not enough: only named controls become params.";
+        Some(Finding::new(Rule::UnnamedControl, "/inputSchema", message, fix))
+    }
+
     fn check_schema(&self, findings: &mut Vec<Finding>) {
         let input = &self.descriptor["inputSchema"];
         if input.is_null() {
             return;
         }
-        findings.extend(schema::invalid(input));
-        for site in sites(input) {
-            schema::check_site(&site, findings);
+        match schema::compile_input(input) {
+            Ok(parts) => {
+                conflicts::check(input, &parts, findings);
+                examples::check(input, &parts, findings);
+            }
+            Err(finding) => findings.push(*finding),
+        }
+        for site in sites(input, Branches::Together) {
+            schema::unknown_required(&site, findings);
+            params::check(self, &site, findings);
             findings.extend(self.check_secret(&site));
         }
     }
@@ -101,7 +139,7 @@ impl<'a> Tool<'a> {
         let name = site.name?;
         let inputs = self.descriptor["secretParams"].as_array();
         let is_secret_input = site.depth == 1 && inputs.is_some_and(|inputs| inputs.iter().any(|input| input == name));
-        if !is_secret_input && !schema::is_secret(site) {
+        if !is_secret_input && (!schema::is_secret(site) || self.hands_over(name)) {
             return None;
         }
         // A form's hidden token is not the person's to type.

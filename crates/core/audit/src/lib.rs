@@ -11,13 +11,18 @@
 //! ```
 
 mod action;
+mod calls;
+mod conflicts;
 mod descriptor;
+mod examples;
 mod finding;
 mod hidden;
 mod instructions;
-mod output;
 mod page;
-mod results;
+mod params;
+mod parts;
+mod prose;
+mod recording;
 mod rule;
 mod schema;
 mod sensitive;
@@ -25,9 +30,10 @@ mod sites;
 mod words;
 
 pub use action::Action;
+pub use calls::{CallTexts, audit_calls};
 pub use finding::{Finding, RulesOff};
 pub use page::audit_tools;
-pub use results::audit_calls;
+pub use recording::audit_recording;
 pub use rule::{Rule, Severity, UnknownRule};
 pub use sensitive::Sensitive;
 pub use words::{among, words};

@@ -1,20 +1,15 @@
 //! The audit of a list of tools, and the rules that compare the tools of one page.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::descriptor::Tool;
+use crate::descriptor::{CONFIRMING, PREPARING, Tool};
 use crate::words::{among, words};
 use crate::{Finding, Rule, RulesOff};
 
 const MAX_TOOLS: usize = 40;
-/// From this many words on, descriptions that differ by one word count as the same.
-const LONG_ENOUGH: usize = 8;
-const PREPARING: &str = "prepare preview propose draft stage request quote review";
-const CONFIRMING: &str = "confirm commit approve finalize finalise";
 
 /// Audits descriptors. The findings come in the order of the tools, each tool's errors first.
 ///
@@ -24,17 +19,18 @@ pub fn audit_tools(descriptors: &[Value], off: &RulesOff) -> Vec<Finding> {
     for (index, descriptor) in descriptors.iter().enumerate() {
         pages.entry(descriptor["source"].as_str()).or_default().push(Tool::new(index, descriptor));
     }
-    let mut findings: Vec<_> = pages.values().flat_map(|tools| audit_page(tools)).collect();
+    // One page may prepare what another confirms.
+    let steps = Steps::of(pages.values().flatten());
+    let mut findings: Vec<_> = pages.values().flat_map(|tools| audit_page(tools, &steps)).collect();
     findings.retain(|finding| !off.silences(finding));
     findings.sort_by_key(|finding| (finding.index, finding.severity));
     findings
 }
 
-fn audit_page(tools: &[Tool]) -> Vec<Finding> {
+fn audit_page(tools: &[Tool], steps: &Steps) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut names = HashSet::new();
     let mut likenesses = HashMap::new();
-    let steps = Steps::of(tools);
     for tool in tools {
         let clash = if tool.name.is_empty() || names.insert(tool.name) {
             similar(tool, &mut likenesses)
@@ -53,20 +49,20 @@ fn audit_page(tools: &[Tool]) -> Vec<Finding> {
     findings
 }
 
-/// Compares by hashes, so that the time grows with the number of tools and not with its square.
-fn similar<'a>(tool: &Tool<'a>, likenesses: &mut HashMap<u64, &'a str>) -> Option<Finding> {
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
-    let params = tool.descriptor["inputSchema"]["properties"].as_object().into_iter().flatten();
-    let params = hasher.hash_one(params.map(|(name, _)| name).collect::<BTreeSet<_>>());
-    let described = words(tool.description).into_iter().filter(|word| !among(word, "a an the"));
-    let described: BTreeSet<u64> = described.map(|word| hasher.hash_one(word.trim_end_matches('s'))).collect();
-    let whole = described.iter().fold(params, |sum, word| sum.wrapping_add(*word));
+/// What makes two tools alike. One word of difference is enough to choose by: "open orders", "closed orders".
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'a> {
+    Name(String),
+    Purpose { params: BTreeSet<&'a String>, words: Vec<String> },
+}
 
-    let mut own = vec![hasher.hash_one(words(tool.name).concat())];
-    own.extend((!described.is_empty()).then_some(whole));
-    if described.len() >= LONG_ENOUGH {
-        own.extend(described.iter().map(|word| whole.wrapping_sub(*word)));
-    }
+fn similar<'a>(tool: &Tool<'a>, likenesses: &mut HashMap<Likeness<'a>, &'a str>) -> Option<Finding> {
+    let params = tool.descriptor["inputSchema"]["properties"].as_object().into_iter().flat_map(|params| params.keys());
+    let described = words(tool.description).into_iter().filter(|word| !among(word, "a an the"));
+    let described: Vec<_> = described.map(|word| word.trim_end_matches('s').to_owned()).collect();
+
+    let mut own = vec![Likeness::Name(words(tool.name).concat())];
+    own.extend((!described.is_empty()).then(|| Likeness::Purpose { params: params.collect(), words: described }));
     let other = own.iter().find_map(|likeness| likenesses.get(likeness).copied());
     likenesses.extend(own.into_iter().map(|likeness| (likeness, tool.name)));
     other.map(|other| {
@@ -75,7 +71,7 @@ fn similar<'a>(tool: &Tool<'a>, likenesses: &mut HashMap<u64, &'a str>) -> Optio
     })
 }
 
-/// The page's tools that are one half of a prepare and confirm pair.
+/// The tools that are one half of a prepare and confirm pair.
 struct Steps {
     /// The other words in the names of the tools that prepare something.
     prepared: HashSet<String>,
@@ -83,11 +79,10 @@ struct Steps {
 }
 
 impl Steps {
-    fn of(tools: &[Tool]) -> Self {
+    fn of<'a>(tools: impl Iterator<Item = &'a Tool<'a>> + Clone) -> Self {
         let subjects = |step: &str| {
-            let names = tools.iter().map(|tool| words(tool.name));
-            let steps = names.filter(|name| name.iter().any(|word| among(word, step)));
-            steps.flatten().filter(|word| !among(word, step)).collect()
+            let names = tools.clone().filter(|tool| tool.is_step(step)).flat_map(|tool| words(tool.name));
+            names.filter(|word| !among(word, step)).collect()
         };
         Self { prepared: subjects(PREPARING), confirmed: subjects(CONFIRMING) }
     }
@@ -95,10 +90,9 @@ impl Steps {
     fn unconfirmed(&self, tool: &Tool) -> Option<Finding> {
         let action = tool.action.filter(|action| action.is_irreversible())?;
         let name = words(tool.name);
-        let is_step = |step| name.iter().any(|word| among(word, step));
         let all_in = |subjects: &HashSet<String>| name.iter().all(|word| subjects.contains(word));
-        let is_paired = (is_step(CONFIRMING) && !self.prepared.is_empty())
-            || (is_step(PREPARING) && !self.confirmed.is_empty())
+        let is_paired = (tool.is_step(CONFIRMING) && !self.prepared.is_empty())
+            || (tool.is_step(PREPARING) && !self.confirmed.is_empty())
             || all_in(&self.prepared)
             || all_in(&self.confirmed);
         let person_submits = tool.auto_submits() == Some(false);

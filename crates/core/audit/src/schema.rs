@@ -2,57 +2,52 @@
 
 use std::collections::HashSet;
 
+use machvive_mask::{is_cut, placeholders};
 use machvive_schema::{CompiledSchema, SchemaError, is_marked_secret};
 use serde_json::Value;
 
+use crate::parts::Parts;
 use crate::sites::{ROOT, Site};
-use crate::{Finding, Rule, Sensitive, budget};
+use crate::{Finding, Rule, Sensitive};
 
-pub(crate) fn invalid(schema: &Value) -> Option<Finding> {
+/// Compiles an input schema, or says why agents cannot use it.
+pub(crate) fn compile_input(schema: &Value) -> Result<Parts, Box<Finding>> {
     let fix = "Give inputSchema a valid JSON Schema with \"type\": \"object\".";
     if !schema.is_object() {
-        return Some(Finding::new(Rule::InvalidSchema, ROOT, "The input schema is not a JSON object.", fix));
+        return Err(Finding::new(Rule::InvalidSchema, ROOT, "The input schema is not a JSON object.", fix).into());
     }
-    if let Some(finding) = malformed(schema, ROOT, fix) {
-        return Some(finding);
+    let text = schema.to_string();
+    let compiled = CompiledSchema::new(&text).map_err(|error| malformed(&error, ROOT, fix))?;
+    if let Some(kind) = schema["type"].as_str().filter(|&kind| kind != "object") {
+        let message = format!("The input schema describes a value of type {kind}, but agents pass an object.");
+        return Err(Finding::new(Rule::InvalidSchema, format!("{ROOT}/type"), message, fix).into());
     }
-    let kind = schema.get("type")?.as_str().filter(|&kind| kind != "object")?;
-    let message = format!("The input schema describes a value of type {kind}, but agents pass an object.");
-    Some(Finding::new(Rule::InvalidSchema, format!("{ROOT}/type"), message, fix))
+    Ok(Parts::new(compiled, text.len()))
 }
 
 /// A result may be of any type, so an output schema need only be a schema.
 pub(crate) fn invalid_output(schema: &Value) -> Option<Finding> {
-    (!schema.is_null())
-        .then(|| malformed(schema, "/outputSchema", "Give outputSchema a valid JSON Schema, or leave it out."))?
+    let error = (!schema.is_null()).then(|| CompiledSchema::new(&schema.to_string()).err())??;
+    Some(malformed(&error, "/outputSchema", "Give outputSchema a valid JSON Schema, or leave it out."))
 }
 
-fn malformed(schema: &Value, place: &str, fix: &str) -> Option<Finding> {
-    let error = CompiledSchema::new(&schema.to_string()).err()?;
-    let pointer = if let SchemaError::Malformed(violation) = &error { violation.pointer.as_str() } else { "" };
-    Some(Finding::new(Rule::InvalidSchema, format!("{place}{pointer}"), error.to_string(), fix))
+fn malformed(error: &SchemaError, place: &str, fix: &str) -> Finding {
+    let pointer = if let SchemaError::Malformed(violation) = error { violation.pointer.as_str() } else { "" };
+    Finding::new(Rule::InvalidSchema, format!("{place}{pointer}"), error.to_string(), fix)
 }
 
-pub(crate) fn check_site(site: &Site, findings: &mut Vec<Finding>) {
-    unknown_required(site, findings);
-    let Some(name) = site.name else { return };
+pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
+    schema["type"] == name || schema["type"].as_array().is_some_and(|types| types.iter().any(|listed| listed == name))
+}
 
-    let texts = |keyword| site.keyword(keyword).filter_map(|(place, text)| Some((place, text.as_str()?)));
-    let is_described = texts("description").chain(texts("title")).any(|(_, text)| !text.trim().is_empty());
-    let explains_itself = ["const", "properties"].iter().any(|keyword| site.keyword(keyword).next().is_some());
-    if !is_described && !explains_itself {
-        let fix = "Add a description that says what to pass, in which format or unit.";
-        findings.push(Finding::new(Rule::UndescribedParam, site.place(), format!("{name:?} has no description."), fix));
-    }
-    let lengths = texts("description").map(|(place, text)| (place, text.chars().count()));
-    if let Some((place, length)) = lengths.into_iter().find(|&(_, length)| length > budget::PARAM_DESCRIPTION) {
-        findings.push(Finding::new(
-            Rule::LongParamDescription,
-            format!("{place}/description"),
-            format!("The description of {name:?} has {length} characters."),
-            format!("Shorten it to {}; put choices in enum and limits in keywords.", budget::PARAM_DESCRIPTION),
-        ));
-    }
+/// Whether the schema takes a number, and no text in its place.
+pub(crate) fn is_number(schema: &Value) -> bool {
+    (has_type(schema, "integer") || has_type(schema, "number")) && !has_type(schema, "string")
+}
+
+/// The log has put something else in this value's place, so its type and its format tell nothing.
+pub(crate) fn was_replaced(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| is_cut(text) || placeholders(text).next().is_some())
 }
 
 /// Whether the param holds a password, a key or a card number.
@@ -63,7 +58,7 @@ pub(crate) fn is_secret(site: &Site) -> bool {
     described.any(|(_, schema)| Sensitive::of_field(name, schema) == Some(Sensitive::Secret))
 }
 
-fn unknown_required(site: &Site, findings: &mut Vec<Finding>) {
+pub(crate) fn unknown_required(site: &Site, findings: &mut Vec<Finding>) {
     let takes_other_names = site.keyword("patternProperties").next().is_some()
         || site.keyword("additionalProperties").any(|(_, others)| others != false);
     if takes_other_names || !site.is_complete {

@@ -4,6 +4,8 @@ use machvive_mask::{Masker, Scope, is_personal_name, is_secret_name};
 use machvive_schema::is_marked_secret;
 use serde_json::{Value, json};
 
+use crate::schema::{has_type, is_number};
+
 /// What should not reach an agent unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sensitive {
@@ -38,16 +40,11 @@ impl Sensitive {
 
 /// Whether the log would mask a typical value of this schema. A number called `cookies` is a count, and a `pin` is not.
 fn is_masked(name: &str, schema: &Value) -> bool {
-    let is_number = (has_type(schema, "integer") || has_type(schema, "number")) && !has_type(schema, "string");
     let typical = match schema["format"].as_str() {
-        _ if is_number => json!(482_913),
+        _ if is_number(schema) => json!(482_913),
         Some("uri" | "url") => json!("https://example.com/page"),
         _ => json!("k8Zq3vT1xW9pL4mN7bR2"),
     };
     let field = json!({ name: typical }).to_string();
     Masker::new([0; 16]).mask_json(&field, &mut Scope::default()) != field
-}
-
-pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
-    schema["type"] == name || schema["type"].as_array().is_some_and(|types| types.iter().any(|listed| listed == name))
 }

@@ -20,6 +20,17 @@ pub(crate) struct Site<'a> {
     pub schemas: Vec<Placed<'a>>,
     /// Whether every reference could be followed.
     pub is_complete: bool,
+    /// Whether every call has a value here. It is exact only with [`Branches::Apart`].
+    pub is_required: bool,
+}
+
+/// How the branches of a union or a condition are listed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Branches {
+    /// In the site of their value: it has all that may apply.
+    Together,
+    /// Each as a site of its own: a site has only what always applies.
+    Apart,
 }
 
 impl<'a> Site<'a> {
@@ -31,22 +42,32 @@ impl<'a> Site<'a> {
     pub fn keyword(&self, keyword: &str) -> impl Iterator<Item = (&str, &'a Value)> {
         self.schemas.iter().filter_map(move |&(ref place, schema)| Some((place.as_str(), schema.get(keyword)?)))
     }
+
+    /// The names of its required properties.
+    pub fn required(&self) -> impl Iterator<Item = &'a str> {
+        self.keyword("required").filter_map(|(_, names)| names.as_array()).flatten().filter_map(Value::as_str)
+    }
 }
 
 pub(crate) const ROOT: &str = "/inputSchema";
 
 /// Lists the sites from the outside in. A shared or recursive definition's members are listed once.
-pub(crate) fn sites(root: &Value) -> Vec<Site<'_>> {
+pub(crate) fn sites(root: &Value, branches: Branches) -> Vec<Site<'_>> {
     let (mut sites, references) = (Vec::new(), References::new(root));
     let mut listed = HashSet::new();
-    let mut queue = VecDeque::from([(None, 0, vec![(ROOT.to_owned(), root)])]);
-    while let Some((name, depth, schemas)) = queue.pop_front() {
-        let (schemas, is_complete) = in_place(&references, schemas);
-        let site = Site { name, depth, schemas, is_complete };
-        for (name, schemas) in children(&site) {
-            let unlisted = schemas.iter().filter(|(_, schema)| listed.insert(ptr::from_ref(*schema))).count();
-            if unlisted > 0 {
-                queue.push_back((name, depth + 1, schemas));
+    let mut queue = VecDeque::from([(None, 0, true, vec![(ROOT.to_owned(), root)])]);
+    while let Some((name, depth, is_required, schemas)) = queue.pop_front() {
+        let (schemas, is_complete) = in_place(&references, schemas, branches);
+        let site = Site { name, depth, schemas, is_complete, is_required };
+        let required: HashSet<_> = site.required().filter(|_| is_required).collect();
+        let apart = site.schemas.iter().filter(|_| branches == Branches::Apart).flat_map(branches_of);
+        for (name, schemas) in children(&site).into_iter().chain(apart.map(|branch| (None, vec![branch]))) {
+            let is_required = name.is_some_and(|name| required.contains(name));
+            // A definition that an optional param has shown first may be a required one's too.
+            let is_needed = is_required && branches == Branches::Apart;
+            let unlisted = schemas.iter().filter(|(_, schema)| listed.insert((ptr::from_ref(*schema), is_needed)));
+            if unlisted.count() > 0 {
+                queue.push_back((name, depth + 1, is_required, schemas));
             }
         }
         sites.push(site);
@@ -54,17 +75,32 @@ pub(crate) fn sites(root: &Value) -> Vec<Site<'_>> {
     sites
 }
 
+fn branches_of<'a>((place, schema): &Placed<'a>) -> Vec<Placed<'a>> {
+    let branches = |(keyword, value): (&String, &'a Value)| match keyword.as_str() {
+        "anyOf" | "oneOf" | "dependentSchemas" => listed(place, keyword, value),
+        "if" | "then" | "else" => vec![(pointer::join(place, keyword), value)],
+        _ => Vec::new(),
+    };
+    schema.as_object().into_iter().flatten().flat_map(branches).collect()
+}
+
 /// The subschemas with all that they bring in, and whether every reference led somewhere.
-fn in_place<'a>(references: &References<'a>, mut schemas: Vec<Placed<'a>>) -> (Vec<Placed<'a>>, bool) {
+fn in_place<'a>(
+    references: &References<'a>,
+    mut schemas: Vec<Placed<'a>>,
+    branches: Branches,
+) -> (Vec<Placed<'a>>, bool) {
     let mut is_complete = true;
     let mut followed = HashSet::new();
     let mut next = 0;
     while let Some((place, schema)) = schemas.get(next).cloned() {
         next += 1;
+        if branches == Branches::Together {
+            schemas.extend(branches_of(&(place.clone(), schema)));
+        }
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             match keyword.as_str() {
-                "allOf" | "anyOf" | "oneOf" | "dependentSchemas" => schemas.extend(listed(&place, keyword, value)),
-                "if" | "then" | "else" => schemas.push((pointer::join(&place, keyword), value)),
+                "allOf" => schemas.extend(listed(&place, keyword, value)),
                 "$ref" => {
                     let target = value.as_str().and_then(|to| references.resolve(&place[ROOT.len()..], to));
                     is_complete &= target.is_some();

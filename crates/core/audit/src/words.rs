@@ -15,3 +15,9 @@ pub fn words(text: &str) -> Vec<String> {
 pub fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
+
+/// `deletes` as `delete`, `searches` as `search`.
+pub(crate) fn stem(verb: &str) -> &str {
+    let plain = verb.strip_suffix("es").filter(|stem| stem.ends_with("ch") || stem.ends_with("ss"));
+    plain.or(verb.strip_suffix('s')).unwrap_or(verb)
+}

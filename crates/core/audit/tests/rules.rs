@@ -1,4 +1,4 @@
-use machvive_audit::{Action, Rule, RulesOff, Severity, audit_calls, audit_tools};
+use machvive_audit::{Action, Rule, RulesOff, Severity, audit_tools};
 use serde_json::{Value, json};
 
 fn found(tools: &[Value]) -> Vec<String> {
@@ -42,6 +42,7 @@ fn each_fault_has_its_rule_and_place() {
         (taking(json!({ "properties": { "apiKey": text } })), "secret-param /inputSchema/properties/apiKey"),
         (with(login.clone(), "form", json!({ "autosubmit": true })), "auto-submits-secret /inputSchema/properties/pw"),
         (with(login, "form", json!({ "autosubmit": false })), "secret-param /inputSchema/properties/pw"),
+        (with(tool("book", "Books."), "unnamedControls", json!(2)), "unnamed-control /inputSchema"),
         (tool(&"n".repeat(31), "Adds."), "long-name /name"),
         (tool("add", &"é".repeat(501)), "long-description /description"),
         (
@@ -156,6 +157,15 @@ fn actions_are_read_from_verbs_and_not_from_nouns() {
         ("tidy", "Permanently removes old drafts.", Some(Deletes)),
         ("pop", "Reads a message and deletes it.", Some(Deletes)),
         ("remove_from_cart", "Removes a product.", Some(Removes)),
+        ("dropDatabase", "", Some(Deletes)),
+        ("clearAll", "", Some(Deletes)),
+        ("voidInvoice", "", Some(Cancels)),
+        ("clear_all", "Clears all filters.", None),
+        ("clear_all_filters", "", None),
+        ("drop", "Drop your item.", None),
+        ("purchase-orders", "", None),
+        ("checkout", "Prepares an order from the cart.", None),
+        ("checkout", "Opens the payment page.", None),
         ("get_cancel_policy", "", None),
         ("list_deleted_items", "", None),
         ("purchase_history", "", None),
@@ -182,6 +192,18 @@ fn an_irreversible_action_needs_a_hint_a_pair_or_a_person() {
 }
 
 #[test]
+fn a_prepare_and_confirm_pair_may_pass_a_token() {
+    let checkout = tool("checkout", "Prepares an order from the cart, and returns the token that confirm_order needs.");
+    assert_eq!(found(&[checkout]), [""; 0]);
+    let takes = |name, param: &str| {
+        with(tool(name, "Does it."), "inputSchema", json!({ "properties": { param: { "description": "It." } } }))
+    };
+    assert_eq!(found(&[takes("confirm_order", "token")]), [""; 0]);
+    assert_eq!(found(&[takes("confirm_order", "accessToken")]), ["secret-param /inputSchema/properties/accessToken"]);
+    assert_eq!(found(&[takes("search", "token")]), ["secret-param /inputSchema/properties/token"]);
+}
+
+#[test]
 fn tools_are_compared_within_one_page() {
     let from = |source: &str| with(tool("add", "Adds."), "source", source.into());
     assert_eq!(found(&[from("a"), from("a")]), ["duplicate-name /name"]);
@@ -189,6 +211,8 @@ fn tools_are_compared_within_one_page() {
     assert_eq!(found(&[tool("get_cart", "One."), tool("getCart", "Two.")]), ["similar-tools /description"]);
     assert_eq!(found(&[tool("a", "Finds the products."), tool("b", "Find a product")]), ["similar-tools /description"]);
     assert_eq!(found(&[tool("a", "Finds products."), tool("b", "Finds orders.")]), [""; 0]);
+    let door = |which| tool(which, &format!("Open the {which} mystery door. Only one door can be chosen."));
+    assert_eq!(found(&[door("first"), door("second")]), [""; 0]);
 
     let many: Vec<_> = (0..41).map(|n| tool(&format!("tool{n}"), &format!("Does job{n}."))).collect();
     assert_eq!(found(&many[..40]), [""; 0]);
@@ -204,34 +228,28 @@ fn a_rule_is_switched_off_for_one_tool_only() {
 }
 
 #[test]
-fn results_are_checked_for_leaks_and_shape() {
-    let block = |text: &str| json!({ "content": [{ "type": "text", "text": text }] });
-    let cases: [(Value, &[&str]); 8] = [
-        (json!([]), &["bare-empty-list /result"]),
-        (block("[]"), &["bare-empty-list /result"]),
-        (json!({ "items": [], "note": "Nothing matches." }), &[]),
-        (block(&"x".repeat(1500)), &[]),
-        (json!("x".repeat(1501)), &["long-output /result"]),
-        (json!({ "token": "[masked:0123456789ab]" }), &["secret-in-result /result/token"]),
-        (json!([{ "phone": "555 0100" }, { "phone": "555 0101" }]), &["personal-data-in-result /result/0/phone"]),
-        (block(r#"{"by": "ada@example.com"}"#), &["personal-data-in-result /result/content/0/text/by"]),
-    ];
-    for (result, expected) in cases {
-        let entry = json!({ "tool": "search", "result": result });
-        let findings = audit_calls(&[entry.clone(), entry], &RulesOff::default());
-        let found: Vec<_> = findings.iter().map(|finding| format!("{} {}", finding.rule, finding.place)).collect();
-        assert_eq!(found, expected, "{result}");
-    }
-}
-
-#[test]
-fn real_tools_raise_no_error() {
+fn real_tools_get_few_findings_and_no_error() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../../shared/cases/real-tools.json");
     let Ok(text) = std::fs::read_to_string(path) else { return eprintln!("skipped: {path} is absent") };
     let file: Value = serde_json::from_str(&text).unwrap();
     let findings = audit_tools(file["tools"].as_array().unwrap(), &RulesOff::default());
-    assert!(findings.iter().any(|finding| finding.rule == Rule::UndescribedParam));
     assert_eq!(findings.iter().find(|finding| finding.severity == Severity::Error), None);
+    let found: Vec<_> = findings.iter().map(|it| format!("{} {}", it.tool.as_deref().unwrap(), it.rule)).collect();
+    expect_test::expect![[r#"
+        query long-description
+        query choices-in-prose
+        query choices-in-prose
+        reorder_product undescribed-param
+        reorder_product undescribed-param
+        reorder_product undescribed-param
+        cancelBooking unconfirmed-action
+        rearrangeDOMComponents choices-in-prose
+        remove_from_cart example-breaks-schema
+        start_checkout unconfirmed-action
+        add_search_result_to_cart example-breaks-schema
+        eval_code long-description
+        eval_code long-param-description"#]]
+    .assert_eq(&found.join("\n"));
 }
 
 #[test]
@@ -258,26 +276,8 @@ fn references_are_followed_by_anchor_and_id() {
 }
 
 #[test]
-fn an_output_schema_is_checked_and_so_is_each_result() {
+fn an_output_schema_must_compile() {
     let giving = |schema| with(tool("search", "Finds products."), "outputSchema", schema);
     assert_eq!(found(&[giving(json!({ "minItems": "2" }))]), ["invalid-schema /outputSchema/minItems"]);
     assert_eq!(found(&[giving(json!({ "type": "array" }))]), [""; 0]);
-
-    let schema = json!({ "type": "object", "properties": { "total": { "type": "number" } }, "required": ["total"] });
-    let cases = [
-        (json!({ "total": 2 }), None),
-        (json!("{\"total\": 2}"), None),
-        (json!({ "total": "[masked:0123456789ab]" }), None),
-        (json!({ "isError": true, "content": [] }), None),
-        (json!({ "total": "2" }), Some("/result/total")),
-        (json!("[undefined]"), Some("/result")),
-        (json!({ "content": [], "structuredContent": {} }), Some("/result/structuredContent/total")),
-        (json!({ "content": [{ "type": "text", "text": "{\"total\": null}" }] }), Some("/result/content/0/text/total")),
-    ];
-    for (result, place) in cases {
-        let findings =
-            audit_calls(&[json!({ "tool": "sum", "result": result, "outputSchema": schema })], &RulesOff::default());
-        let broken = findings.iter().find(|finding| finding.rule == Rule::ResultBreaksSchema);
-        assert_eq!(broken.map(|finding| finding.place.as_str()), place, "{result}");
-    }
 }

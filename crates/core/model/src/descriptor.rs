@@ -9,6 +9,10 @@ use crate::json;
 /// In levels of JSON, of which a level of schema takes two.
 const MAX_SCHEMA_NESTING: usize = 256;
 
+/// Selects a control that a form needs, and that is no param for want of a name. A secret's may be kept out on purpose.
+pub const UNNAMED_CONTROL: &str = ":is(input,select,textarea):is([required],[toolparamdescription])\
+    :is(:not([name]),[name='']):not(:disabled,[readonly],[type=password],[type=file],[autocomplete*=cc-])";
+
 /// What a page says about a tool. It is unchecked, since the audit and the log must also hold bad ones.
 ///
 /// ```

@@ -25,7 +25,7 @@ mod typescript;
 
 pub use action::{Action, Gesture, InputTraits, Point, Target, TestId};
 pub use answer::{Reading, to_tool_result};
-pub use descriptor::{Annotations, Descriptor};
+pub use descriptor::{Annotations, Descriptor, UNNAMED_CONTROL};
 pub use effects::{Body, ConsoleLevel, ConsoleLine, Dialog, DialogKind, EffectKind, Effects, Landing, Request};
 pub use entry::{Caller, Entry, HeldJson, Status};
 pub use flow::{Flow, Start, Step, Viewport};

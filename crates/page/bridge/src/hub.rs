@@ -46,6 +46,9 @@ extern "C" {
     /// For a form: the names of its inputs that hold a password, a card or a one-time code.
     #[wasm_bindgen(method, getter = secretParams)]
     pub fn secret_params(this: &Registration) -> Option<Vec<String>>;
+    /// For a form: how many controls it needs that have no name.
+    #[wasm_bindgen(method, getter = unnamedControls)]
+    pub fn unnamed_controls(this: &Registration) -> Option<u32>;
 
     /// A tool that the page can call.
     #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! JSON Schema validation and the audit, which live in a module of their own. `js/contracts/validator.ts` describes it.
 
-pub use machvive_audit::{Finding, Rule, RulesOff, Severity};
+pub use machvive_audit::{CallTexts, Finding, Rule, RulesOff, Severity};
 pub use machvive_schema::{Judge, Violation};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -48,9 +48,9 @@ impl ValidatorPart {
         read(self.js_audit_tools(descriptors, &serde_json::json!(off).to_string()))
     }
 
-    /// Audits the results of logged calls, given as the JSON text of an array of entries.
-    pub fn audit_calls(&self, calls: &str, off: &RulesOff) -> Result<Vec<Finding>, String> {
-        read(self.js_audit_calls(calls, &serde_json::json!(off).to_string()))
+    /// Audits the params and results of logged calls.
+    pub fn audit_calls(&self, calls: &CallTexts, off: &RulesOff) -> Result<Vec<Finding>, String> {
+        read(self.js_audit_calls(&serde_json::json!(calls).to_string(), &serde_json::json!(off).to_string()))
     }
 }
 

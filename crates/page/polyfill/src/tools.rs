@@ -28,6 +28,8 @@ extern "C" {
     pub fn secret_params(this: &Registration) -> Option<Vec<String>>;
     #[wasm_bindgen(method, setter, js_name = secretParams)]
     pub fn set_secret_params(this: &Registration, names: Vec<String>);
+    #[wasm_bindgen(method, setter, js_name = unnamedControls)]
+    pub fn set_unnamed_controls(this: &Registration, count: u32);
 
     /// A `ToolRecord` of `js/polyfill/tools.ts`: what the guard and other frames know of a tool.
     pub type ToolRecord;

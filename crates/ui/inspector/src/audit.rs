@@ -32,6 +32,7 @@ struct Audited<'a> {
     #[serde(flatten)]
     descriptor: BTreeMap<String, Box<RawValue>>,
     secret_params: Vec<String>,
+    unnamed_controls: Option<u32>,
     /// Tells tools of the same name in different frames apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<&'a str>,
@@ -94,6 +95,7 @@ fn audited(tool: &PageTool) -> Audited<'_> {
     Audited {
         descriptor: json::read(&tool.descriptor).unwrap_or_default(),
         secret_params: tool.secret_params(),
+        unnamed_controls: tool.unnamed_controls(),
         source: listing.frame.as_ref().map(|_| &listing.key[listing.name.len()..]),
     }
 }

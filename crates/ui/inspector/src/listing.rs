@@ -72,6 +72,11 @@ impl PageTool {
         self.listed.registration().and_then(|registration| registration.secret_params()).unwrap_or_default()
     }
 
+    /// For a form tool: how many controls it needs that have no name.
+    pub fn unnamed_controls(&self) -> Option<u32> {
+        self.listed.registration()?.unnamed_controls()
+    }
+
     /// The tool for a workbench, which runs it through the registry as an agent would.
     pub fn runnable(&self, hub: Hub) -> Tool {
         let listed = self.listed.clone();

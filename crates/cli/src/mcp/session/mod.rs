@@ -123,7 +123,9 @@ impl Session {
             }
             "machvive_audit" => {
                 let tools = self.tab()?.page.describe_tools()?;
-                Ok(reply::from_page(without_colours(Audit::of(&tools, &RulesOff::default(), &mut self.gate)), false))
+                let calls = self.log.to_recording(None, &mut self.gate).into_inner();
+                let audit = Audit::of_recording(calls, &tools, &RulesOff::default(), &mut self.gate)?;
+                Ok(reply::from_page(without_colours(audit), false))
             }
             "machvive_save" => self.save(read(arguments)?),
             "machvive_replay" => self.replay(read(arguments)?),

@@ -194,6 +194,7 @@ impl Form {
             let earlier = current.secret_params().unwrap_or_default();
             secrets.retain(|name| !earlier.contains(name));
             current.set_secret_params([earlier, secrets].concat());
+            current.set_unnamed_controls(groups.unnamed);
             return self.is_stale.set(false);
         }
         self.retire();
@@ -202,6 +203,7 @@ impl Form {
             return observers::refused(&tool.name, &error);
         }
         tool.registration.set_secret_params(secrets);
+        tool.registration.set_unnamed_controls(groups.unnamed);
         let tool = Rc::new(tool);
         self.tool.replace(Some(tool.clone()));
         tools::add(&tool);

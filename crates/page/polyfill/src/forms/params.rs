@@ -1,7 +1,7 @@
 //! A form's controls, grouped by name into the params of its tool.
 
 use js_sys::Map;
-use machvive_model::InputTraits;
+use machvive_model::{InputTraits, UNNAMED_CONTROL};
 use wasm_bindgen::prelude::*;
 
 use super::dom::{self, Control};
@@ -75,15 +75,18 @@ pub fn name_of(control: &JsValue) -> String {
 /// The form's usable controls by name, in the order in which the names first appear.
 pub struct Groups {
     pub all: Vec<Group>,
+    /// How many controls the form needs that have no name.
+    pub unnamed: u32,
     indexes: Map,
 }
 
 impl Groups {
     pub fn of(form: &JsValue) -> Self {
-        let mut groups = Self { all: Vec::new(), indexes: Map::new() };
+        let mut groups = Self { all: Vec::new(), unnamed: 0, indexes: Map::new() };
         let controls = [dom::items(&dom::form_member(form, "elements")), dom::controls(form, "[type=image]")].concat();
         for control in controls.into_iter().map(Control::unchecked_from_js) {
             let name = name_of(&control);
+            groups.unnamed += u32::from(name.is_empty() && dom::matches(&control, UNNAMED_CONTROL));
             if !name.is_empty() && !dom::matches(&control, ":disabled,object") && !is_read_only(&control) {
                 groups.add(name, control);
             }

@@ -1,24 +1,21 @@
 //! What the audit finds in logged calls.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use machvive_bridge::call_log::CallLog;
-use machvive_bridge::validator::{Finding, RULES_OFF_KEY, Severity, ValidatorPart};
+use machvive_bridge::validator::{CallTexts, Finding, RULES_OFF_KEY, Severity, ValidatorPart};
 use machvive_kit::{Notice, Tone, browser::recall};
-use machvive_model::{Descriptor, Entry, json};
+use machvive_model::{Entry, json};
 use serde_json::value::RawValue;
 
 /// The findings in some entries, each given as JSON text. A rule that is off in the inspector is off here too.
 pub fn audit(validator: &ValidatorPart, log: &CallLog, entries: &[String]) -> Result<Vec<Finding>, String> {
     let off = recall(RULES_OFF_KEY).and_then(|off| serde_json::from_str(&off).ok()).unwrap_or_default();
-    let with_schema = |text: &String| {
-        let mut entry: Entry<Box<RawValue>> = json::read(text).ok()?;
-        let descriptor = entry.descriptor.as_ref().and_then(|key| log.descriptor_json(key));
-        let schema = descriptor.and_then(|descriptor| Descriptor::from_json(&descriptor).output_schema);
-        entry.other.extend(schema.map(|schema| ("outputSchema".to_owned(), schema)));
-        Some(entry)
-    };
-    let calls: Vec<_> = entries.iter().filter_map(with_schema).collect();
-    validator.audit_calls(&serde_json::to_string(&calls).map_err(|error| error.to_string())?, &off)
+    let key_of = |entry: &String| json::read::<Entry<Box<RawValue>>>(entry).ok()?.descriptor;
+    let keys: BTreeSet<_> = entries.iter().filter_map(key_of).collect();
+    let descriptors = keys.into_iter().filter_map(|key| log.descriptor_json(&key).map(|text| (key, text))).collect();
+    validator.audit_calls(&CallTexts { entries: entries.to_vec(), descriptors }, &off)
 }
 
 /// Each finding with its rule, its place and its fix.

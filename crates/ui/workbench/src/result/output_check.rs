@@ -2,28 +2,23 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use machvive_bridge::validator::{Finding, Rule, RulesOff};
+use machvive_bridge::validator::{CallTexts, Finding, Rule, RulesOff};
 use machvive_kit::{Json, Notice, Tone};
-use serde::Serialize;
+use machvive_model::Entry;
 use serde_json::value::RawValue;
 
+use crate::Tool;
 use crate::workbench::Current;
 
 const MAX_LISTED: usize = 10;
-
-/// What the audit reads of a call for this rule.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct AuditedCall<'a> {
-    result: &'a RawValue,
-    output_schema: &'a RawValue,
-}
 
 #[component]
 pub(super) fn OutputCheck(session: Current, result: Json) -> impl IntoView {
     let findings = RwSignal::new(Vec::new());
     let session = session.get_value();
-    if let Some(calls) = session.read(|input| audited_calls(&result, input.definition.output_schema()?)) {
+    if let Some(calls) = session
+        .read(|input| input.definition.output_schema().and(input.tool.as_ref()).and_then(|tool| as_call(&result, tool)))
+    {
         spawn_local(async move {
             let validator = session.host.validator().await;
             let found = validator.and_then(|validator| validator.audit_calls(&calls, &RulesOff::default()));
@@ -38,7 +33,8 @@ pub(super) fn OutputCheck(session: Current, result: Json) -> impl IntoView {
     }
 }
 
-fn audited_calls(result: &Json, schema: &str) -> Option<String> {
-    let [result, output_schema] = [result.text(), schema].map(|json| serde_json::from_str(json).ok());
-    serde_json::to_string(&[AuditedCall { result: result?, output_schema: output_schema? }]).ok()
+fn as_call(result: &Json, tool: &Tool) -> Option<CallTexts> {
+    let (key, result) = (String::new(), serde_json::from_str::<&RawValue>(result.text()).ok());
+    let entry = serde_json::to_string(&Entry { descriptor: Some(key.clone()), result, ..Entry::default() }).ok()?;
+    Some(CallTexts { entries: vec![entry], descriptors: [(key, tool.descriptor.clone())].into() })
 }

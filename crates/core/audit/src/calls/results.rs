@@ -1,44 +1,31 @@
-//! The rules about what logged calls returned.
-
-use std::collections::HashSet;
+//! The rules about what a logged call returned.
 
 use machvive_mask::{has_email, has_secret_shape, is_personal_name, placeholders};
-use machvive_model::pointer;
+use machvive_model::{Entry, pointer};
 use serde_json::Value;
 
-use crate::output::OutputSchemas;
-use crate::{Finding, Rule, RulesOff, budget};
+use super::text_of;
+use crate::descriptor::Tool;
+use crate::{Finding, Rule, budget};
 
-/// Audits the entries of a call log. A rule is reported once for each tool and place, whatever the array index.
-///
-/// An entry that carries its tool's `outputSchema` as a member has its result checked against that.
-pub fn audit_calls(entries: &[Value], off: &RulesOff) -> Vec<Finding> {
+pub(super) fn check(entry: &Entry, tool: &Tool) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let (mut reported, mut schemas) = (HashSet::new(), OutputSchemas::default());
-    for entry in entries {
-        let Some(result) = entry.get("result") else { continue };
-        let tool = entry["tool"].as_str().unwrap_or_default();
-        let mut report = |finding: Finding| {
-            let finding = finding.about(tool, None);
-            let anywhere = finding.place.replace(|digit: char| digit.is_ascii_digit(), "");
-            if !off.silences(&finding) && reported.insert((tool, finding.rule, anywhere)) {
-                findings.push(finding);
-            }
-        };
-        schemas.check(entry).into_iter().for_each(&mut report);
-        check_shape(result, &mut report);
-        check_leaks("", result, "/result", &mut report);
+    let Some(result) = &entry.result else { return findings };
+    check_shape(result, &mut |finding| findings.push(finding));
+    // A call that navigates is answered with the next page's JSON-LD, of which most pages have none.
+    if entry.effects.as_ref().is_some_and(|effects| effects.landed.is_some()) {
+        findings.retain(|finding| finding.rule != Rule::BareEmptyList);
     }
+    check_leaks("", result, "/result", &mut |finding| {
+        if !finding.place.rsplit('/').next().is_some_and(|name| tool.hands_over(name)) {
+            findings.push(finding);
+        }
+    });
     findings
 }
 
 fn check_shape(result: &Value, report: &mut impl FnMut(Finding)) {
-    let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let text = match result["content"].as_array().filter(|blocks| blocks.iter().all(|block| block["type"].is_string()))
-    {
-        Some(blocks) => blocks.iter().filter_map(|block| block["text"].as_str()).collect(),
-        None => as_text(result),
-    };
+    let text = text_of(result);
     if text.trim() == "[]" {
         let message = "The result is a bare [], so the agent cannot tell no matches from a failure.";
         report(Finding::new(
