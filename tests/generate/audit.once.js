@@ -57,7 +57,7 @@ const wrongCall = (url) => ({
   descriptor: 'a',
   url,
   params: { time: '20:30' },
-  result: { success: false, 'kim@corp.test': { apiKey: 'k-12345-tea' } },
+  result: { success: false, 'kim@mail.com': { apiKey: 'k-12345-tea' } },
 });
 const recording = {
   version: 1,
@@ -76,7 +76,7 @@ test("audits a recording's tools and calls, and prints none of its data", ({ rep
       'secret-in-result',
       'misused-param',
     ]);
-    expect(stdout).not.toMatch(/kim@corp|k-12345/);
+    expect(stdout).not.toMatch(/kim@mail|k-12345/);
   }
   expect(repo.run('audit', 'bare.json').stdout).toContain('2 warnings in 1 tool and 2 calls.');
   expect(repo.run('audit', 'none.json')).toMatchObject({ status: 2, stderr: expect.stringContaining('no calls') });
@@ -88,7 +88,11 @@ test('with --url, audits the tools that were never called, on each recorded page
   repo.write({ 'a.json': recording });
   const { tools, findings } = await auditPage(url, repo.path('a.json'));
   expect(tools).toBe(3);
-  expect(findings[0]).toMatchObject({ tool: 'book', rule: 'unnamed-control', message: expect.stringMatching(/^A control/) });
+  expect(findings[0]).toMatchObject({
+    tool: 'book',
+    rule: 'unnamed-control',
+    message: expect.stringMatching(/^A control/),
+  });
 });
 
 test('the inspector shows a required control that has no name', async ({ page, site }) => {

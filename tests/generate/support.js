@@ -55,7 +55,9 @@ class Repository {
   async dev(...args) {
     mkdirSync(this.path('node_modules/machvive-webmcp'), { recursive: true });
     symlinkSync(pkg, this.path('node_modules/machvive-webmcp/pkg'));
-    const child = spawn(cli, ['dev', '--json', '--port', '0', ...args], { cwd: this.folder });
+    const child = spawn(cli, ['dev', '--json', ...(args.includes('--port') ? [] : ['--port', '0']), ...args], {
+      cwd: this.folder,
+    });
     this.children.push(child);
     let printed = '';
     for await (const chunk of child.stdout) {

@@ -1,11 +1,14 @@
 //! Passes a request that the page has built on to the API, which the page cannot reach from its own origin.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use machvive_openapi::dashboard::ForwardedRequest;
+use machvive_openapi::dashboard::{ForwardedAnswer, ForwardedRequest};
 use percent_encoding::percent_decode_str;
+use ureq::Agent;
+use ureq::config::Config;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Request, Uri};
 use ureq::tls::TlsConfig;
 
@@ -14,15 +17,11 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 /// These would change where a request goes, or where it ends.
 const FRAMING: [&str; 5] = ["host", "content-length", "transfer-encoding", "connection", "upgrade"];
 
-pub struct Answer {
-    pub status: u16,
-    pub content_type: Option<String>,
-    pub body: Vec<u8>,
-}
-
 pub struct Forwarder {
-    agent: ureq::Agent,
+    config: Config,
     headers: HeaderMap,
+    /// An agent for each request, by its id, since shutting its agent down is the way to end one.
+    running: Mutex<HashMap<String, Agent>>,
 }
 
 /// An absolute HTTP URL, without a slash at its end.
@@ -49,12 +48,47 @@ impl Forwarder {
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto);
         // A redirect or a proxy would take the request, and its credentials, somewhere else.
-        let config = ureq::Agent::config_builder().max_redirects(0).proxy(None).http_status_as_error(false);
-        Ok(Self { agent: config.timeout_global(Some(TIMEOUT)).tls_config(tls.build()).build().into(), headers })
+        let config = Agent::config_builder().max_redirects(0).proxy(None).http_status_as_error(false);
+        let config = config.timeout_global(Some(TIMEOUT)).tls_config(tls.build()).build();
+        Ok(Self { config, headers, running: Mutex::default() })
     }
 
-    pub fn send(&self, base_url: &str, head: &ForwardedRequest, body: Vec<u8>) -> Result<Answer> {
-        ensure!(is_under(base_url, &head.url), "{} is not under {base_url}, so it was not sent", head.url);
+    /// Sends a request whose URL is under one of `servers`.
+    pub fn send(
+        &self,
+        servers: &[String],
+        head: &ForwardedRequest,
+        body: Vec<u8>,
+    ) -> Result<(ForwardedAnswer, Vec<u8>)> {
+        ensure!(!servers.is_empty(), "no base URL is set; start `machvive dev` with --base-url");
+        let server = servers.iter().find(|server| is_under(server, &head.url));
+        let address = head.url.split('?').next().unwrap_or_default();
+        let server = server.with_context(|| format!("{address} is under no tool's server, so it was not sent"))?;
+        let answer = self.exchange(&self.agent(&head.id), server, head, body);
+        self.running().remove(&head.id);
+        answer
+    }
+
+    /// Closes a request's connection. If this overtakes the request, that is never sent.
+    pub fn cancel(&self, id: &str) {
+        self.agent(id).shutdown();
+    }
+
+    fn agent(&self, id: &str) -> Agent {
+        self.running().entry(id.to_owned()).or_insert_with(|| self.config.new_agent()).clone()
+    }
+
+    fn running(&self) -> MutexGuard<'_, HashMap<String, Agent>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn exchange(
+        &self,
+        agent: &Agent,
+        server: &str,
+        head: &ForwardedRequest,
+        body: Vec<u8>,
+    ) -> Result<(ForwardedAnswer, Vec<u8>)> {
         let mut request = Request::builder().method(head.method.as_str()).uri(&head.url);
         for (name, value) in head.headers.iter().filter(|(name, _)| !FRAMING.contains(&&*name.to_lowercase())) {
             request = request.header(name, value);
@@ -64,15 +98,16 @@ impl Forwarder {
 
         let has_body = !request.body().is_empty() || ["POST", "PUT", "PATCH"].contains(&head.method.as_str());
         let response = match has_body {
-            true => self.agent.run(self.agent.configure_request(request).allow_non_standard_methods(true).build()),
-            false => self.agent.run(request.map(drop)),
+            true => agent.run(agent.configure_request(request).allow_non_standard_methods(true).build()),
+            false => agent.run(agent.configure_request(request.map(drop)).allow_non_standard_methods(true).build()),
         };
-        let mut response = response.with_context(|| format!("cannot reach {base_url}"))?;
-        let content_type =
-            response.headers().get("content-type").and_then(|value| Some(value.to_str().ok()?.to_owned()));
+        let mut response = response.with_context(|| format!("cannot reach {server}"))?;
+        // A browser reads each byte of a header as one character.
+        let text = |value: &HeaderValue| value.as_bytes().iter().copied().map(char::from).collect();
+        let headers = response.headers().iter().map(|(name, value)| (name.to_string(), text(value))).collect();
         let body =
             response.body_mut().with_config().limit(MAX_BODY_BYTES).read_to_vec().context("cannot read the answer")?;
-        Ok(Answer { status: response.status().as_u16(), content_type, body })
+        Ok((ForwardedAnswer { status: response.status().as_u16(), headers }, body))
     }
 }
 

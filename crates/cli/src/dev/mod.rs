@@ -3,6 +3,7 @@
 mod catalog;
 mod forward;
 mod server;
+mod snapshot;
 
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use serde_json::json;
 use crate::generate::app::{App, PACKAGE};
 use crate::generate::project::Project;
 use crate::output::{BOLD, DIM, Output, Plain, Verdict};
-use catalog::Catalog;
+use catalog::{Catalog, Setup};
 use forward::Forwarder;
 use server::Dashboard;
 
@@ -24,12 +25,15 @@ pub struct Args {
     /// The OpenAPI document [default: found in this folder]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
-    /// Where Run sends requests [default: "baseUrl" of the settings, else the document's first server]
+    /// Where Run sends requests [default: "baseUrl" of the settings, else each operation's server]
     #[arg(long, value_name = "URL", value_parser = forward::base_url)]
     base_url: Option<String>,
     /// A header for those requests, such as "Authorization: Bearer ..."
     #[arg(long = "header", value_name = "NAME: VALUE", env = "MACHVIVE_HEADER", hide_env_values = true)]
     headers: Vec<String>,
+    /// The key or token for one of the document's security schemes
+    #[arg(long, value_name = "SCHEME=VALUE", env = "MACHVIVE_AUTH", hide_env_values = true)]
+    auth: Vec<String>,
     /// The port to listen on; 0 for any [default: 4680 if it is free]
     #[arg(long)]
     port: Option<u16>,
@@ -39,9 +43,13 @@ pub fn run(args: Args, output: Output) -> Result<Verdict> {
     let mut project = Project::open()?;
     let parts = find_parts(&project)?;
     let document = project.document(args.spec.as_deref())?;
-    project.save()?;
     let shown = project.shown(&document.path);
-    let mut catalog = Catalog::open(project.root, document.path, shown.clone(), args.base_url)?;
+    // Not clap's job, whose message would repeat the secret.
+    let pair = |text: &String| text.split_once('=').map(|(scheme, value)| (scheme.to_owned(), value.to_owned()));
+    let auth = args.auth.iter().map(pair).collect::<Option<_>>().context("--auth takes SCHEME=VALUE")?;
+    let (root, document) = (project.root.clone(), document.path);
+    let mut catalog = Catalog::open(Setup { root, document, shown: shown.clone(), base_url: args.base_url, auth })?;
+    project.save()?;
     let base_url = catalog.base_url()?;
     let forwarder = Forwarder::new(&args.headers)?;
 

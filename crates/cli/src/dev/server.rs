@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use machvive_openapi::dashboard::{FORWARD_REQUEST, FORWARD_STATUS, FORWARD_TYPE};
+use machvive_openapi::dashboard::{FORWARD_ANSWER, FORWARD_REQUEST};
 use machvive_openapi::emit::{Language, request_module};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use tiny_http::{Header, Method, Request, Server};
 
 use super::catalog::Catalog;
@@ -73,6 +73,7 @@ impl Dashboard {
                 content(SCRIPT, std::fs::read(self.parts.join(part)).with_context(|| format!("cannot read {part}"))?)
             }
             (Method::Get, ["request.js"]) => content(SCRIPT, request_module("", Language::JavaScript)),
+            (Method::Get, ["api", "revision"]) => content(JSON, serde_json::to_string(&self.catalog().revision())?),
             (Method::Get, ["api", "tools"]) => content(JSON, serde_json::to_string(&self.catalog().overview()?)?),
             (Method::Get, ["api", "tools", key]) => content(JSON, serde_json::to_string(&self.catalog().detail(key)?)?),
             (Method::Post, ["api", "tools", key]) => {
@@ -81,21 +82,22 @@ impl Dashboard {
                 content(JSON, "null")
             }
             (Method::Post, ["api", "forward"]) => self.forward(request)?,
+            (Method::Post, ["api", "cancel", id]) => {
+                self.forwarder.cancel(id);
+                content(JSON, "null")
+            }
             _ => refusal(404, "there is nothing here"),
         })
     }
 
-    /// The API's status and type travel in headers, so that its answer is never taken for ours.
+    /// The API's status and headers travel in one header, so that its answer is never taken for ours.
     fn forward(&self, request: &mut Request) -> Result<Response> {
-        let base_url =
-            self.catalog().base_url()?.context("no base URL is set; start `machvive dev` with --base-url")?;
+        let servers = self.catalog().servers()?;
         let head = percent_decode_str(header(request, FORWARD_REQUEST).unwrap_or_default()).decode_utf8()?;
         let head = serde_json::from_str(&head).context("the request to forward is malformed")?;
-        let answer = self.forwarder.send(&base_url, &head, body(request)?)?;
-        let status = answer.status.to_string();
-        let headers =
-            [(FORWARD_STATUS, status.as_str()), (FORWARD_TYPE, answer.content_type.as_deref().unwrap_or(TEXT))];
-        Ok(headers.into_iter().fold(content("application/octet-stream", answer.body), with_header))
+        let (head, body) = self.forwarder.send(&servers, &head, body(request)?)?;
+        let head = utf8_percent_encode(&serde_json::to_string(&head)?, NON_ALPHANUMERIC).to_string();
+        Ok(with_header(content("application/octet-stream", body), (FORWARD_ANSWER, &head)))
     }
 
     fn catalog(&self) -> MutexGuard<'_, Catalog> {

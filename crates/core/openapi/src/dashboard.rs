@@ -1,5 +1,7 @@
 //! What `machvive dev` and its page say to each other.
 
+use std::collections::BTreeMap;
+
 use machvive_audit::{Finding, Rule};
 use machvive_model::Descriptor;
 use serde::{Deserialize, Serialize};
@@ -9,23 +11,30 @@ use crate::{Operation, Risk, Skipped};
 
 /// The request header that holds a [`ForwardedRequest`], as percent-encoded JSON.
 pub const FORWARD_REQUEST: &str = "Forward-Request";
-/// The response headers that hold the API's status and content type.
-pub const FORWARD_STATUS: &str = "Forward-Status";
-pub const FORWARD_TYPE: &str = "Forward-Type";
+/// The response header that holds a [`ForwardedAnswer`], in the same way.
+pub const FORWARD_ANSWER: &str = "Forward-Answer";
 
 /// All the tools, and what concerns them together.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
+    /// Tells this project and document from others that have used the same port.
+    pub project: String,
     pub title: String,
     pub document: String,
     pub base_url: Option<String>,
+    /// The values of `--auth`, by security scheme.
+    pub auth: BTreeMap<String, String>,
     pub tools: Vec<ToolRow>,
+    /// Earlier tools, which are broken or gone.
+    pub absent: Vec<ToolRow>,
     /// Those that are about no single tool.
     pub findings: Vec<Finding>,
     pub skipped: Vec<Skipped>,
     pub excluded: Vec<String>,
     pub notes: Vec<String>,
+    /// Settings that cannot take effect, which make `generate` fail.
+    pub unmet: Vec<String>,
 }
 
 impl Overview {
@@ -43,11 +52,42 @@ pub struct ToolRow {
     pub method: String,
     pub path: String,
     pub risk: Risk,
-    pub enabled: bool,
+    pub state: State,
     pub errors: usize,
     pub warnings: usize,
     /// Its name, route, tags and description in lower case, to search in.
     pub text: String,
+}
+
+/// Whether agents get a tool, with the reason where that is not the user's choice.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    Enabled,
+    #[default]
+    Disabled,
+    /// It is wanted, but the audit finds errors in it.
+    Blocked(String),
+    /// The document has its operation, but no tool can perform that.
+    Broken(String),
+    Gone(String),
+}
+
+impl State {
+    pub fn switched(on: bool) -> Self {
+        if on { Self::Enabled } else { Self::Disabled }
+    }
+}
+
+impl ToolRow {
+    pub fn is_enabled(&self) -> bool {
+        self.state == State::Enabled
+    }
+
+    /// Whether the document gives this tool now.
+    pub fn is_present(&self) -> bool {
+        !self.key.is_empty() && !matches!(self.state, State::Broken(_) | State::Gone(_))
+    }
 }
 
 /// The rest of a tool.
@@ -57,12 +97,15 @@ pub struct Detail {
     pub descriptor: Descriptor,
     /// For the generated request module. The page hands it on unread.
     pub route: Value,
+    /// Where Run sends its requests.
+    pub server: Option<String>,
     pub inputs: Vec<InputPlace>,
     pub findings: Vec<Finding>,
     /// The description that the document gives.
     pub documented: String,
-    /// Whether it is an auth or admin route.
-    pub guarded: bool,
+    pub documented_risk: Risk,
+    /// Why it is off by default even if it only reads.
+    pub caution: Option<String>,
     pub rules_off: Vec<Rule>,
 }
 
@@ -102,6 +145,7 @@ pub struct Edit {
     /// An empty one brings back the document's.
     pub description: Option<String>,
     pub enabled: Option<bool>,
+    pub risk: Option<Risk>,
     /// The user has agreed to enable a destructive tool.
     pub acknowledged: bool,
     pub rules_off: Option<Vec<Rule>>,
@@ -110,7 +154,17 @@ pub struct Edit {
 /// A request for the API, but for its body.
 #[derive(Serialize, Deserialize)]
 pub struct ForwardedRequest {
+    /// The page cancels the request by this.
+    #[serde(default)]
+    pub id: String,
     pub method: String,
     pub url: String,
+    pub headers: Vec<(String, String)>,
+}
+
+/// The API's answer, but for its body. It has the shape that the `Response` constructor takes.
+#[derive(Serialize, Deserialize)]
+pub struct ForwardedAnswer {
+    pub status: u16,
     pub headers: Vec<(String, String)>,
 }

@@ -2,48 +2,60 @@
 
 use leptos::{prelude::*, task::spawn_local};
 use machvive_audit::Rule;
-use machvive_kit::{Empty, Glyph, Icon, IconButton, Notice, Tone};
-use machvive_model::Descriptor;
-use machvive_openapi::dashboard::{Detail, Edit, InputPlace, ToolRow};
-use machvive_workbench::{Findings, Workbench};
+use machvive_kit::{Empty, Glyph, Icon, IconButton, Notice};
+use machvive_openapi::Risk;
+use machvive_openapi::dashboard::{Detail, Edit, InputPlace, State, ToolRow};
+use machvive_workbench::Findings;
 
 use crate::description::Description;
-use crate::risk;
+use crate::risk::{self, RiskChoice};
 use crate::runner::Runner;
 use crate::server::ask;
-use crate::store::Store;
+use crate::status::{StateLabel, StateReason};
+use crate::store::{Page, Store};
 use crate::switch::Switch;
+use crate::try_it::TryIt;
 
 #[component]
 pub fn ToolPage(store: Store, runner: Runner, key: String) -> impl IntoView {
-    let row = store.row(&key);
-    let answer = RwSignal::new(None::<Result<Detail, String>>);
+    let (row, key) = (store.row(&key), StoredValue::new(key));
+    // The latest that could be read. It outlasts its tool, so that the form keeps what was entered.
+    let latest = RwSignal::new(None::<Detail>);
     Effect::new(move || {
-        let (revision, path) = (store.revision.get(), format!("/api/tools/{key}"));
-        spawn_local(async move {
-            let new = ask(&path, None).await;
-            let is_latest = revision == store.revision.get_untracked();
-            // A passing failure is reported above the page, and must not take the form away.
-            answer.try_update(|answer| {
-                if answer.is_none() || (is_latest && new.is_ok()) {
-                    *answer = Some(new);
-                }
+        let (load, path) = (store.loads.get(), format!("/api/tools/{}", key.read_value()));
+        if row.read_untracked().is_present() {
+            spawn_local(async move {
+                // The bar above the page reports a failure, since the overview fails too.
+                let new = ask(&path, None).await.ok().filter(|_| load == store.loads.get_untracked());
+                new.map(|new| latest.try_set(Some(new)));
             });
-        });
+        }
     });
-    let state =
-        Memo::new(move |_| answer.read().as_ref().map(|answer| answer.as_ref().map(drop).map_err(String::clone)));
-    let detail = Memo::new(move |_| answer.get().and_then(Result::ok).unwrap_or_default());
+    let has_detail = Memo::new(move |_| latest.read().is_some());
+    let detail = Memo::new(move |_| latest.get().unwrap_or_default());
+    let is_current = Memo::new(move |_| row.read().is_present() && store.unreadable.read().is_none());
 
-    let body = move || match state.get()? {
-        Ok(()) => Some(view! { class = "mv", <About store row detail /><TryIt store runner detail /> }.into_any()),
-        Err(reason) => Some(
-            view! { class = "mv", <Empty glyph=Glyph::ALERT title="Cannot show this tool">{reason}</Empty> }.into_any(),
-        ),
+    let without_detail = move || {
+        view! { class = "mv",
+            <div class="about">
+                <StateReason store row />
+                <Show when=move || row.read().key.is_empty()>
+                    <Empty glyph=Glyph::SEARCH title="This tool is gone">
+                        <p>"The document has no tool with the key " <code>{key.get_value()}</code> "."</p>
+                        <button type="button" class="btn" on:click=move |_| store.go_to(Page::Start)>"Show all tools"</button>
+                    </Empty>
+                </Show>
+            </div>
+        }
     };
     view! { class = "mv",
         <Title store row />
-        <div class="columns">{body}</div>
+        <div class="columns">
+            <Show when=move || has_detail.get() fallback=without_detail>
+                <About store key=key.get_value() row detail is_current />
+                <TryIt runner storage_key=store.storage_key(&key.read_value()) detail is_current />
+            </Show>
+        </div>
     }
 }
 
@@ -57,22 +69,28 @@ fn Title(store: Store, row: RwSignal<ToolRow>) -> impl IntoView {
     let path = move || row.read().path.split(['{', '}']).enumerate().map(piece).collect_view();
     view! { class = "mv",
         <div class="title" hidden=move || row.read().name.is_empty()>
-            <span class="back"><IconButton glyph=Glyph::CHEVRON_LEFT label="All tools" on_click=move || store.select(None) /></span>
+            <span class="back"><IconButton glyph=Glyph::CHEVRON_LEFT label="All tools" on_click=move || store.go_to(Page::Start) /></span>
             <div>
                 <h2>
                     {move || row.read().name.clone()}
-                    <span class=move || format!("badge {}", risk::label(row.read().risk).tone)>{move || risk::label(row.read().risk).title}</span>
+                    <span hidden=move || !row.read().is_present() class=move || format!("badge {}", risk::label(row.read().risk).tone)>{move || risk::label(row.read().risk).title}</span>
                 </h2>
                 <code class="route"><b>{move || row.read().method.clone()}</b> " " {path}</code>
             </div>
-            <span class="muted state">{move || if row.read().enabled { "Enabled" } else { "Disabled" }}</span>
+            <StateLabel store row />
             <Switch store row />
         </div>
     }
 }
 
 #[component]
-fn About(store: Store, row: RwSignal<ToolRow>, detail: Memo<Detail>) -> impl IntoView {
+fn About(
+    store: Store,
+    key: String,
+    row: RwSignal<ToolRow>,
+    detail: Memo<Detail>,
+    is_current: Memo<bool>,
+) -> impl IntoView {
     let on_switch = Callback::new(move |(rule, off): (String, bool)| {
         let mut rules = detail.read_untracked().rules_off.clone();
         rules.retain(|other| other.id() != rule);
@@ -80,6 +98,10 @@ fn About(store: Store, row: RwSignal<ToolRow>, detail: Memo<Detail>) -> impl Int
         store.edit(&row.read_untracked().key, Edit { rules_off: Some(rules), ..Edit::default() });
     });
     let findings = move || {
+        if !is_current.get() {
+            return view! { class = "mv", <p class="muted">"Not audited, since the tool cannot be read now."</p> }
+                .into_any();
+        }
         let findings = detail.read().findings.clone();
         let off = detail.read().rules_off.iter().map(Rule::to_string).collect();
         let is_clean = findings.is_empty();
@@ -87,21 +109,29 @@ fn About(store: Store, row: RwSignal<ToolRow>, detail: Memo<Detail>) -> impl Int
             <p class="clean" hidden=!is_clean><Icon glyph=Glyph::CHECK />"The audit found nothing."</p>
             <Findings findings off on_switch />
         }
+        .into_any()
+    };
+    let caution = move || {
+        let is_idle_read = row.read().state == State::Disabled && row.read().risk == Risk::Read;
+        let reason = detail.read().caution.clone().filter(|_| is_idle_read)?;
+        Some(
+            view! { class = "mv", <Notice>{format!("This tool only reads, but is off by default ({reason}).")}</Notice> },
+        )
     };
     view! { class = "mv",
         <div class="about">
-            <Show when=move || detail.read().guarded>
-                <Notice tone=Tone::Warning>"This looks like an auth or admin route, so it is off by default."</Notice>
-            </Show>
-            <Description store row detail />
+            <StateReason store row />
+            {caution}
+            <Description store key=key.clone() detail />
             <section><h3 class="eyebrow">"Findings"</h3>{findings}</section>
+            <Show when=move || is_current.get()><RiskChoice store row detail /></Show>
             <section>
                 <h3 class="eyebrow">"Request"</h3>
                 <ul class="table">{move || input_places(&detail.read().inputs)}</ul>
             </section>
             <section>
                 <h3 class="eyebrow">"Stable key"</h3>
-                <code>{move || row.read().key.clone()}</code>
+                <code>{key}</code>
             </section>
         </div>
     }
@@ -112,27 +142,5 @@ fn input_places(inputs: &[InputPlace]) -> AnyView {
     match inputs {
         [] => view! { class = "mv", <li class="muted">"It has no params and no body."</li> }.into_any(),
         _ => inputs.iter().cloned().map(item).collect_view().into_any(),
-    }
-}
-
-#[component]
-fn TryIt(store: Store, runner: Runner, detail: Memo<Detail>) -> impl IntoView {
-    // An edited description must not reset the form.
-    let tool = Memo::new(move |_| {
-        let Detail { descriptor, route, .. } = &*detail.read();
-        (Descriptor { description: String::new(), ..descriptor.clone() }, route.clone())
-    });
-    let workbench = move || {
-        let (descriptor, route) = tool.get();
-        let session = untrack(|| runner.session(&descriptor, &route));
-        view! { class = "mv", <Workbench session /> }
-    };
-    view! { class = "mv",
-        <section class="try" aria-label="Try it">
-            <Show when=move || store.with_overview(|overview| overview.base_url.is_none())>
-                <Notice tone=Tone::Warning>"To run tools, start " <code>"machvive dev"</code> " with " <code>"--base-url"</code> "."</Notice>
-            </Show>
-            {workbench}
-        </section>
     }
 }

@@ -1,21 +1,21 @@
 //! Runs a tool with the generated request module, whose `fetch` goes through `machvive dev`.
 
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use js_sys::{Error, Function, Object, Promise, encode_uri_component};
+use js_sys::{Error, Function, Object, Promise};
 use leptos::prelude::*;
 use machvive_bridge::data::{from_js, to_js};
 use machvive_bridge::hub::CallEnding;
-use machvive_model::{Descriptor, to_tool_result};
-use machvive_openapi::dashboard::{FORWARD_REQUEST, FORWARD_STATUS, FORWARD_TYPE, ForwardedRequest};
+use machvive_model::to_tool_result;
+use machvive_openapi::dashboard::Detail;
 use machvive_workbench::{Answer, Host, Session, Tool};
-use serde::Serialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{AbortSignal, Blob, Headers, RequestInit};
+use web_sys::AbortSignal;
 
-use crate::server;
+use crate::forward;
 
 #[wasm_bindgen]
 extern "C" {
@@ -34,14 +34,11 @@ extern "C" {
     #[wasm_bindgen(method, setter)]
     fn set_fetch(this: &RequestOptions, fetch: &JsValue);
 
-    #[wasm_bindgen(method, setter, js_name = baseUrl)]
-    fn set_base_url(this: &RequestOptions, url: &str);
+    #[wasm_bindgen(method, setter)]
+    fn set_credentials(this: &RequestOptions, mode: &str);
 
-    #[wasm_bindgen(js_name = Response)]
-    type NewResponse;
-
-    #[wasm_bindgen(constructor, js_class = "Response", catch)]
-    fn new(body: &JsValue, init: &JsValue) -> Result<NewResponse, JsValue>;
+    #[wasm_bindgen(method, setter)]
+    fn set_auth(this: &RequestOptions, auth: &JsValue);
 }
 
 /// Holds the function that loads the validator.
@@ -54,69 +51,65 @@ impl Host for Page {
 }
 
 #[derive(Clone, Copy)]
-pub struct Runner(StoredValue<(RequestModule, Function)>);
+pub struct Runner {
+    module: StoredValue<RequestModule>,
+    validator: StoredValue<Function>,
+    /// Those that have been used keep their input and result while another tool is shown.
+    sessions: StoredValue<HashMap<String, Session>>,
+}
 
 impl Runner {
     pub fn new(module: RequestModule, validator: JsValue) -> Self {
         // The closure serves for as long as the page lives.
-        let fetch = Closure::<dyn Fn(_, _) -> _>::new(|url, init| future_to_promise(forward(url, init)));
+        let fetch = Closure::<dyn Fn(_, _) -> _>::new(|url, init| future_to_promise(forward::fetch(url, init)));
         let options: RequestOptions = Object::new().unchecked_into();
         options.set_fetch(&fetch.into_js_value());
+        // The command has no cookies to send, so a failed read must not be repeated without them.
+        options.set_credentials("omit");
         module.configure(&options);
-        Self(StoredValue::new((module, validator.unchecked_into())))
+        let (module, validator) = (StoredValue::new(module), StoredValue::new(validator.unchecked_into()));
+        Self { module, validator, sessions: StoredValue::default() }
     }
 
-    /// A session for the tool that sends its input along `route`.
-    pub fn session(self, descriptor: &Descriptor, route: &Value) -> Session {
-        let ((module, validator), route) = (self.0.get_value(), to_js(route));
-        let tool = Tool::new(json!(descriptor).to_string(), move |input, signal| {
-            answer(module.request(&route, input, signal), signal.clone())
-        });
-        Session::new(&descriptor.name, &descriptor.name, Some(tool), Rc::new(Page(validator)))
-    }
-
-    pub fn send_to(self, base_url: Option<String>) {
+    pub fn set_auth(self, auth: &BTreeMap<String, String>) {
         let options: RequestOptions = Object::new().unchecked_into();
-        options.set_base_url(&base_url.unwrap_or_default());
-        self.0.read_value().0.configure(&options);
+        options.set_auth(&to_js(auth));
+        self.module.read_value().configure(&options);
+    }
+
+    /// The session that is stored under `key`.
+    pub fn session(self, key: &str, detail: &Detail) -> Session {
+        let mut sessions = self.sessions.write_value();
+        sessions.retain(|_, session| session.is_used());
+        let host = Rc::new(Page(self.validator.get_value()));
+        let new = || Session::new(key, &detail.descriptor.name, Some(self.tool(detail)), host);
+        sessions.entry(key.to_owned()).or_insert_with(new).clone()
+    }
+
+    /// The tool that sends its input along the detail's route.
+    pub fn tool(self, Detail { descriptor, route, server, .. }: &Detail) -> Tool {
+        let (module, route, has_server) = (self.module.get_value(), to_js(route), server.is_some());
+        let is_wrapped = descriptor.output_schema.is_none();
+        Tool::new(json!(descriptor).to_string(), move |input, signal| {
+            let request = match has_server {
+                true => module.request(&route, input, signal),
+                false => Promise::reject(&Error::new("Nothing was sent. Start machvive dev with --base-url.")),
+            };
+            answer(request, signal.clone(), is_wrapped)
+        })
     }
 }
 
-/// The answer to a request, with the result as the SDK would wrap it.
-async fn answer(request: Promise, signal: AbortSignal) -> Answer {
+/// The answer to a request. The SDK wraps the result of a tool that has no `outputSchema`.
+async fn answer(request: Promise, signal: AbortSignal, is_wrapped: bool) -> Answer {
     match JsFuture::from(request).await {
-        Ok(body) => {
-            let result = to_tool_result(body.as_string().into());
-            Answer::new(CallEnding::Returned, &to_js(&result), Some(result.to_string()))
+        Ok(value) => {
+            let result: Value = from_js(&value).unwrap_or_default();
+            let result = if is_wrapped { to_tool_result(result) } else { result };
+            let text = result.as_str().map_or_else(|| result.to_string(), str::to_owned);
+            Answer::new(CallEnding::Returned, &to_js(&result), Some(text))
         }
         Err(_) if signal.aborted() => Answer::new(CallEnding::Cancelled, &signal.reason(), None),
         Err(error) => Answer::new(CallEnding::Threw, &error, None),
     }
-}
-
-#[derive(Serialize)]
-struct ResponseInit {
-    status: Option<String>,
-    headers: [(&'static str, String); 1],
-}
-
-/// Stands in for `fetch`.
-async fn forward(url: String, init: RequestInit) -> Result<JsValue, JsValue> {
-    let headers = from_js(&js_sys::Array::from(&init.get_headers())).map_err(|error| Error::new(&error))?;
-    let head = json!(ForwardedRequest { method: init.get_method().unwrap_or_default(), url, headers }).to_string();
-    let wrapping = Headers::new()?;
-    wrapping.set(FORWARD_REQUEST, &String::from(encode_uri_component(&head)))?;
-    let request = RequestInit::new();
-    request.set_method("POST");
-    request.set_headers(&wrapping);
-    request.set_body(&init.get_body());
-    request.set_signal(init.get_signal().as_ref());
-
-    let answer = server::fetch("/api/forward", &request).await.map_err(|reason| Error::new(&reason))?;
-    let bytes: Blob = JsFuture::from(answer.blob()?).await?.unchecked_into();
-    // A 204 may not even have an empty body.
-    let body = if bytes.size() == 0.0 { JsValue::NULL } else { bytes.into() };
-    let headers = [("Content-Type", answer.headers().get(FORWARD_TYPE)?.unwrap_or_default())];
-    Ok(NewResponse::new(&body, &to_js(&ResponseInit { status: answer.headers().get(FORWARD_STATUS)?, headers }))?
-        .into())
 }

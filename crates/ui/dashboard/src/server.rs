@@ -8,6 +8,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{RequestInit, Response};
 
 const GONE: &str = "Cannot reach machvive dev. Is it still running?";
+pub const MISMATCH: &str = "The machvive command and its npm package do not match; update both.";
 
 /// Reads `path`, or posts an edit to it.
 pub async fn ask<Answer: DeserializeOwned>(path: &str, edit: Option<Edit>) -> Result<Answer, String> {
@@ -17,8 +18,7 @@ pub async fn ask<Answer: DeserializeOwned>(path: &str, edit: Option<Edit>) -> Re
         init.set_body(&serde_json::to_string(&edit).map_err(|error| error.to_string())?.into());
     }
     let text = text(&fetch(path, &init).await?).await?;
-    serde_json::from_str(&text)
-        .map_err(|error| format!("The machvive command and its npm package do not match; update both. ({error})"))
+    serde_json::from_str(&text).map_err(|error| format!("{MISMATCH} ({error})"))
 }
 
 /// The server's response, or its reason for refusing.

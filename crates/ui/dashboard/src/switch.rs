@@ -15,7 +15,8 @@ pub fn Switch(store: Store, row: RwSignal<ToolRow>, #[prop(optional, into)] tabi
             role="switch"
             tabindex=move || tabindex.get()
             aria-label=move || format!("Enable {}", row.read().name)
-            aria-checked=move || row.read().enabled.to_string()
+            aria-checked=move || row.read().is_enabled().to_string()
+            hidden=move || !row.read().is_present()
             on:click=move |_| store.toggle(row.get_untracked())
         ></button>
     }

@@ -67,6 +67,8 @@ fn unknown(params: &Value, called: &Called) -> impl Iterator<Item = (String, Str
     const OPENING: [&str; 7] = ["additionalProperties", "patternProperties", "$ref", "allOf", "anyOf", "oneOf", "if"];
     let schema = &called.tool.descriptor["inputSchema"];
     let listed = schema["properties"].as_object().filter(|_| OPENING.iter().all(|key| schema.get(key).is_none()));
+    // With no property listed, there is none that the agent could have meant.
+    let listed = listed.filter(|listed| !listed.is_empty());
     let names = params.as_object().into_iter().flat_map(|params| params.keys());
     let unknown = names.filter(move |name| listed.is_some_and(|listed| !listed.contains_key(*name)));
     unknown.map(|name| (pointer::join("", name), "The schema has no such property.".to_owned()))
