@@ -1,5 +1,5 @@
 // What logging a call costs, beside a recorder on Dexie's bulkAdd that masks nothing.
-import { mainThreadTime, withBrowser } from './support/browser.js';
+import { mainThreadTime, untilIdle, withBrowser } from './support/browser.js';
 import { recorders, timed } from './support/calls.js';
 import { compare } from './support/results.js';
 
@@ -11,7 +11,7 @@ const SIZES = [
 
 export default function () {
   return withBrowser({}, async ({ open }) => {
-    const { ours, dexie, bare } = await recorders(open);
+    const { ours, dexie } = await recorders(open);
     const onNewPage = (openPage, count, bytes, measure) => async () => {
       const page = await openPage();
       await page.evaluate(`void (window.calls = makeCalls(${count}, ${bytes}))`);
@@ -19,22 +19,20 @@ export default function () {
       await page.close();
       return figure;
     };
-    const besideDexie = (side, ...args) => ({
+    const besideDexie = (...args) => ({
       peer: 'Dexie',
-      ours: onNewPage(side, ...args),
+      ours: onNewPage(ours, ...args),
       theirs: onNewPage(dexie, ...args),
     });
     const SAVE = 'makeEach(calls).then(log.flush)';
 
     for (const [size, bytes, count, target] of SIZES) {
-      const perCall = async (page) => ((await mainThreadTime(page, () => page.evaluate(SAVE))) / count) * 1000;
+      const save = (page) => page.evaluate(SAVE).then(() => untilIdle(page));
+      const perCall = async (page) => ((await mainThreadTime(page, () => save(page))) / count) * 1000;
       const work = `Main-thread time for a captured ${size} call, saving included`;
-      await compare({ work, ...besideDexie(ours, count, bytes, perCall), target, unit: 'µs' });
-      if (bytes === 100)
-        await compare({ work: 'The floor for that', ...besideDexie(bare, count, bytes, perCall), unit: 'µs' });
+      await compare({ work, ...besideDexie(count, bytes, perCall), target, unit: 'µs' });
     }
     const durable = [10_000, 100, (page) => timed(page, SAVE)];
-    await compare({ work: '10,000 calls durable', ...besideDexie(ours, ...durable), target: 5 });
-    await compare({ work: 'The floor for that', ...besideDexie(bare, ...durable) });
+    await compare({ work: '10,000 calls durable', ...besideDexie(...durable), target: 3 });
   });
 }

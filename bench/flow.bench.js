@@ -1,7 +1,7 @@
 // What recording a flow costs a page of 5,000 elements, beside rrweb with its console and network plug-ins.
 // Both record from the page's start, and turn what they record into JSON. Ours also masks and stores it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bundle, mainThreadTime, SCRIPT, withBrowser } from './support/browser.js';
+import { bundle, mainThreadTime, SCRIPT, untilIdle, withBrowser } from './support/browser.js';
 import { median, reportLimit, reportRatio } from './support/results.js';
 
 const ROUNDS = 5;
@@ -21,8 +21,12 @@ const products = Array.from({ length: 1000 }, (_, id) => ({ id, name: `Tea ${id}
 const rowOf = ({ name, price }) =>
   `<li><b>${name}</b> <span>$${price}</span> <i>In stock</i> <button>Add</button></li>`;
 
-/** Each search asks the server, and draws a hundred rows again. */
-const SHOP = `<input aria-label="Search"><button id="go">Search</button><p role="status"></p>
+/**
+ * Each search asks the server, and draws a hundred rows again. The style keeps the browser from painting every row in
+ * every frame, which takes longer than either recorder and varies by more.
+ */
+const SHOP = `<style>ul { isolation: isolate } input { caret-color: transparent }</style>
+<input aria-label="Search"><button id="go">Search</button><p role="status"></p>
 <ul id="found">${products.slice(0, 100).map(rowOf).join('')}</ul><ul id="all">${products.slice(100).map(rowOf).join('')}</ul>
 <script>
   window.longTasks = 0;
@@ -58,7 +62,7 @@ async function runFlow(page) {
     await page.mouse.click(...(await centreOf(`#all li:nth-child(${turn + 1}) button`)));
     await sleep(100);
   }
-  await sleep(600);
+  await untilIdle(page);
   await page.evaluate(() => window.machvive?.callLog.flush());
 }
 

@@ -1,41 +1,50 @@
-// What a page pays for the script tag, beside eruda.
+// What a page pays for the script until it is idle again, beside eruda.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync } from 'node:zlib';
 import { pkg } from '../tests/support/paths.js';
-import { html } from '../tests/support/site.js';
-import { SCRIPT, withBrowser } from './support/browser.js';
+import { mainThreadTime, untilIdle, withBrowser } from './support/browser.js';
 import { compare, reportLimit, reportRatio } from './support/results.js';
 
 const eruda = readFileSync(new URL('node_modules/eruda/eruda.js', import.meta.url), 'utf8');
-const machvive = readFileSync(join(pkg, 'machvive.js'), 'utf8');
 const kilobytes = (text) => brotliCompressSync(text).length / 1000;
 const size = (...files) => files.reduce((sum, file) => sum + kilobytes(readFileSync(join(pkg, `${file}.js`))), 0);
 
-const PANELS = `<machvive-webmcp-inspect floating></machvive-webmcp-inspect>
-  <machvive-webmcp-analytics floating></machvive-webmcp-analytics>`;
+const PANELS = `document.body.innerHTML = '<machvive-webmcp-inspect floating></machvive-webmcp-inspect>'
+  + '<machvive-webmcp-analytics floating></machvive-webmcp-analytics>'`;
+const CALL = `navigator.modelContext.registerTool({ name: 'echo', execute: (input) => input });
+  await navigator.modelContext.callTool('echo', { text: 'tea' })`;
 
 export default async function () {
   await withBrowser({}, async ({ open }) => {
-    // From just before the tag until the page's next script runs, on a new origin, so with no cache.
-    const blocked = (tags) => async () => {
-      const body = `<script>const start = performance.now()</script>${tags}<script>took = performance.now() - start</script>`;
-      const page = await open('', { '/timed.html': html(body), '/eruda.js': eruda, '/pkg/machvive.js': machvive });
-      // A new tab's start-up would take one of the cores.
-      await page.waitForTimeout(500);
-      await page.goto(new URL('/timed.html', page.url()).href);
-      const took = await page.evaluate(() => window.took);
+    // On a new origin, so with no cache.
+    const loading = (script, afterwards) => async () => {
+      const page = await open('', { '/eruda.js': eruda });
+      await untilIdle(page);
+      const spent = await mainThreadTime(page, async () => {
+        await page.evaluate(`new Promise((onload) => {
+          document.head.append(Object.assign(document.createElement('script'), { src: '${script}', onload }));
+        }).then(async () => { ${afterwards} })`);
+        await untilIdle(page);
+      });
       await page.close();
-      return took;
+      return spent;
     };
-    await compare({
-      work: 'Script tag to a usable page, overlay closed',
-      peer: 'eruda',
-      ours: blocked(SCRIPT + PANELS),
-      theirs: blocked('<script src="/eruda.js"></script><script>eruda.init()</script>'),
-      target: 4,
-      rounds: 11,
-    });
+    const rows = [
+      ['Main-thread time to load `machvive.js`', '', 4],
+      ['The same, with both panels closed in the dock', PANELS, 4],
+      ['The same, and a first call logged', `${PANELS}; ${CALL}`],
+    ];
+    const theirs = loading('/eruda.js', 'eruda.init()');
+    for (const [work, afterwards, target] of rows) {
+      await compare({
+        work,
+        peer: 'eruda, with `init()`',
+        ours: loading('/pkg/machvive.js', afterwards),
+        theirs,
+        target,
+      });
+    }
   });
 
   const sizes = [

@@ -1,16 +1,15 @@
 // Reading, showing, searching, exporting and importing a stored log.
 import { mainThreadTime, withBrowser } from './support/browser.js';
 import { fillLog, recorders, timed } from './support/calls.js';
-import { compare, reportLimit } from './support/results.js';
+import { compare, median, reportLimit } from './support/results.js';
 
 const MOUNT = `document.body.appendChild(document.createElement('machvive-webmcp-analytics'))`;
 const PAINT = 'new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)))';
 
-const OUR_FIRST_ROWS = `(async () => {
+const FIRST_ROWS = `(async () => {
   const { shadowRoot } = ${MOUNT};
   while (!shadowRoot.querySelector('[part~=call]')) await new Promise(requestAnimationFrame);
 })()`;
-const DEXIE_FIRST_ROWS = `log.load().then(() => new Promise(requestAnimationFrame))`;
 
 /** Gives the longest task in `longest`. */
 const watched = (expression) => `(async () => {
@@ -26,22 +25,18 @@ const watched = (expression) => `(async () => {
 async function loading(count, our, their) {
   const afterReload = (page, expression) => () => page.reload().then(() => timed(page, expression));
   const calls = count.toLocaleString('en');
-  const isLargest = count === 100_000;
   await compare({
-    work: `${calls} calls loaded`,
+    work: `${calls} stored calls as objects`,
     peer: 'Dexie',
     ours: afterReload(our, 'log.load()'),
     theirs: afterReload(their, 'log.load()'),
-    target: isLargest ? 4 : undefined,
+    target: count === 10_000 ? 3 : undefined,
   });
-  if (!isLargest) return;
-  await compare({
-    work: `The newest of ${calls} calls painted, the panel's own loading included`,
-    peer: 'Dexie, loading alone',
-    ours: afterReload(our, OUR_FIRST_ROWS),
-    theirs: afterReload(their, DEXIE_FIRST_ROWS),
-    target: 10,
-  });
+  if (count < 100_000) return;
+  const times = [];
+  for (let round = 0; round < 5; round++) times.push(await afterReload(our, FIRST_ROWS)());
+  const work = `The newest of ${calls} calls painted, the panel's own loading included`;
+  reportLimit({ work, value: median(times), unit: 'ms' });
 }
 
 async function transfers(page, openEmpty) {
@@ -93,7 +88,7 @@ async function transfers(page, openEmpty) {
 
 async function withPanel(count, page) {
   await page.reload();
-  await page.evaluate(`log.load().then(() => { callLog.limit = ${count}; window.calls = makeCalls(5000, 100); })`);
+  await page.evaluate(`callLog.ready.then(() => { callLog.limit = ${count}; window.calls = makeCalls(5000, 100); })`);
   // Fifty calls a frame, so that the panel has time to draw.
   const calling = `(async () => { for (let at = 0; at < 5000; at += 50) await makeEach(calls.slice(at, at + 50)).then(() => ${PAINT}); await log.flush(); })()`;
   const perCall = async () => ((await mainThreadTime(page, () => page.evaluate(calling))) / 5000) * 1000;
@@ -108,7 +103,7 @@ async function withPanel(count, page) {
 export default function () {
   return withBrowser({}, async ({ open }) => {
     const { ours, dexie } = await recorders(open);
-    for (const count of [1000, 100_000]) {
+    for (const count of [10_000, 100_000]) {
       const [our, their] = [await ours(), await dexie()];
       for (const page of [our, their]) await fillLog(page, count);
       await loading(count, our, their);

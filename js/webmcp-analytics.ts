@@ -1,6 +1,7 @@
 import type { AnalyticsHandle, AnalyticsServices } from './contracts/analytics.js';
 import { CallLog as Log } from './recorder/call-log.js';
 import { isReplayWaiting, mayHaveReplay, replayServices, resumeReplay } from './recorder/replay.js';
+import { isLocalStorageCrowded } from './recorder/web-storage.js';
 import { defineElement } from './runtime/element.js';
 import { type PanelDefinition, PanelElement } from './runtime/panel-element.js';
 import { loadPart } from './runtime/parts.js';
@@ -15,6 +16,12 @@ export { DB_NAME, STORE_NAME } from './generated/model.js';
 
 function startLog() {
   const log = new Log();
+  // A closing tab can then leave its calls only in a database that is open already, and this read opens it.
+  if (inPage && isLocalStorageCrowded())
+    log.newest().then(
+      (view) => view.free(),
+      () => {},
+    );
   const followsReplay = isReplayWaiting() && log.capture();
   if (followsReplay) resumeReplay(log);
   return { log, followsReplay };

@@ -53,6 +53,12 @@ export async function bundle(source) {
   return outputFiles[0].text;
 }
 
+/** Waits until the page has done what it put off. The recorder's longest delay is a second. */
+export async function untilIdle(page) {
+  await page.waitForTimeout(1200);
+  await page.evaluate(() => new Promise((idle) => requestIdleCallback(idle, { timeout: 1000 })));
+}
+
 /** The milliseconds that the page's main thread is busy while `work` runs. */
 export async function mainThreadTime(page, work) {
   const devtools = await page.context().newCDPSession(page);

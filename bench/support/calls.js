@@ -52,45 +52,20 @@ const DEXIE_RECORDER = `
   };
   window.log = { flush, load: async () => (await db.calls.toArray()).length };`;
 
-/** What no recorder with our API can leave out: the JSON, the URL, two events, and one write. It masks nothing. */
-const BARE_RECORDER = `<script>
-  const lines = [];
-  const announce = (reason) => dispatchEvent(new CustomEvent('call', { detail: { reason } }));
-  const wrap = (tool, execute) => async (params) => {
-    const [head, start] = [[tool, Date.now(), location.href, JSON.stringify(params)], performance.now()];
-    announce('start');
-    const result = await execute(params);
-    lines.push([...head, performance.now() - start, JSON.stringify(result)].join());
-    announce('add');
-    return result;
-  };
-  const flush = () => new Promise((saved) => {
-    const request = indexedDB.open('calls');
-    request.onupgradeneeded = () => request.result.createObjectStore('calls');
-    request.onsuccess = () => {
-      const transaction = request.result.transaction('calls', 'readwrite');
-      transaction.objectStore('calls').put(lines.join(), 0);
-      transaction.oncomplete = () => saved();
-    };
-  });
-  const log = { flush };
-</script>`;
-
 const POLYFILL = '<script src="/pkg/machvive-polyfill.js"></script>';
 
 const OUR_RECORDER = `<script>
   const { callLog } = machvive;
   const wrap = (_, execute) => execute;
-  const log = { flush: () => callLog.flush(), load: () => callLog.ready.then(() => callLog.size) };
+  const log = { flush: () => callLog.flush(), load: () => callLog.ready.then(() => callLog.entries.length) };
 </script>`;
 
-/** Each opens a page on a new origin, with ten tools and `log.flush()` and `log.load()`. All run on our polyfill. */
+/** Each opens a page on a new origin with ten tools on our polyfill. `log.load()` reads every call as an object. */
 export async function recorders(open) {
   const scripts = { '/dexie.js': await bundle(DEXIE_RECORDER) };
   return {
     ours: () => open(SCRIPT + OUR_RECORDER + CALLS),
     dexie: () => open(`${POLYFILL}<script src="/dexie.js"></script>${CALLS}`, scripts),
-    bare: () => open(POLYFILL + BARE_RECORDER + CALLS),
   };
 }
 

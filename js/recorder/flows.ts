@@ -1,9 +1,8 @@
 import { admitGuest, closeSteps, observeFlow, recordFlow, stopRecordingFlow } from '#wasm/recorder';
 import type { Probe } from '../contracts/probe.js';
 import { FULL_WATCH, type Observation } from '../generated/flow.js';
-import { FLOW_KEY, JOURNAL_KEY } from '../generated/model.js';
-import { attempt } from '../probe/guest.js';
 import { pageProbe } from '../probe/index.js';
+import { isWorkLeft } from './web-storage.js';
 
 const HOST = Symbol.for('machvive.flow-host');
 const MAX_EARLY_OBSERVATIONS = 100;
@@ -11,12 +10,6 @@ const MAX_EARLY_OBSERVATIONS = 100;
 /** The way from a frame's recorder to the recorder that keeps the tab's flow. */
 interface FlowHost {
   join(startedAt: number): unknown;
-}
-
-/** Whether an earlier page left a flow or unsaved calls for this one. */
-export function isWorkLeft(): boolean {
-  const keys = [() => sessionStorage, () => localStorage].flatMap((area) => attempt(() => Object.keys(area())) ?? []);
-  return keys.some((key) => key.startsWith(FLOW_KEY) || key.startsWith(JOURNAL_KEY));
 }
 
 /**

@@ -7,7 +7,8 @@ import type { Observer } from '../contracts/hub.js';
 import { hub } from '../polyfill/hub.js';
 import { inPage } from '../runtime/shared.js';
 import { startNow, wasmState } from '../runtime/wasm.js';
-import { isWorkLeft, watchFlow } from './flows.js';
+import { watchFlow } from './flows.js';
+import { isWorkLeft } from './web-storage.js';
 
 const MAX_EARLY_REGISTRATIONS = 1000;
 

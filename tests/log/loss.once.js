@@ -8,6 +8,14 @@ const FILL = `for (let size = 1 << 22, turn = 0; size >= 1; turn++) {
   try { localStorage.setItem(turn, 'x'.repeat(size)); } catch { size >>= 1; }
 }`;
 
+const NOTE_OPENING = `<script>
+  const { transaction } = IDBDatabase.prototype;
+  IDBDatabase.prototype.transaction = function (...args) {
+    window.isDatabaseOpen = true;
+    return transaction.apply(this, args);
+  };
+</script>`;
+
 async function openTab(context, url) {
   const tab = await context.newPage();
   await tab.goto(url);
@@ -49,21 +57,21 @@ for (const [storage, prepare] of [
 }
 
 for (const [when, warmUp] of [
-  ['before the database is open', ''],
+  ['right after the first calls', ''],
   ['with the database open', 'await call("echo"); await callLog.flush(); callLog.clear();'],
 ]) {
   for (const [way, leave] of [
     ['a navigation', 'location.assign("/next")'],
     ['a closed tab', 'window.close()'],
   ]) {
-    // With no room and no database, nothing outlives a tab.
-    if (!warmUp && way === 'a closed tab') continue;
     test(`with localStorage full, every call survives ${way} ${when}`, async ({ page, site }) => {
       logPage(site, '', '/next');
-      const url = logPage(site);
+      const url = logPage(site, NOTE_OPENING);
       await page.goto(site.add('/opener', `<script>${FILL}</script>`));
       const [tab] = await Promise.all([page.waitForEvent('popup'), page.evaluate((url) => void window.open(url), url)]);
       await tab.waitForLoadState();
+      // Such a page opens the database as it loads. Until it has, nothing outlives a closed tab.
+      if (way === 'a closed tab') await tab.waitForFunction('window.isDatabaseOpen');
       const gone = tab.waitForEvent(way === 'a closed tab' ? 'close' : 'load');
       await tab.evaluate(`void setTimeout(async () => { ${warmUp} ${TWENTY} ${leave} })`);
       await gone;

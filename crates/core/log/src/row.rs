@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use machvive_model::query::Trouble;
 use machvive_model::{Caller, Entry, Status, Time, json};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,12 @@ pub struct Context {
     /// When the row was imported. The limits count its age from then.
     #[serde(skip)]
     pub imported_at: Option<Time>,
+}
+
+impl Context {
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
 }
 
 /// Gives equal contexts one copy.
@@ -173,18 +179,28 @@ impl Row {
     /// The call's JSON text, as a recording has it.
     pub fn to_json(&self) -> String {
         let mut out = String::with_capacity(self.body.len() + 256);
-        self.push_json(&mut out);
+        self.push_json(&mut out, &self.context().to_json());
         out
     }
 
-    /// Appends [`Self::to_json`].
-    pub fn push_json(&self, out: &mut String) {
+    /// The calls' JSON texts, as one list.
+    pub fn list_json<'a>(calls: impl Iterator<Item = &'a Rc<Self>> + Clone) -> String {
+        let mut contexts = FxHashMap::default();
+        let mut list = String::with_capacity(calls.clone().map(|call| call.bytes() + 256).sum());
+        list.push('[');
+        for call in calls {
+            list.push_str(if list.len() > 1 { "," } else { "" });
+            let context = contexts.entry(Rc::as_ptr(&call.head.context)).or_insert_with(|| call.context().to_json());
+            call.push_json(&mut list, context);
+        }
+        list + "]"
+    }
+
+    /// `context` is the JSON text of this row's.
+    fn push_json(&self, out: &mut String, context: &str) {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
-        struct Columns<'a> {
-            id: &'a str,
-            #[serde(flatten)]
-            context: &'a Context,
+        struct Columns {
             status: Status,
             started_at: Time,
             #[serde(serialize_with = "machvive_model::plain_number")]
@@ -192,11 +208,17 @@ impl Row {
             #[serde(skip_serializing_if = "Option::is_none")]
             caller: Option<Caller>,
         }
-        let Head { position, status, duration_ms, caller, ref context, revision: _ } = self.head;
-        let columns = Columns { id: &self.id, context, status, started_at: position.started_at, duration_ms, caller };
-        out.push_str(&serde_json::to_string(&columns).unwrap_or_default());
-        out.pop();
-        push_members(out, &self.body);
+        let Head { position, status, duration_ms, caller, context: _, revision: _ } = self.head;
+        let columns = Columns { status, started_at: position.started_at, duration_ms, caller };
+        out.push_str(r#"{"id":""#);
+        json::push_escaped(out, &self.id);
+        out.push('"');
+        for object in [context, &serde_json::to_string(&columns).unwrap_or_default(), &self.body] {
+            if let Some(members) = object.get(1..object.len().saturating_sub(1)).filter(|members| !members.is_empty()) {
+                out.extend([",", members]);
+            }
+        }
+        out.push('}');
     }
 
     pub fn id(&self) -> &str {
@@ -237,13 +259,4 @@ fn object_of(members: &[(&str, &str)]) -> String {
     object.push('{');
     members.iter().for_each(|(name, value)| json::push_member(&mut object, name, value));
     object + "}"
-}
-
-/// Closes an open JSON object with the members of another.
-fn push_members(open: &mut String, object: &str) {
-    let members = object.get(1..).unwrap_or("}");
-    if members != "}" && !open.ends_with('{') {
-        open.push(',');
-    }
-    open.push_str(members);
 }

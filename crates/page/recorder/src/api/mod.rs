@@ -129,14 +129,7 @@ impl Recorder {
         let calls = &self.log.logs().calls;
         let mut kept = self.entries.borrow_mut();
         kept.take_if(|(version, _)| *version != calls.version);
-        let list = || {
-            let mut list = String::from("[");
-            for row in calls.rows() {
-                list.push_str(if list.len() > 1 { "," } else { "" });
-                row.push_json(&mut list);
-            }
-            parse(&(list + "]")).unchecked_into()
-        };
+        let list = || parse(&Row::list_json(calls.rows().iter())).unchecked_into();
         Array::from(&kept.get_or_insert_with(|| (calls.version, list())).1)
     }
 
