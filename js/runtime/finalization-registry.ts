@@ -7,6 +7,8 @@ const FEWEST_REGISTRATIONS_BETWEEN_SWEEPS = 64;
 
 class SweptRegistry<Held> {
   readonly #cleanUp: (held: Held) => void;
+  /** By token. Most are unregistered before the next sweep, and so never need a `WeakRef`, which is slow. */
+  readonly #recent = new Map<object, [target: object, held: Held]>();
   readonly #held = new Map<WeakRef<object>, Held>();
   readonly #byToken = new WeakMap<object, WeakRef<object>>();
   #untilSweep = FEWEST_REGISTRATIONS_BETWEEN_SWEEPS;
@@ -16,19 +18,24 @@ class SweptRegistry<Held> {
   }
 
   register(target: object, held: Held, token: object): void {
-    const reference = new WeakRef(target);
-    this.#held.set(reference, held);
-    this.#byToken.set(token, reference);
+    this.#recent.set(token, [target, held]);
     // Not at once: our caller is wasm, in the middle of something else.
     if (--this.#untilSweep === 0) queueMicrotask(() => this.#sweep());
   }
 
   unregister(token: object): void {
+    if (this.#recent.delete(token)) return;
     const reference = this.#byToken.get(token);
     if (reference) this.#held.delete(reference);
   }
 
   #sweep(): void {
+    for (const [token, [target, held]] of this.#recent) {
+      const reference = new WeakRef(target);
+      this.#held.set(reference, held);
+      this.#byToken.set(token, reference);
+    }
+    this.#recent.clear();
     for (const [reference, held] of this.#held) {
       if (reference.deref()) continue;
       this.#held.delete(reference);

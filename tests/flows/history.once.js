@@ -15,6 +15,25 @@ const pageNamed = (name, more = '') =>
     ${more}
   </script>`);
 
+/** Playwright does not follow a page that is restored, so this goes through DevTools. */
+async function follow(page) {
+  const devtools = await page.context().newCDPSession(page);
+  const evaluate = async (expression) =>
+    (await devtools.send('Runtime.evaluate', { expression, awaitPromise: true }).catch(() => ({}))).result?.value;
+  const arrive = (name) => expect.poll(() => evaluate('window.shown')).toBe(name);
+  const traverse = async (by, name) => {
+    const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory');
+    await devtools.send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex + by].id });
+    await arrive(name);
+  };
+  const steps = async () => {
+    const recording = JSON.parse(await evaluate('machvive.callLog.exportAsync()'));
+    const landings = stepsOf(recording).map(({ effects }) => effects?.landed?.url.slice(-3));
+    return outlineOf(recording).map((step, at) => [step, landings[at]].join(' ').trim());
+  };
+  return { arrive, traverse, steps };
+}
+
 for (const [how, more] of [
   ['may be cached', ''],
   ['are loaded again', `navigator.locks.request('keeps the page out of the cache', () => new Promise(() => {}))`],
@@ -23,16 +42,7 @@ for (const [how, more] of [
     site.add('/two', pageNamed('Two', more));
     await page.goto(site.add('/one', pageNamed('One', more)));
     await call(page, 'work');
-    // Playwright does not follow a page that is restored, so the rest goes through DevTools.
-    const devtools = await page.context().newCDPSession(page);
-    const evaluate = async (expression) =>
-      (await devtools.send('Runtime.evaluate', { expression, awaitPromise: true }).catch(() => ({}))).result?.value;
-    const arrive = (name) => expect.poll(() => evaluate('window.shown')).toBe(name);
-    const traverse = async (by, name) => {
-      const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory');
-      await devtools.send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex + by].id });
-      await arrive(name);
-    };
+    const { arrive, traverse, steps } = await follow(page);
     const button = await page.getByText('Return').boundingBox();
     await page.getByText('Next').click();
     await arrive('Two');
@@ -41,11 +51,16 @@ for (const [how, more] of [
     await page.mouse.click(button.x + 5, button.y + 5);
     await arrive('One');
 
-    const steps = async () => {
-      const recording = JSON.parse(await evaluate('machvive.callLog.exportAsync()'));
-      const landings = stepsOf(recording).map(({ effects }) => effects?.landed?.url.slice(-3));
-      return outlineOf(recording).map((step, at) => [step, landings[at]].join(' ').trim());
-    };
     await expect.poll(steps).toEqual(['work', 'click Next two', 'back one', 'forward two', 'click Return one']);
   });
 }
+
+test('a cached page that never started its recorder carries on the flow of a later page', async ({ page, site }) => {
+  await page.goto(site.add('/one', pageNamed('One')));
+  await page.goto(site.add('/two', pageNamed('Two')));
+  await call(page, 'work');
+  const { traverse, steps } = await follow(page);
+  await traverse(-1, 'One');
+  await traverse(1, 'Two');
+  await expect.poll(steps).toEqual(['work', 'back one', 'forward two']);
+});

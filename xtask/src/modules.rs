@@ -111,7 +111,9 @@ impl Module<'_> {
             return Ok(());
         }
         let mut optimiser = self.workspace.command("wasm-opt");
-        optimiser.args(["-Oz", "--enable-simd", "--strip-debug", "--strip-producers", "--strip-target-features"]);
+        // Functions that stay apart, and beside their likes, compress better. A browser also compiles only those that run.
+        optimiser.args(["-Oz", "--one-caller-inline-max-function-size=60", "--reorder-functions-by-name"]);
+        optimiser.args(["--enable-simd", "--strip-debug", "--strip-producers", "--strip-target-features"]);
         optimiser.arg(self.file("_bg.wasm")).arg("-o").arg(self.file("_bg.wasm")).run()?;
         crate::import_names::number(&[self.file("_bg.wasm"), self.file(".js")])
     }

@@ -1,6 +1,6 @@
 //! Finds the places of a page that change by themselves, such as a clock or a ticker.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::Millis;
 use crate::limits::QUIET_MS;
@@ -34,7 +34,7 @@ impl Place {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Noise {
-    places: HashMap<u32, Place>,
+    places: FxHashMap<u32, Place>,
     cause: u64,
 }
 

@@ -1,10 +1,9 @@
 //! One tab's flow, as the recorder keeps it.
 
-use std::collections::HashMap;
-
 use machvive_mask::{Masker, Scope};
 use machvive_model::query::RecordingOptions;
 use machvive_model::{Effects, Flow, Landing, Observation, Start, Time};
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +33,7 @@ enum Opening {
     Gone,
 }
 
-type Calls<Key> = HashMap<String, RecentCall<Key>>;
+type Calls<Key> = FxHashMap<String, RecentCall<Key>>;
 
 /// Records one tab. All that it gives out is masked, and it gives out no action until the flow is logged.
 ///
@@ -62,7 +61,7 @@ impl<Key> Default for Tab<Key> {
             is_logged: false,
             waiting: WaitingActions::default(),
             opening: Opening::Here,
-            calls: HashMap::new(),
+            calls: FxHashMap::default(),
             typed: TypedSecrets::default(),
         }
     }

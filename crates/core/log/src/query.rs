@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use machvive_model::query::{CallFilter, CallRow, Facets, Order, Trouble, VisitSummary};
-use machvive_model::{Entry, Landing, json};
+use machvive_model::{Landing, json};
 use rustc_hash::FxHashMap;
-use serde::de::IgnoredAny;
 
 use crate::{Context, Row, Search, TextEntry};
 
@@ -90,7 +89,7 @@ fn matches(filter: &CallFilter, row: &Row) -> bool {
 }
 
 fn troubles_of(row: &Row) -> &[Trouble] {
-    row.troubles.get_or_init(|| row.entry().as_ref().map(Entry::<IgnoredAny>::troubles).unwrap_or_default().into())
+    row.troubles.get_or_init(|| row.entry().as_ref().map(TextEntry::troubles).unwrap_or_default().into())
 }
 
 fn list_row(row: &Row) -> CallRow {

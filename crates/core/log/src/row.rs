@@ -171,7 +171,7 @@ impl Row {
         Self::new(Head { status: Status::Interrupted, ..self.head.revised() }, self.id(), self.body())
     }
 
-    /// This call as an entry. `Json` may be `IgnoredAny`, where the params and the result do not matter.
+    /// This call as an entry.
     pub fn entry<Json: DeserializeOwned>(&self) -> Option<Entry<Json>> {
         json::read(&self.to_json()).ok()
     }

@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use machvive_model::{duration_text, json};
-use serde_json::Value;
 
 use crate::{Row, TextEntry};
 
@@ -64,15 +63,15 @@ impl Search {
     fn is_in_rest(&self, entry: TextEntry) -> bool {
         let requests = entry.effects.iter().flat_map(|effects| &effects.requests);
         requests.filter_map(|request| request.status).any(|status| status.to_string() == self.text)
-            || self.is_in_texts(&serde_json::json!([entry.thrown(), entry.effects, entry.note]))
+            || self
+                .is_in_texts(&serde_json::to_string(&(entry.thrown(), entry.effects, entry.note)).unwrap_or_default())
     }
 
-    fn is_in_texts(&self, value: &Value) -> bool {
-        match value {
-            Value::String(text) => self.is_in(text),
-            Value::Array(items) => items.iter().any(|item| self.is_in_texts(item)),
-            Value::Object(members) => members.values().any(|member| self.is_in_texts(member)),
-            _ => false,
+    /// Looks in the strings of a JSON value, and not in its keys.
+    fn is_in_texts(&self, value: &str) -> bool {
+        match json::string(value) {
+            Some(text) => self.is_in(&text),
+            None => json::children(value).any(|(_, child)| self.is_in_texts(child)),
         }
     }
 }

@@ -3,10 +3,11 @@
 mod observing;
 mod opening;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use machvive_model::query::RecordingOptions;
 use machvive_model::{Effects, Watch};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::noise::Noise;
@@ -33,7 +34,7 @@ pub struct Timeline {
     options: RecordingOptions,
     quiet_ms: Millis,
     steps: BTreeMap<StepNumber, Step>,
-    numbers: HashMap<String, StepNumber>,
+    numbers: FxHashMap<String, StepNumber>,
     open: BTreeSet<StepNumber>,
     /// The open steps that have ended, in that order.
     settling: VecDeque<StepNumber>,
@@ -56,7 +57,7 @@ struct Document {
     /// Where the page asked to go.
     destination: Option<String>,
     is_ready: bool,
-    requests_in_flight: HashMap<u32, Vec<StepNumber>>,
+    requests_in_flight: FxHashMap<u32, Vec<StepNumber>>,
     noise: Noise,
     opening: Opening,
 }
@@ -67,7 +68,7 @@ impl Default for Timeline {
             options: RecordingOptions::default(),
             quiet_ms: limits::QUIET_MS,
             steps: BTreeMap::new(),
-            numbers: HashMap::new(),
+            numbers: FxHashMap::default(),
             open: BTreeSet::new(),
             settling: VecDeque::new(),
             closed: VecDeque::new(),

@@ -1,8 +1,7 @@
 //! What a document does from its load until its first step.
 
-use std::collections::HashSet;
-
 use machvive_model::{Effects, Landing, Request, Thrown};
+use rustc_hash::FxHashSet;
 
 use crate::limits;
 use crate::step::Step;
@@ -12,7 +11,7 @@ pub(super) struct Opening {
     step: Step,
     /// It has been watched since the document arrived, and no step has started.
     is_open: bool,
-    in_flight: HashSet<u32>,
+    in_flight: FxHashSet<u32>,
     /// A request has got its answer after the first step began.
     pub has_late_answer: bool,
 }
