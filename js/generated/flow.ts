@@ -74,6 +74,6 @@ export type Aim = { "input": "click", x: number, y: number,
 /**
  * 2 for the second click of a double click.
  */
-count: number, } | { "input": "type", text: string, } | { "input": "press", key: string, } | { "input": "done" } | { "input": "missed", miss: Miss, };
+count: number, } | { "input": "hover", x: number, y: number, } | { "input": "type", text: string, } | { "input": "press", key: string, } | { "input": "done" } | { "input": "missed", miss: Miss, };
 
 export const FULL_WATCH = {"requests":true,"console":true,"bodyBytes":65536,"texts":100,"opening":false};

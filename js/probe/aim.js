@@ -3,7 +3,7 @@
 /** @import { Aim } from '../generated/flow.js' */
 /** @import { Gesture, Point } from '../generated/model.js' */
 import { selectorOf } from './describe.js';
-import { facesOf, holds, isMiss, locate } from './find.js';
+import { facesOf, holds, isMiss, locate, visibleAround } from './find.js';
 import { takesTyping } from './inputs.js';
 import { CONTROLS } from './names.js';
 import { focusNearest, isChecked, perform, selectContent } from './perform.js';
@@ -15,7 +15,11 @@ const FRACTIONS = [0.5, 0.25, 0.75, 0.02, 0.98];
 /** @param {Gesture} gesture @returns {Aim} */
 export function aim(gesture) {
   const element = 'target' in gesture ? locate(gesture.target) : undefined;
-  if (element && isMiss(element)) return { input: 'missed', miss: element };
+  if (element && isMiss(element)) {
+    const around = element.why === 'hidden' && 'target' in gesture && visibleAround(gesture.target);
+    const point = around && !around.matches('html, body') ? aimClick(around) : undefined;
+    return point?.input === 'click' ? { ...point, input: 'hover' } : { input: 'missed', miss: element };
+  }
   const aimed = element && aimAt(element, gesture);
   if (aimed) return aimed;
   const miss = perform(gesture);

@@ -15,14 +15,28 @@ const shapeOf = (text = '') => text.replace(/\S*[\d@]\S*/g, '#');
 /** What a person sees of an element. A styled checkbox hides behind its label. @param {Element} element */
 export const facesOf = (element) => [element, ...(isCheckable(element) ? labelsOf(element) : [])].filter(isVisible);
 
-/** @param {Target} target @returns {HTMLElement | Miss} */
-export function locate(target) {
+/** @param {Target} target */
+function pageOf(target) {
   /** @type {Document | null} */
   let page = document;
   for (const selectors of target.frames ?? []) {
     const [frame] = /** @type {Element[]} */ (page ? selectAll(page, selectors) : []);
     page = frame ? documentIn(frame) : null;
   }
+  return page;
+}
+
+/** The nearest visible element around a hidden target. A person may have pointed at it. @param {Target} target */
+export function visibleAround(target) {
+  const page = pageOf(target);
+  let element = (page && matchesOf(target, page)[0]) ?? null;
+  while (element && !isVisible(element)) element = parentOf(element);
+  return element;
+}
+
+/** @param {Target} target @returns {HTMLElement | Miss} */
+export function locate(target) {
+  const page = pageOf(target);
   if (!page) return { why: 'noFrame' };
 
   const matches = matchesOf(target, page);

@@ -59,6 +59,14 @@ test('a flow starts on its path, with real input, and its dialogs are answered a
   expect(replayed).toMatchObject({ status: 0, stderr: '' });
 });
 
+test('a menu that opens under the pointer is opened', async ({ site, running }) => {
+  const style = '<style>nav button { display: none } nav:hover button { display: block }</style>';
+  const body = `${style}<p>Shop</p><nav>More <button onclick="this.after('Paid')">Pay</button></nav>`;
+  const steps = [{ action: 'click', target: button('Pay'), effects: { text: ['Paid'] } }];
+  const args = ['--url', plainPage(site, '', { body }), '--yes', '--json', ...running.args];
+  expect(outcomes(await machvive(['replay', file('flow.json', flow(steps)), ...args]))).toEqual(['click same']);
+});
+
 test('the viewport, locale, time zone and clock are those of the recording', async ({ site }) => {
   const url = plainPage(
     site,

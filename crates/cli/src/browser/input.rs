@@ -13,6 +13,10 @@ impl Page {
         self.command("Input.dispatchMouseEvent", press("mouseReleased", 0)).map(drop)
     }
 
+    pub(super) fn hover(&mut self, x: f64, y: f64) -> Result<()> {
+        self.command("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": x, "y": y })).map(drop)
+    }
+
     /// Replaces the selection. The last character is a keystroke, for pages that listen to `keyup`.
     pub(super) fn type_text(&mut self, text: &str) -> Result<()> {
         let (pasted, last) = match text.char_indices().next_back() {

@@ -77,6 +77,7 @@ impl Page {
             None => return Ok(Some(Miss::Gone)),
             Some(Aim::Missed { miss }) => return Ok(Some(miss)),
             Some(Aim::Click { x, y, count }) => self.click(x, y, count)?,
+            Some(Aim::Hover { x, y }) => return self.hover(x, y).map(|()| Some(Miss::Hidden)),
             Some(Aim::Type { text }) => self.type_text(&text)?,
             Some(Aim::Press { key }) => self.press(&key)?,
             Some(Aim::Done) => {}

@@ -194,6 +194,11 @@ pub enum Aim {
         /// 2 for the second click of a double click.
         count: u8,
     },
+    /// The target is hidden, as in a menu that opens under the pointer. Move the pointer here, and aim again.
+    Hover {
+        x: f64,
+        y: f64,
+    },
     /// The field has the focus and its text is selected: insert this text, or press Delete if it is empty.
     Type {
         text: String,

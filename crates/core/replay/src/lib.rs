@@ -37,6 +37,7 @@ mod answer;
 pub mod diff;
 pub mod expect;
 mod ignore;
+pub mod logged;
 pub mod plan;
 mod run;
 pub mod values;

@@ -9,9 +9,9 @@ use super::finding::is_ignored;
 use super::{Page, Replay};
 use crate::address::{self, Address};
 use crate::expect::{Fit, Pattern, Run};
-use crate::ignore;
 use crate::plan::timing::CLOSE_MS;
 use crate::plan::{PlannedFlow, Step};
+use crate::{ignore, logged};
 
 /// How many steps on each side are searched for an error or a failure that the page has anyway.
 const NEARBY_STEPS: usize = 100;
@@ -105,14 +105,18 @@ impl Replay {
         self.plan.steps[nearby].iter().filter_map(|step| step.effects.as_ref()).chain(recorded).chain(opening)
     }
 
-    /// The uncaught errors and the failed requests that the recording does not have.
+    /// The errors and the failed requests that the recording does not have.
     pub(super) fn new_troubles(&self, index: usize, live: &Effects, now: Millis) -> Vec<Difference> {
         let origin = Address::new(&self.settings.url).origin;
         let mut found = Vec::new();
-        for error in &live.errors {
-            let mut known = self.nearby_effects(index).flat_map(|effects| &effects.errors);
-            if !known.any(|known| self.is_same_error(index, known, error, now)) {
-                let message = format!("The page has a new uncaught error: {error}");
+        // The console is not recorded as the first page opens, and a registry logs what a tool throws.
+        let reads_console = self.state.flow.is_open && !self.state.begun.iter().any(|begun| begun.finding.threw);
+        let caught = logged::errors(live).filter(|_| reads_console).map(|error| ("logs a new", error));
+        for (how, error) in live.errors.iter().map(|error| ("has a new uncaught", error.clone())).chain(caught) {
+            let is_same = |known: &Thrown| self.is_same_error(index, known, &error, now);
+            let is_in = |it: &Effects| it.errors.iter().any(is_same) || logged::errors(it).any(|known| is_same(&known));
+            if !self.nearby_effects(index).any(is_in) {
+                let message = format!("The page {how} error: {error}");
                 found.push(difference(
                     DifferenceKind::Error,
                     &error.to_string(),

@@ -80,3 +80,19 @@ fn a_call_that_the_page_no_longer_makes_is_missing_and_is_not_made_for_it() {
     let stage = play(|_| {});
     assert_eq!((stage.verdicts(), stage.done.len()), (vec!["same".into(), "missing".into()], 1));
 }
+
+#[test]
+fn an_error_that_a_framework_only_logs_counts_unless_the_recording_has_it() {
+    let line = |text: &str| json!({ "level": "error", "text": text });
+    let recording = flow(json!([click("Go", json!({ "console": [line("ERROR TypeError: old")], "dialogs": [] }))]));
+    let play = |text: &str| {
+        let stage =
+            Stage::new(&recording).play(|page, _, _| page.see(1.0, json!({ "saw": "console", "line": line(text) })));
+        stage.verdicts().remove(0)
+    };
+    for harmless in ["ERROR TypeError: old", "Payment failed", "Tracker: TypeError: Failed to fetch"] {
+        assert_eq!(play(harmless), "same");
+    }
+    assert_eq!(play("ERROR Error: no cart"), "different: The page logs a new error: Error: no cart");
+    assert_eq!(play("Caught ReferenceError: x"), "different: The page logs a new error: ReferenceError: x");
+}

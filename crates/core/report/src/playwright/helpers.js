@@ -34,7 +34,10 @@ async function openApp(page, { recordedAt, clock, known = [], checksOpening, unr
   await page.goto(start.href);
   if (clock) await traffic.quiet();
   // Where the recording does not say how the first page opened, what goes wrong there may be nothing new.
-  const accepted = [...known, ...(checksOpening ? [] : traffic.troubles.splice(0).map(({ text }) => text))];
+  const opening = traffic.troubles.splice(0);
+  const isNew = ({ isLogged }) => checksOpening && !isLogged;
+  const accepted = [...known, ...opening.filter((it) => !isNew(it)).map(({ text }) => text)];
+  traffic.troubles.push(...opening.filter(isNew));
 
   const ids = {};
   const learn = (text, expected) => Object.assign(ids, expected.exec?.(text)?.groups);
@@ -174,6 +177,12 @@ function watchTraffic(page, origin) {
     const words = error.name ? `${error.name}: ${error.message}` : error.message;
     troubles.push({ text: error.message, place: `@error=${words}`, words });
   });
+  // A framework may catch an error, and only log it. The browser's own lines have no arguments.
+  page.on('console', (line) => {
+    const [, ofAngular, name = ofAngular, message] = new RegExp(REPLAY.loggedError).exec(line.text()) ?? [];
+    if (!name || line.type() !== 'error' || line.args().length === 0 || line.text().match(REPLAY.networkError)) return;
+    troubles.push({ text: message, place: `@error=${name}: ${message}`, words: `${name}: ${message}`, isLogged: true });
+  });
   page.on('request', (it) => (isData(it) || isResource(it) || it.isNavigationRequest()) && running.add(it));
   page.on('requestfinished', ended);
   page.on('requestfailed', (it) => {
@@ -217,6 +226,9 @@ async function find(described, path = described, words = '') {
     for (found of [described.filter({ visible: true }), described.and(path)]) if ((await found.count()) === 1) return 1;
     found = path;
     if ((await path.count()) !== 1) return 0;
+    // A menu may open under the pointer.
+    const around = path.locator('xpath=ancestor::*').filter({ visible: true }).last();
+    if (!(await path.isVisible())) await around.hover({ force: true, timeout: 1000 });
     return Number(letters(await path.evaluate(readAll)).includes(letters(words)));
   };
   await expect.poll(() => search().catch(() => 0), { message: `${described} is not there`, ...WAIT }).toBe(1);

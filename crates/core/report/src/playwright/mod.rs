@@ -16,7 +16,9 @@ use machvive_mask as mask;
 use machvive_model::{Effects, Recording, Start};
 use machvive_replay::address::Address;
 use machvive_replay::expect::date_or_time;
-use machvive_replay::{EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, TICKS, leave_out_replays, split};
+use machvive_replay::{
+    EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, TICKS, leave_out_replays, logged, split,
+};
 
 use code::string;
 
@@ -54,6 +56,7 @@ pub fn write(recording: &Recording) -> String {
     let settings = serde_json::json!({
         "quietMs": QUIET_MS as u64, "settleMs": AFTER_END_MS as u64, "emptyAnswer": EMPTY_ANSWER, "markPage": MARK_PAGE,
         "ticks": TICKS, "longestTickMs": LONGEST_TICK_MS as u64, "dateOrTime": date_or_time(),
+        "loggedError": logged::LOGGED_ERROR, "networkError": logged::NETWORK_ERROR,
     });
     // The helpers' file imports and exports only for the linter.
     let helpers = HELPERS.lines().filter(|line| !line.starts_with("import ") && !line.starts_with("export "));
@@ -105,7 +108,8 @@ impl Writer<'_> {
     fn known_troubles(&self) -> Option<String> {
         let mut known = Vec::new();
         for (index, effects) in self.recorded_effects() {
-            let errors = effects.errors.iter().map(|error| self.plan.expectation(index).text(&error.message));
+            let errors = effects.errors.iter().cloned().chain(logged::errors(effects));
+            let errors = errors.map(|error| self.plan.expectation(index).text(&error.message));
             known.extend(errors.map(|pattern| self.loose_pattern(&pattern)));
             let requests = effects.failed_requests();
             known.extend(
