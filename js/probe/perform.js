@@ -71,7 +71,7 @@ function click(element, { point, double } = {}) {
     };
     return element.dispatchEvent(new view[type.startsWith('mouse') ? 'MouseEvent' : 'PointerEvent'](type, init));
   };
-  for (const type of ['pointerover', 'mouseover', 'pointermove', 'mousemove']) send(type);
+  for (const type of ['pointerover', 'pointerenter', 'mouseover', 'mouseenter', 'pointermove', 'mousemove']) send(type);
   const sendsMouse = send('pointerdown', 1);
   if (!sendsMouse || send('mousedown', 1)) focusNearest(element);
   send('pointerup');

@@ -30,6 +30,8 @@ export function watchResources(realm) {
     const url =
       target.matches?.('script, img, link[rel=stylesheet]') && (target.currentSrc || target.src || target.href);
     if (!url || url === target.baseURI || realm.performance.getEntriesByName(url).some(hasErrorStatus)) return;
+    // A style sheet that did load has this event too if one of its imports fails, as a font does offline.
+    if (attempt(() => target.sheet.cssRules.length)) return;
     reportResource(url, { failure: 'The browser could not use the file' });
   });
 }

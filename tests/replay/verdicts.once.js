@@ -36,6 +36,7 @@ test('an unchanged app passes, with its canvas, its keys and the faults that it 
   browser,
   apps,
 }) => {
+  apps.edit('/sketch/sketch.css', /^/, '@import "http://fonts.invalid/offline.css";');
   const report = await replay(browser, `${apps.origin}/sketch/`, recording);
   expect(faults(report)).toEqual([]);
   expect(report.steps.map((step) => step.title)).toEqual([

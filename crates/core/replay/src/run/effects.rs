@@ -142,8 +142,11 @@ impl Replay {
 
     fn is_new_failure(&self, index: usize, live: &Request, now: Millis) -> bool {
         let is_same = |recorded: &&Request| self.is_same_request(index, recorded, live, now);
-        let fails_alike =
-            |recorded: &Request| recorded.has_failed() && (recorded.status >= Some(500) || live.status < Some(500));
+        let fails_alike = |recorded: &Request| {
+            // A file that was served, though of no use, is not one that is gone.
+            let is_gone_now = recorded.resource && recorded.status.is_none() && live.status.is_some();
+            recorded.has_failed() && !is_gone_now && (recorded.status >= Some(500) || live.status < Some(500))
+        };
         let mut own = self
             .running_steps()
             .iter()

@@ -94,15 +94,11 @@ fn uncompared(volatile: &[Difference]) -> impl Iterator<Item = String> {
         [(Why::Masked, "masked"), (Why::Personal, "replaced by a stand-in"), (Why::Cut, "too large to record")];
     reasons.into_iter().filter_map(move |(why, reason)| {
         let places = volatile.iter().filter(|change| change.why == Some(why));
-        let places = listed(places.map(|it| if it.pointer.is_empty() { "the answer" } else { &it.pointer }).collect())?;
-        Some(format!("Could not be compared, as it was {reason}: {places}."))
+        let mut places: Vec<_> =
+            places.map(|it| if it.pointer.is_empty() { "the answer" } else { &it.pointer }).collect();
+        let more = places.len().checked_sub(MOST_NAMED).filter(|more| *more > 0);
+        places.truncate(MOST_NAMED);
+        let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
+        (!places.is_empty()).then(|| format!("Could not be compared, as it was {reason}: {}{more}.", places.join(", ")))
     })
-}
-
-/// Such as `a, b and 3 more`. `None` for no names.
-pub(super) fn listed(mut names: Vec<&str>) -> Option<String> {
-    let more = names.len().checked_sub(MOST_NAMED).filter(|more| *more > 0);
-    names.truncate(MOST_NAMED);
-    let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-    (!names.is_empty()).then(|| names.join(", ") + &more)
 }

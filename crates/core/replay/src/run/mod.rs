@@ -35,6 +35,8 @@ use crate::diff;
 use crate::ignore::Ignore;
 use crate::plan::{Plan, Step};
 
+const MOST_NAMED_SECRETS: usize = 10;
+
 /// Where a replay runs, and how patient it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Settings {
@@ -272,9 +274,9 @@ impl Replay {
     fn stand_ins_note(&self) -> Option<String> {
         let secrets = self.plan.secrets.iter().zip(&self.state.carried.was_given);
         let used = secrets.filter(|(secret, was_given)| secret.request.stand_in.is_some() && !**was_given);
-        let names: Vec<_> = used.map(|(secret, _)| secret.request.name.as_str()).collect();
-        let listed = finding::listed(names)?;
-        Some(format!("Stand-ins were sent for {listed}. To send a real value, give it as the secret of that name."))
+        let names: Vec<_> = used.map(|(secret, _)| secret.request.name.as_str()).take(MOST_NAMED_SECRETS).collect();
+        let advice = format!("To send a real value, give it as the secret {}.", names.join(" or "));
+        (!names.is_empty()).then(|| format!("Stand-ins were sent for personal data. {advice}"))
     }
 
     /// A finished call's recorded and live answers, line by line.
