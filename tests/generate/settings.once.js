@@ -86,19 +86,30 @@ test('a read that needs a secret is off, and a name that only sounds secret chan
   });
 });
 
-test('a secret that only an example shows switches its tool off', ({ repo }) => {
+test("a secret that only an example or its object's name shows switches its tool off", ({ repo }) => {
   const json = (media) => ({ content: { 'application/json': media } });
+  const text = { type: 'string' };
   const answers = [
     json({ example: { apps: [{ client_secret: 'x' }] } }),
     json({ examples: { one: { value: '[{"password": "x"}]' } } }),
     json({ schema: { example: { apiKey: 'x' } } }),
     { examples: { 'application/json': { access_token: 'x' } } },
+    json({ schema: { properties: { apiKey: { properties: { name: text, value: text } } } } }),
+    json({ schema: { properties: { token: { properties: { expiresAt: text } } } } }),
     json({ example: { password: '', has_password: true, nextPageToken: 'x' } }),
   ];
   const paths = answers.map((answer, n) => [`/${n}`, get(`tool${n}`, { responses: { 200: answer } })]);
   repo.write({ 'openapi.json': openapi(Object.fromEntries(paths)) });
   const fields = repo.generate().tools.map(({ blocked }) => blocked?.split(': ')[1]);
-  expect(fields).toEqual(['apps[].client_secret.', '[].password.', 'apiKey.', 'access_token.', undefined]);
+  expect(fields).toEqual([
+    'apps[].client_secret.',
+    '[].password.',
+    'apiKey.',
+    'access_token.',
+    'apiKey.value.',
+    undefined,
+    undefined,
+  ]);
 });
 
 test('a reference that breaks in a response switches no tool on, and none off', ({ repo }) => {

@@ -4,14 +4,17 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ptr;
 use std::rc::Rc;
 
-use machvive_audit::{Finding, Rule, Sensitive};
-use serde_json::Value;
+use machvive_audit::{Finding, Rule, Sensitive, among};
+use machvive_mask::{Masker, Scope, is_secret_name};
+use serde_json::{Value, json};
 
 use crate::document::{Document, flag, items, members};
 use crate::operation::Source;
 
 /// How many fields of each kind a finding names.
 const NAMED: usize = 4;
+/// The members that hold what their object's name says. Its others, such as a user name, only tell of it.
+const CONTENTS: &str = "value key code hash data text raw plaintext current";
 
 /// The sensitive fields of a response, as paths such as `users[].email`; one more than are named, at most.
 #[derive(Debug, Default)]
@@ -138,6 +141,26 @@ fn examples<'a>(document: &'a Document<'a>, body: &'a Value) -> impl Iterator<It
     named.chain(body.get("example")).chain(of_schema)
 }
 
+/// A text that is a secret only by its object's name, as in `apiKey.value`.
+fn secret_member<'a>(document: &'a Document<'a>, name: &str, object: &'a Value) -> Option<&'a String> {
+    let is_secret = |(member, schema): &(&String, &'a Value)| {
+        let schema = document.follow(schema).unwrap_or(schema);
+        let is_free_text = schema["type"] == "string" && schema.get("enum").is_none();
+        is_free_text
+            && among(&member.to_lowercase(), CONTENTS)
+            && flag(&schema["writeOnly"]) != Some(true)
+            && would_mask(&[name, member])
+    };
+    let properties = object.get("properties").filter(|_| is_secret_name(name))?;
+    members(properties).find(is_secret).map(|(member, _)| member)
+}
+
+/// Whether the masker would hide a random text at this path of field names.
+pub(crate) fn would_mask(path: &[&str]) -> bool {
+    let text = path.iter().rfold(json!("k8Zq3vT1xW9pL4mN7bR2c5Yh"), |inner, name| json!({ *name: inner })).to_string();
+    Masker::new([0; 16]).mask_json(&text, &mut Scope::default()) != text
+}
+
 fn scan<'a>(document: &'a Document<'a>, schema: &'a Value, path: &mut String, surface: &mut Surface<'a>) {
     let length = path.len();
     for (keyword, value) in members(schema) {
@@ -162,6 +185,8 @@ fn scan<'a>(document: &'a Document<'a>, schema: &'a Value, path: &mut String, su
                     path.truncate(length);
                     path.extend([".", name]);
                     surface.sensitive.extend(Sensitive::of_field(name, resolved).map(|kind| (path.clone(), kind)));
+                    let inside = secret_member(document, name, resolved);
+                    surface.sensitive.extend(inside.map(|member| (format!("{path}.{member}"), Sensitive::Secret)));
                     scan(document, property, path, surface);
                 }
             }

@@ -72,6 +72,7 @@ fn a_get_that_changes_something_writes() {
         GET /x : This endpoint allows you to create a note.
         GET /x getSendMail : Send mail to a friend
         GET /x : Send a URL to the screen
+        GET /send-url : send-url. Send a message
         GET /x : Notes: Add a note
         GET /products/sync : Sync products from the shop",
     );

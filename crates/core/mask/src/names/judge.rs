@@ -154,6 +154,7 @@ pub(crate) fn is_password_label(text: &str) -> bool {
 /// use machvive_mask::is_secret_name;
 ///
 /// assert!(is_secret_name("X-API-Key") && is_secret_name("newPassword"));
+/// assert!(is_secret_name("SigningCAKey") && is_secret_name("SSNumber"));
 /// assert!(!is_secret_name("author") && !is_secret_name("max_tokens") && !is_secret_name("nextPageToken"));
 /// ```
 pub fn is_secret_name(name: &str) -> bool {

@@ -39,7 +39,7 @@ pub const SECRET_ENDINGS: [&str; 4] = ["secret", "apikey", "密钥", "令牌"];
 /// Short secrets of digits.
 pub static CODES: WordList = WordList::new(
     "otp totp hotp mfa pin mpin pincode pinnumber onetimecode cvv cvc cvn csc cvvcode cvccode ssn socialsecurity \
-    socialsecuritynumber cardnumber cardnum cardno creditcard debitcard ccnumber ccnum accountnumber accountno \
+    socialsecuritynumber ssnumber cardnumber cardnum cardno creditcard debitcard ccnumber ccnum accountnumber accountno \
     kreditkartennummer kartennummer bestätigungscode sicherheitscode codedevérification códigodeverificación \
     códigodeverificação codigoverificacion кодподтверждения",
 );
@@ -73,7 +73,8 @@ pub static COINS: WordList =
 /// Before `key`.
 pub static SECRET_KEYS: WordList = WordList::new(
     "access license licence subscription account client app application shared consumer service role ssh deploy stream \
-    admin root recovery activation webhook hmac aes jwt server write wifi wpa network security developer crypto cipher",
+    admin root recovery activation webhook hmac aes jwt server write wifi wpa network security developer crypto cipher \
+    ca",
 );
 pub static PUBLIC_KEYS: WordList = WordList::new(
     "public pub publishable site foreign sort partition cache idempotency object s storage row translation project issue \

@@ -2,11 +2,11 @@
 //! name may be the only sign of a secret.
 
 use machvive_audit::{among, words};
-use machvive_mask::{Masker, Scope, is_secret_name};
-use serde_json::json;
+use machvive_mask::is_secret_name;
 
 use super::fixed_parts;
 use super::wording::{Wording, before_preposition};
+use crate::response::would_mask;
 
 const GUARDED: &str = "auth authn authz authenticate authentication authorize authorization authorizations oauth oauth2
     oidc sso saml mfa 2fa otp login logout logon signin signout signup session sessions token tokens password passwords
@@ -37,10 +37,7 @@ fn names_secret(name: &[String]) -> bool {
     match last.trim_end_matches('s').strip_suffix("key") {
         Some(kind) if among(kind, NOT_KEYS) => false,
         // It knows which kinds of key are public, and judges the others by their values.
-        Some(kind) => {
-            let field = json!({ format!("{}_{kind}_key", before.join("_")): "k8Zq3vT1xW9pL4mN7bR2c5Yh" }).to_string();
-            Masker::new([0; 16]).mask_json(&field, &mut Scope::default()) != field
-        }
+        Some(kind) => would_mask(&[&format!("{}_{kind}_key", before.join("_"))]),
         None => is_secret_name(&name.join("_")),
     }
 }

@@ -33,8 +33,11 @@ impl Wording {
         // Springfox adds the method: `createPadUsingGET`.
         id.truncate(id.iter().rposition(|word| word == "using").unwrap_or(id.len()));
         let sentences = description.split(['.', '\n', ':']).flat_map(|sentence| sentence.split(" - "));
-        let statement =
-            sentences.filter(|sentence| !sentence.trim().is_empty()).take(SENTENCES).find_map(Statement::of);
+        let sentences = sentences.filter(|sentence| !sentence.trim().is_empty()).take(SENTENCES);
+        // A summary such as "send-url" leaves it to the description to show that its first word is a verb.
+        let statement = sentences
+            .filter_map(Statement::of)
+            .reduce(|first, later| if later.word == first.word && !first.is_certain() { later } else { first });
         Self { id, path: last_words(path), is_item: path.trim_end_matches('/').ends_with('}'), statement }
     }
 
