@@ -1,7 +1,9 @@
-// Takes the manual's screenshots of the playground, as it was last built into `dist/`.
+// Takes the manual's screenshots, of the playground and the CLI as they were last built.
 // With a folder, it writes every view there instead: light and dark, wide and narrow.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { Repository, TRIPS } from '../../tests/generate/support.js';
 import { launchOptions } from '../../tests/support/browser.js';
 import { root } from '../../tests/support/paths.js';
 import { startSite } from '../../tests/support/site.js';
@@ -73,6 +75,27 @@ async function takeViews(colorScheme, width) {
   await page.close();
 }
 
+async function takeDashboard() {
+  const project = new Repository();
+  project.write({ 'openapi.yaml': TRIPS, 'package.json': {} });
+  const trip = { id: 't_204', destination: 'Lisbon', nights: 4 };
+  site.add('/v1/trips/t_204', JSON.stringify(trip), { 'content-type': 'application/json' });
+  const { child, url } = await project.dev('--base-url', `${site.origin}/v1`);
+  const page = await browser.newPage({ viewport: { width: 1360, height: 800 } });
+  try {
+    await page.goto(url);
+    await page.getByText('get-trip', { exact: true }).first().click();
+    await page.locator('[data-pointer="/id"]').fill(trip.id);
+    await page.locator('[part~=run]').click();
+    await page.getByText(trip.destination).waitFor();
+    await page.screenshot({ path: join(root, 'docs/images/dashboard.png'), animations: 'disabled' });
+  } finally {
+    child.kill();
+    rmSync(project.folder, { recursive: true });
+  }
+}
+
+if (!folder) await takeDashboard();
 for (const colorScheme of folder ? ['light', 'dark'] : ['light']) {
   for (const width of folder ? [1360, 360] : [1360]) await takeViews(colorScheme, width);
 }

@@ -21,7 +21,7 @@ export const openapi = (paths, rest = {}) => ({
 });
 
 /** A throwaway repository to run `machvive` in. */
-class Repository {
+export class Repository {
   folder = mkdtempSync(join(tmpdir(), 'machvive-'));
   children = [];
 
