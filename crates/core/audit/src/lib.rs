@@ -32,7 +32,7 @@ mod words;
 pub use action::Action;
 pub use calls::{CallTexts, audit_calls};
 pub use finding::{Finding, RulesOff};
-pub use page::audit_tools;
+pub use page::{audit_checked, audit_tools, check_tool};
 pub use recording::audit_recording;
 pub use rule::{Rule, Severity, UnknownRule};
 pub use sensitive::Sensitive;

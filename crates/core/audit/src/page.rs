@@ -15,19 +15,29 @@ const MAX_TOOLS: usize = 40;
 ///
 /// Descriptors with different `source` members belong to different pages or frames, where names may repeat.
 pub fn audit_tools(descriptors: &[Value], off: &RulesOff) -> Vec<Finding> {
+    audit_checked(descriptors, descriptors.iter().map(check_tool).collect(), off)
+}
+
+/// The part of the audit that needs one descriptor alone, and takes most of the time.
+pub fn check_tool(descriptor: &Value) -> Vec<Finding> {
+    Tool::new(0, descriptor).check()
+}
+
+/// As [`audit_tools`], for a caller that has run [`check_tool`] on each descriptor, perhaps on several threads.
+pub fn audit_checked(descriptors: &[Value], mut checks: Vec<Vec<Finding>>, off: &RulesOff) -> Vec<Finding> {
     let mut pages = IndexMap::<_, Vec<_>>::new();
     for (index, descriptor) in descriptors.iter().enumerate() {
         pages.entry(descriptor["source"].as_str()).or_default().push(Tool::new(index, descriptor));
     }
     // One page may prepare what another confirms.
     let steps = Steps::of(pages.values().flatten());
-    let mut findings: Vec<_> = pages.values().flat_map(|tools| audit_page(tools, &steps)).collect();
+    let mut findings: Vec<_> = pages.values().flat_map(|tools| audit_page(tools, &steps, &mut checks)).collect();
     findings.retain(|finding| !off.silences(finding));
     findings.sort_by_key(|finding| (finding.index, finding.severity));
     findings
 }
 
-fn audit_page(tools: &[Tool], steps: &Steps) -> Vec<Finding> {
+fn audit_page(tools: &[Tool], steps: &Steps, checks: &mut [Vec<Finding>]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut names = HashSet::new();
     let mut likenesses = HashMap::new();
@@ -38,7 +48,7 @@ fn audit_page(tools: &[Tool], steps: &Steps) -> Vec<Finding> {
             let message = "An earlier tool has this name, so the browser refuses this one.";
             Some(Finding::new(Rule::DuplicateName, "/name", message, "Rename one, or register the tool only once."))
         };
-        let own = tool.check().into_iter().chain(clash).chain(steps.unconfirmed(tool));
+        let own = std::mem::take(&mut checks[tool.index]).into_iter().chain(clash).chain(steps.unconfirmed(tool));
         findings.extend(own.map(|finding| finding.about(tool.name, Some(tool.index))));
     }
     if tools.len() > MAX_TOOLS {

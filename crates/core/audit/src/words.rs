@@ -13,7 +13,8 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// Whether `word` is in a list of words that spaces separate.
 pub fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
+    // Most words are not there, and a search finds that out faster than splitting does.
+    list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// `deletes` as `delete`, `searches` as `search`.

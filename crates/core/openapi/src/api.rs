@@ -1,5 +1,6 @@
 //! What a document offers, before anyone's settings apply.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
@@ -49,10 +50,10 @@ impl Api {
         let (families, bytes) = (Families::new(&document), AtomicUsize::new(0));
         let is_too_large = || bytes.load(Relaxed) as u64 > MAX_BYTES;
         let read = parallel::in_runs(&sources(&document), |sources| {
-            let mut scanner = Scanner::new(&document);
+            let (mut scanner, mut outlines) = (Scanner::new(&document), HashMap::new());
             let read = sources.iter().take_while(|_| !is_too_large()).map(|source| {
                 let source = source.as_ref().map_err(Clone::clone)?;
-                Operation::read(source, &families, &mut scanner, &bytes)
+                Operation::read(source, &families, &mut scanner, &mut outlines, &bytes)
                     .map_err(|why| Skipped::new(source.label(), why))
             });
             read.collect()

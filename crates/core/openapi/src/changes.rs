@@ -108,14 +108,16 @@ impl Changes {
 
     pub fn apply(&self) -> io::Result<()> {
         fs::create_dir_all(self.folder.join(TOOLS_FOLDER))?;
-        for Entry { path, change, generated, .. } in &self.entries {
-            let file = self.folder.join(path);
-            match change {
-                // A half-written file would pass for an edited one ever after.
-                Change::Create | Change::Update => replace(&file, &seal(path, generated), false)?,
-                Change::Delete => fs::remove_file(file)?,
-                Change::Unchanged | Change::Keep(_) => {}
-            }
+        let apply = |Entry { path, change, generated, .. }: &Entry| match change {
+            // A half-written file would pass for an edited one ever after.
+            Change::Create | Change::Update => replace(&self.folder.join(path), &seal(path, generated), false),
+            Change::Delete => fs::remove_file(self.folder.join(path)),
+            Change::Unchanged | Change::Keep(_) => Ok(()),
+        };
+        // Tools' files are independent of one another, but not of the files before and after them.
+        for group in self.entries.chunk_by(|one, next| [one, next].iter().all(|it| it.path.starts_with(TOOLS_FOLDER))) {
+            let runs = crate::parallel::in_runs(group, |entries| vec![entries.iter().try_for_each(apply)]);
+            runs.into_iter().collect::<io::Result<()>>()?;
         }
         Ok(())
     }

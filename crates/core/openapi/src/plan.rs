@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use machvive_audit::{Finding, RulesOff, Severity, audit_tools};
+use machvive_audit::{Finding, RulesOff, Severity, audit_checked, check_tool};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{Identity, identify};
 use crate::ledger::{Given, State, shape};
 use crate::operation::servers;
-use crate::{Api, Credential, Override, Rename, Risk, Settings, Tool, exclude, risk, tool};
+use crate::{Api, Credential, Override, Rename, Risk, Settings, Tool, exclude, parallel, risk, tool};
 
 /// A tool that was enabled, and whose operation the document still lists but can no longer express.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,7 +83,8 @@ impl<'a> Plan<'a> {
         // An output schema is our own outline: it is valid, and has none of the document's prose.
         let descriptor = |tool: &&Tool| tool.descriptor_with(tool.operation.input_schema.clone(), None);
         let descriptors: Vec<_> = tools.iter().map(descriptor).collect();
-        let mut findings = audit_tools(&descriptors, &self.off);
+        let checks = parallel::in_runs(&descriptors, |descriptors| descriptors.iter().map(check_tool).collect());
+        let mut findings = audit_checked(&descriptors, checks, &self.off);
         findings.retain(|finding| !finding.index.is_some_and(|index| tools[index].is_risk_guess(finding)));
         for (index, tool) in tools.iter().enumerate() {
             let own = tool.findings().into_iter().map(|finding| finding.about(&tool.name, Some(index)));

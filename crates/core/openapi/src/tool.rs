@@ -63,7 +63,7 @@ impl Tool<'_> {
 
     /// What `defineTool` gets, but for `execute`.
     pub fn descriptor(&self) -> Value {
-        self.descriptor_with(self.operation.input_schema.clone(), self.operation.output_schema.clone())
+        self.descriptor_with(self.operation.input_schema.clone(), self.operation.output_schema.as_deref().cloned())
     }
 
     /// The descriptor with these in place of its schemas, which are large to copy.

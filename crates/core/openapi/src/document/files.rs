@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::parse::parse;
-use super::{DocumentError, MAX_BYTES, members};
+use super::{DocumentError, MAX_BYTES, items, members};
 use crate::Obstacle;
 
 pub(crate) struct Files {
@@ -110,15 +110,17 @@ enum Step<'a> {
 }
 
 pub(super) fn walk<'a>(value: &'a Value, place: &mut Place<'a>, visit: &mut impl FnMut(&Place, Found<'a>)) {
-    let has_id = members(value).any(|(key, id)| key == "$id" && id.is_string());
-    let outer = has_id.then(|| {
+    let Value::Object(keywords) = value else {
+        return items(value).iter().enumerate().for_each(|(at, item)| descend(item, Step::Item(at), place, visit));
+    };
+    let outer = keywords.iter().any(|(key, id)| key == "$id" && id.is_string()).then(|| {
         let at = place.steps.iter().fold(String::new(), |at, step| match step {
             Step::Member(key) => pointer::join(&at, key),
             Step::Item(index) => format!("{at}/{index}"),
         });
         std::mem::replace(&mut place.resource, at)
     });
-    for (key, member) in members(value) {
+    for (key, member) in keywords {
         if key == "$ref" && member.is_string() {
             visit(place, Found::Reference(member));
         } else if key == "discriminator" {
@@ -129,9 +131,6 @@ pub(super) fn walk<'a>(value: &'a Value, place: &mut Place<'a>, visit: &mut impl
             targets.for_each(|(_, to)| visit(place, Found::Reference(to)));
         }
         descend(member, Step::Member(key), place, visit);
-    }
-    for (index, item) in super::items(value).iter().enumerate() {
-        descend(item, Step::Item(index), place, visit);
     }
     if let Some(outer) = outer {
         place.resource = outer;

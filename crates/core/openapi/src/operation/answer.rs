@@ -1,5 +1,7 @@
 //! What an operation answers: its media type, its headers and its `outputSchema`.
 
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,7 +12,7 @@ use serde_json::{Value, json};
 use super::Source;
 use super::params::{Declared, fixed_header};
 use super::route::{essence, is_json, is_token};
-use crate::document::{items, members};
+use crate::document::{Id, id, items, members};
 use crate::schema::{Converter, Families, Purpose};
 
 /// A header with one of these words is about the transport, or changes with each call, which would fail every replay.
@@ -18,6 +20,9 @@ const NOISE: &str = "access cache connection content cookie correlation date enc
     ratelimit request security server trace vary";
 /// The request module passes these on by itself.
 const ALWAYS: &str = "location link retry-after";
+
+/// The output schemas so far and their sizes, by the bodies that they describe. Many operations answer alike.
+pub(crate) type Outlines = HashMap<Vec<Id>, (Option<Arc<Value>>, usize)>;
 
 /// The media type to ask for: the one that the document demands, else the JSON that the operation answers with.
 pub(super) fn accept(source: &Source, params: &[Declared]) -> Option<String> {
@@ -42,7 +47,12 @@ pub(super) fn headers(source: &Source) -> Vec<String> {
 }
 
 /// Describes the request module's answer. `None` unless the document describes each successful body as JSON.
-pub(super) fn schema<'a>(source: &Source<'a>, families: &Families<'a>, bytes: &AtomicUsize) -> Option<Value> {
+pub(super) fn schema<'a>(
+    source: &Source<'a>,
+    families: &Families<'a>,
+    outlines: &mut Outlines,
+    bytes: &AtomicUsize,
+) -> Option<Arc<Value>> {
     let mut described = Vec::new();
     for response in source.successes() {
         let schema = match members(&response["content"]).next() {
@@ -60,9 +70,20 @@ pub(super) fn schema<'a>(source: &Source<'a>, families: &Families<'a>, bytes: &A
         };
         described.extend((!described.contains(&schema)).then_some(schema));
     }
-    let mut converter = Converter::new(source.document, families, Purpose::for_answer(source.document, &described));
+    let named = |&schema: &&'a Value| {
+        if members(schema).count() == 1 { source.document.follow(schema).unwrap_or(schema) } else { schema }
+    };
+    let key = described.iter().map(named).map(id).collect();
+    let (outline, size) = outlines.entry(key).or_insert_with(|| {
+        let mut converter = Converter::new(source.document, families, Purpose::for_answer(source.document, &described));
+        (outline(&mut converter, &described).map(Arc::new), converter.bytes)
+    });
+    bytes.fetch_add(*size, Relaxed);
+    outline.clone()
+}
+
+fn outline(converter: &mut Converter, described: &[&Value]) -> Option<Value> {
     let bodies: Result<Vec<_>, _> = described.iter().map(|schema| converter.convert(schema)).collect();
-    bytes.fetch_add(converter.bytes, Relaxed);
     let mut bodies = bodies.ok()?;
     let says_nothing = |body: &Value| body["format"] == "binary" || members(body).next().is_none();
     if bodies.is_empty() || bodies.iter().any(says_nothing) {

@@ -97,13 +97,15 @@ fn in_utf8(media_type: &str) -> String {
 
 fn openapi(body: &Value, source: &Source, converter: &mut Converter) -> Result<Option<Content>, Obstacle> {
     let follow = |value| source.document.follow(value).unwrap_or(&Value::Null);
+    let offers_multipart = members(&body["content"]).any(|(media_type, _)| essence(media_type) == MULTIPART);
     let rank = |&(media_type, media): &(&String, _)| {
         let schema = follow(&follow(media)["schema"]);
         let kind = kind_of(media_type, schema);
         // Frameworks list JSON beside multipart even where a field is a file, which JSON cannot carry.
-        let carries_file = kind == Some(BodyKind::Multipart)
+        let loses_file = offers_multipart
+            && kind != Some(BodyKind::Multipart)
             && members(&schema["properties"]).any(|(_, field)| uploads::is_binary(follow(field)));
-        (kind.is_none(), !carries_file, kind, essence(media_type) != "application/json")
+        (kind.is_none(), loses_file, kind, essence(media_type) != "application/json")
     };
     let Some((media_type, media)) = members(&body["content"]).min_by_key(rank) else { return Ok(None) };
     let media = source.document.follow(media)?;

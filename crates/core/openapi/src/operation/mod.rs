@@ -10,6 +10,7 @@ mod security;
 pub(crate) mod servers;
 mod uploads;
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -71,7 +72,7 @@ pub struct Operation {
     pub is_guarded: bool,
     pub input_schema: Value,
     /// Describes the answer, where the document describes its body.
-    pub output_schema: Option<Value>,
+    pub output_schema: Option<Arc<Value>>,
     /// Its own servers as the document lists them, local ones included. Most operations have none.
     pub servers: Vec<String>,
     pub route: Route,
@@ -84,6 +85,7 @@ impl Operation {
         source: &Source<'a>,
         families: &Families<'a>,
         scanner: &mut Scanner<'a>,
+        outlines: &mut answer::Outlines,
         bytes: &AtomicUsize,
     ) -> Result<Self, Obstacle> {
         if ["trace", "track", "connect"].contains(&&*source.method) || !route::is_token(&source.method) {
@@ -100,7 +102,7 @@ impl Operation {
             }
         };
         route.server = servers::for_visitors(&servers);
-        let output_schema = answer::schema(source, families, bytes);
+        let output_schema = answer::schema(source, families, outlines, bytes);
 
         let operation = source.operation;
         let field = |name| text(&operation[name]).map(str::to_owned);
