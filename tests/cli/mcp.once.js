@@ -86,7 +86,7 @@ test('an agent lists, calls, sees a real error, saves and replays', async ({ sit
   expect(await log({ status: 'error' })).toEqual(['pay']);
   expect(await log({ text: 'TEA' })).toEqual(['search']);
   expect(await log({ text: 'hunter2' })).toEqual([]);
-  expect((await call('machvive_audit')).text).toMatch(/warnings? in 4 tools/);
+  expect((await call('machvive_audit')).text).toMatch(/warnings? in 4 tools and 4 calls/);
 
   const path = 'flows/shop.json';
   expect((await call('machvive_save', { path })).text).toBe('Saved 4 calls to flows/shop.json.');

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { snippets } from '../support/docs.js';
 import { chrome, cli, html, SCRIPT } from '../support/fixtures.js';
 import { expect, test } from './support.js';
@@ -99,4 +100,9 @@ test('the inspector shows a required control that has no name', async ({ page, s
   await page.goto(site.add('/', html(`${UNNAMED}${SCRIPT}<machvive-webmcp-inspect></machvive-webmcp-inspect>`)));
   await page.getByRole('button', { name: /^1 error/ }).click();
   await expect(page.locator('.finding')).toContainText('A control that the form needs has no name');
+});
+
+test("finds nothing in the playground's purchase", ({ repo }) => {
+  const purchase = fileURLToPath(new URL('../../examples/playground/site/flows/purchase.json', import.meta.url));
+  expect(repo.run('audit', purchase).stdout).toMatch(/^0 errors, 0 warnings in/);
 });

@@ -77,6 +77,7 @@ fn a_failure_must_not_count_as_a_success() {
         (json!({ "result": { "isError": true, "content": [] } }), None),
         (after(json!({ "requests": [request("GET", 404)] })), None),
         (after(json!({ "requests": [request("POST", 401), request("POST", 200)] })), None),
+        (after(json!({ "requests": [{ "method": "GET", "url": "/a.png", "status": 500, "resource": true }] })), None),
         (after(unanswered("https://tracker.test/hit")), None),
     ];
     for (entry, place) in cases {
@@ -92,7 +93,8 @@ fn a_param_is_reported_once_agents_repeat_a_mistake() {
     let findings = audit(tool.clone(), vec![wrong.clone(), right.clone(), wrong.clone()]);
     assert_eq!(listed(&findings), ["misused-param /params/size"]);
     assert_eq!(findings[0].message, "Agents got \"size\" wrong in 2 of 3 calls. Must be a whole number.");
-    assert_eq!(audit(tool.clone(), vec![wrong, right]), []);
+    assert_eq!(audit(tool.clone(), vec![wrong.clone(), right]), []);
+    assert_eq!(audit(json!({ "inputSchema": { "properties": {} } }), vec![wrong; 2]), []);
 
     let failed = |error| json!({ "params": { "dueDate": "soon", "size": 1 }, "status": "error", "error": error });
     let cases = [

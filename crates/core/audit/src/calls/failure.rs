@@ -50,10 +50,11 @@ fn in_effects(effects: &Effects, page: &str) -> Option<(String, String)> {
     effects.errors.first().map(|_| ("/effects/errors/0".into(), "the page threw an error meanwhile".into()))
 }
 
-/// A lookup may well get a 404, and a browser may well block another site's tracker.
+/// A lookup may well get a 404, and a browser may well block another site's tracker. An image is not the tool's work.
 fn matters(request: &Request, page: &str) -> bool {
     let host = |url| str::split(url, '/').nth(2);
     match request.status {
+        _ if request.resource => false,
         Some(status) => status >= 500 || (status >= 400 && request.method != "GET"),
         None => request.has_failed() && (!request.url.contains("://") || host(&request.url) == host(page)),
     }
