@@ -153,6 +153,15 @@ test('two projects on one port keep their drafts apart', async ({ repo, page }) 
   await expect(search(page)).toHaveValue('');
 });
 
+test('takes over a draft that version 0.1 stored', async ({ repo, page }) => {
+  await page.addInitScript(() => {
+    const tools = { 'list-notes': { draft: { q: 'tea' }, runs: [] } };
+    localStorage.setItem('machvive-webmcp:drafts', JSON.stringify({ version: 1, tools }));
+  });
+  await open({ repo, page }, notes());
+  await expect(search(page)).toHaveValue('tea');
+});
+
 test('a narrow window reaches the overview, and comes back', async ({ repo, page }) => {
   await page.setViewportSize({ width: 360, height: 700 });
   await open({ repo, page }, notes());

@@ -81,6 +81,8 @@ impl Runner {
     pub fn session(self, key: &str, detail: &Detail) -> Session {
         let mut sessions = self.sessions.write_value();
         sessions.retain(|_, session| session.is_used());
+        // Version 0.1 stored them by name alone. The first project to show the tool gets them.
+        Session::inherit(&detail.descriptor.name, key);
         let host = Rc::new(Page(self.validator.get_value()));
         let new = || Session::new(key, &detail.descriptor.name, Some(self.tool(detail)), host);
         sessions.entry(key.to_owned()).or_insert_with(new).clone()

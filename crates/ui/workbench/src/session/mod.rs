@@ -97,6 +97,11 @@ impl Session {
         session
     }
 
+    /// Moves the draft and the runs that are stored under `old_key` to `key`, for a session that is yet to start.
+    pub fn inherit(old_key: &str, key: &str) {
+        saved::rename(old_key, key);
+    }
+
     /// Follows the tool as it is registered again, or `None` once it is gone. What was entered stays.
     pub fn update(&self, tool: Option<Tool>) {
         let Some(tool) = tool else { return self.write(Input::unregister) };

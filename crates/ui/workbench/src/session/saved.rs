@@ -90,6 +90,15 @@ pub(super) fn store_draft(tool: &str, draft: SavedDraft) {
     stored.write(tool, record);
 }
 
+/// Files a record under another key, unless that has one already.
+pub(super) fn rename(from: &str, to: &str) {
+    let mut stored = Stored::read();
+    if stored.tools.contains_key(from) && !stored.tools.contains_key(to) {
+        let record = stored.take(from);
+        stored.write(to, record);
+    }
+}
+
 /// The tool's latest runs among those that are stored and those that are `known`, newest first.
 pub(super) fn runs(tool: &str, known: Vec<Run>) -> Vec<Run> {
     merge(known, Stored::read().take(tool).runs)
