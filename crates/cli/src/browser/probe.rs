@@ -57,10 +57,12 @@ impl Page {
 
     /// Waits until the page has no task to run, but no longer than `limit_ms`. Says whether it came to that.
     pub fn idle(&mut self, limit_ms: u32) -> Result<bool> {
-        // A hidden tab gets idle callbacks only now and then.
+        // A hidden tab gets idle callbacks only now and then. After real input, so does one that draws no frame.
         let wait = format!(
-            "document.hidden || new Promise((done) => \
-             requestIdleCallback(({{ didTimeout }}) => done(!didTimeout), {{ timeout: {limit_ms} }}))"
+            "document.hidden || new Promise((done) => {{ \
+             let frame; (function draw() {{ frame = requestAnimationFrame(draw); }})(); \
+             requestIdleCallback(({{ didTimeout }}) => {{ cancelAnimationFrame(frame); done(!didTimeout); }}, \
+             {{ timeout: {limit_ms} }}); }})"
         );
         Ok(self.unless_navigating(|page| page.evaluate(&wait))?.is_none_or(|is_idle| is_idle == true))
     }
