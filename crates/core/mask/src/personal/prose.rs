@@ -30,6 +30,8 @@ fn announced(previous: &str, word: &str, next_gap: &str) -> Option<Kind> {
         }
         "address" if is_label => Some(Kind::Street),
         "back" if previous == "welcome" => Some(Kind::Name),
+        // `first name, last name` is a list of fields.
+        "name" if next_gap.contains([',', ';', '/', '|']) => None,
         "name"
             if matches!(
                 previous,
