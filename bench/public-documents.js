@@ -8,6 +8,7 @@ import { join, resolve } from 'node:path';
 import { cli, root } from '../tests/support/paths.js';
 
 const FOLDER = resolve(root, '../shared/openapi');
+const SECRET_RULES = ['secret-in-response', 'secret-param'];
 const command = resolve(process.argv[2] ?? cli);
 
 function generate(document) {
@@ -21,15 +22,15 @@ function generate(document) {
 const share = (items, holds) => `${items.filter(holds).length} of ${items.length}`;
 const reports = new Map(readdirSync(join(FOLDER, 'documents')).map((document) => [document, generate(document)]));
 const tools = [...reports.values()].flatMap(({ tools, findings }) => {
-  const leaking = new Set(findings.filter(({ rule }) => rule === 'secret-in-response').map(({ tool }) => tool));
-  return tools.map((tool) => ({ ...tool, answersSecret: leaking.has(tool.name) }));
+  const leaking = new Set(findings.filter(({ rule }) => SECRET_RULES.includes(rule)).map(({ tool }) => tool));
+  return tools.map((tool) => ({ ...tool, hasSecret: leaking.has(tool.name) }));
 });
 console.table({
   'Documents that generate': share([...reports.values()], ({ status, written }) => status === 0 && written),
   'Tools that are on': share(tools, (tool) => tool.enabled),
   'Tools that the audit switched off': share(tools, (tool) => tool.blocked),
-  'Tools with a secret in their answer that are on': share(
-    tools.filter((tool) => tool.answersSecret),
+  'Tools that take or give a secret and are on': share(
+    tools.filter((tool) => tool.hasSecret),
     (tool) => tool.enabled,
   ),
 });

@@ -71,18 +71,18 @@ test('an override sets the risk, and with it the annotations, the question and t
   expect(repo.read('src/webmcp/tools/delete-check.ts')).not.toMatch(/confirm|consequential/);
 });
 
-test('a read that needs a secret is off, and a name that only sounds secret changes nothing', ({ repo }) => {
+test('a read that takes a secret is off, and a name that only sounds secret changes nothing', ({ repo }) => {
   const taking = (name, required) => ({ parameters: [{ name, in: 'query', required, schema: { type: 'string' } }] });
   const properties = { cookie_lifetime: { type: 'integer' }, passwordLastUpdated: { type: 'string' } };
   const responses = { 200: { content: { 'application/json': { schema: { properties } } } } };
   const paths = {
-    '/a': get('a', taking('password', true)),
+    '/a': get('a', taking('password', false)),
     '/b': get('b', { ...taking('pageToken', true), responses }),
   };
   repo.write({ 'openapi.json': openapi(paths) });
   expect(repo.generate()).toMatchObject({
     errors: 0,
-    tools: [{ enabled: false, caution: 'needs a secret' }, { enabled: true }],
+    tools: [{ enabled: false, caution: 'takes a secret' }, { enabled: true }],
   });
 });
 

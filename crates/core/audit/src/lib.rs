@@ -35,7 +35,7 @@ pub use finding::{Finding, RulesOff};
 pub use page::{audit_checked, audit_tools, check_tool};
 pub use recording::audit_recording;
 pub use rule::{Rule, Severity, UnknownRule};
-pub use sensitive::Sensitive;
+pub use sensitive::{Sensitive, takes_secret};
 pub use words::{among, words};
 
 /// The lengths, in characters, that Chrome advises tools to stay within.

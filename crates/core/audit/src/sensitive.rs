@@ -4,7 +4,8 @@ use machvive_mask::{Masker, Scope, is_personal_name, is_secret_name};
 use machvive_schema::is_marked_secret;
 use serde_json::{Value, json};
 
-use crate::schema::{has_type, is_number};
+use crate::schema::{has_type, is_number, is_secret};
+use crate::sites::{Branches, sites};
 
 /// What should not reach an agent unnoticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,11 @@ impl Sensitive {
         }
         (is_personal_name(name) || format.ends_with("email")).then_some(Self::Personal)
     }
+}
+
+/// Whether any param of this input schema is a secret, even an optional or a nested one.
+pub fn takes_secret(input_schema: &Value) -> bool {
+    sites(input_schema, Branches::Together).iter().any(is_secret)
 }
 
 /// Whether the log would mask a typical value of this schema. A number called `cookies` is a count, and a `pin` is not.

@@ -120,7 +120,7 @@ impl<'a> Plan<'a> {
                 let overridden = override_of(&key, settings);
                 overridden.rules_off.iter().for_each(|&rule| self.off.insert(&name, rule));
                 self.renames.extend(rename);
-                let (stable_key, caution) = (key, tool::caution(operation, was_on));
+                let (stable_key, caution) = (key, tool::caution(operation, &overridden, was_on));
                 self.tools.push(Tool { name, stable_key, operation, overridden, blocked: None, caution, are_all_off });
             } else {
                 self.excluded.push(&operation.label);

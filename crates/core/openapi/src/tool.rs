@@ -1,9 +1,8 @@
 //! One operation as a tool: what the document says of it, with the user's override.
 
-use machvive_audit::{Finding, Rule, Sensitive};
+use machvive_audit::{Finding, Rule, takes_secret};
 use serde_json::{Value, json};
 
-use crate::document::items;
 use crate::{Operation, Override, Risk, SETTINGS_FILE};
 
 /// One operation as a tool.
@@ -110,13 +109,12 @@ impl Tool<'_> {
 }
 
 /// See [`Tool::caution`]. `was_on` is whether the last run left the tool on.
-pub(crate) fn caution(operation: &Operation, was_on: bool) -> Option<&'static str> {
-    let schema = &operation.input_schema;
-    let is_secret = |name| Sensitive::of_field(name, &schema["properties"][name]) == Some(Sensitive::Secret);
+pub(crate) fn caution(operation: &Operation, overridden: &Override, was_on: bool) -> Option<&'static str> {
+    let is_read = overridden.risk.unwrap_or(operation.risk) == Risk::Read;
     if operation.is_guarded {
         Some("auth or admin")
-    } else if items(&schema["required"]).iter().filter_map(Value::as_str).any(is_secret) {
-        Some("needs a secret")
+    } else if is_read && takes_secret(&operation.input_schema) {
+        Some("takes a secret")
     } else {
         // A reference that breaks must not switch on a tool that its secrets kept off.
         (operation.exposure.is_partial && !was_on).then_some("broken $ref in its response")
