@@ -124,6 +124,8 @@ test('a bug report of the chosen calls is saved in each format, as previewed', a
     expect(name.split('.').at(-1)).toBe(extension);
     expect(text).toContain('sencha');
     expect(text).not.toMatch(/hunter2-tea|Out of stock/);
+    const more = preview.getByRole('button', { name: /^Show more/ });
+    while (await more.isVisible()) await more.click();
     expect(text.trim()).toBe((await preview.textContent()).trim());
     saved[format] = text;
   }

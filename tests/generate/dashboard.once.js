@@ -63,7 +63,7 @@ test('shows why the audit keeps a tool off, and sets a risk', async ({ repo, pag
   await expect(page.locator('.about').getByRole('alert')).toContainText('password');
   await expect(row(page, 'list-notes').getByRole('switch')).not.toBeChecked();
   expect(await accessibilityFaults(page, 'body')).toEqual([]);
-  await page.getByRole('button', { name: 'Switch off secret-in-response' }).click();
+  await page.getByRole('button', { name: 'Switch off this rule, secret-in-response' }).click();
   await expect(state(page)).toHaveText('Enabled');
 
   await row(page, 'add-note').locator('.open').click();
@@ -72,6 +72,14 @@ test('shows why the audit keeps a tool off, and sets a risk', async ({ repo, pag
   await expect(page.getByText('Changed from write')).toBeVisible();
   await expect(state(page)).toHaveText('Disabled');
   expect(repo.settings().overrides['notes.add_note']).toEqual({ enabled: false, risk: 'read' });
+
+  await page.getByRole('group', { name: 'Risk' }).getByRole('button', { name: 'Write' }).click();
+  await expect(page.getByText('Changed from write')).toBeHidden();
+  await row(page, 'add-note').getByRole('switch').click();
+  await expect(state(page)).toHaveText('Enabled');
+  await page.getByRole('group', { name: 'Risk' }).getByRole('button', { name: 'Destructive' }).click();
+  await page.getByRole('button', { name: 'Switch off this rule, unacknowledged-destructive' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Offer add-note to agents?');
 });
 
 test("Run uses an operation's own server, and Cancel ends the request", async ({ repo, page, api }) => {

@@ -54,7 +54,7 @@ test('edits go to the settings alone, and survive regeneration', async ({ dev, r
   await row(page, 'cancel-trip').getByRole('switch').click();
   await page.getByRole('button', { name: 'Acknowledge and enable' }).click();
   await row(page, 'get-trip').locator('.open').click();
-  await page.getByRole('button', { name: 'Switch off personal-data-in-response' }).click();
+  await page.getByRole('button', { name: 'Switch off this rule, personal-data-in-response' }).click();
   await page.getByLabel('Description', { exact: true }).fill('Shows <b>one</b> trip.');
   await row(page, 'list-trips').locator('.open').click();
 

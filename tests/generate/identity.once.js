@@ -42,6 +42,7 @@ test('a new operation inherits no permission', ({ repo }) => {
     expect(repo.read(`src/webmcp/tools/${name}.ts`), how).not.toContain('Changes nothing');
     expect(repo.settings().overrides[key], how).toEqual(PERMITTED);
     expect(repo.generate().notes, how).toEqual([expect.stringContaining(key)]);
+    if (how === 'in one step') expect(repo.generate().notes[0]).toContain('under "publish-report"');
   }
 });
 

@@ -77,7 +77,7 @@ test('bodies go as JSON, forms, multipart, text and bytes', async ({ load, sent 
     const { url, headers, body } = await sent(name, input);
     return [url, headers['content-type'], body];
   };
-  expect(await typed('json', { id: null, other: 1 })).toEqual(['/api/json', 'application/json', '{"id":null}']);
+  expect(await typed('json', { id: null })).toEqual(['/api/json', 'application/json', '{"id":null}']);
   expect(await typed('shared', { id: 1, body: { id: 2 } })).toEqual([
     '/api/shared/1',
     'application/merge-patch+json',
@@ -166,7 +166,8 @@ test("requests carry the page's cookies, fail with their status and can be abort
 test('a destructive tool sends nothing until the person agrees', async ({ load, sent, refusal, page, api }) => {
   await load(TRIPS);
   page.once('dialog', (dialog) => dialog.dismiss());
-  expect(await refusal('cancel-trip', { id: 7, confirm: true })).toContain('did not confirm');
+  expect(await refusal('cancel-trip', { id: 7, confirm: true })).toContain('no param "confirm"');
+  expect(await refusal('cancel-trip', { id: 7 })).toContain('did not confirm');
   expect(api.requests).toEqual([]);
 
   const dialog = page.waitForEvent('dialog');
@@ -342,7 +343,9 @@ test('a file has its bytes, its name and its type', async ({ load, sent, refusal
     'encoded,AP8=',
   ]);
   expect((await formOf(await sent('parts', { source: { base64, filename } }))).get('source').size).toBe(2);
-  expect(await refusal('parts', { file: 'no base64!' })).toContain('as base64');
+  for (const file of ['no base64!', 'hello world', 'hello'])
+    expect(await refusal('parts', { file })).toContain('as base64');
+  expect(await refusal('parts', { flie: base64 })).toContain('There is no param "flie"');
   expect(await sent('image', { body: { base64, contentType: 'image/gif' } })).toMatchObject({
     headers: { 'content-type': 'image/gif' },
     body: '\x00\xff',

@@ -56,7 +56,7 @@ test('"*" switches every tool off, and a switch that has no effect fails', ({ re
 });
 
 test('an override sets the risk, and with it the annotations, the question and the default', ({ repo }) => {
-  const paths = { '/a': get('alpha'), '/b': { delete: { operationId: 'deleteCheck', summary: 'Deletes nothing' } } };
+  const paths = { '/a': get('alpha'), '/b': { post: { operationId: 'deleteCheck', summary: 'Deletes nothing' } } };
   const overrides = { alpha: { risk: 'destructive' }, 'delete-check': { risk: 'read' } };
   repo.write({ 'openapi.json': openapi(paths), [SETTINGS]: { overrides } });
   expect(repo.generate()).toMatchObject({
@@ -69,6 +69,14 @@ test('an override sets the risk, and with it the annotations, the question and t
   expect(repo.read('src/webmcp/tools/alpha.ts')).toMatch(/confirm: "Shows alpha".*consequentialHint: true/s);
   expect(repo.read('src/webmcp/tools/delete-check.ts')).toContain('readOnlyHint: true');
   expect(repo.read('src/webmcp/tools/delete-check.ts')).not.toMatch(/confirm|consequential/);
+
+  repo.write({
+    'openapi.json': openapi({ '/c': { delete: paths['/b'].post } }),
+    [SETTINGS]: { overrides: { 'delete-check': { risk: 'read' } } },
+  });
+  expect(repo.generate().tools).toMatchObject([
+    { enabled: false, blocked: expect.stringContaining('DELETE /c deletes') },
+  ]);
 });
 
 test('a read that takes a secret is off, and a name that only sounds secret changes nothing', ({ repo }) => {

@@ -174,7 +174,7 @@ test('everything works where storage throws', async ({ panel, page, errors }) =>
   await panel.field('/word').fill('kept');
   expect(await panel.send()).toEqual({ word: 'kept' });
   await page.locator('.audit-toggle').click();
-  await page.getByRole('button', { name: /^Switch off false-read-only/ }).click();
+  await page.getByRole('button', { name: /^Switch off this rule, false-read-only/ }).click();
   await expect(page.getByText('false-read-only is off')).toBeVisible();
   await panel.tab('History');
   await expect(page.locator('.earlier-run')).toContainText('kept');

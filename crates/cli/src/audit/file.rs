@@ -17,7 +17,10 @@ pub fn read(path: &Path) -> Result<File> {
     let (name, text) = (path.display(), read_text_within(path, MAX_FILE_BYTES as u64)?);
     if !lists_descriptors(text.trim()) {
         let recording = match Recording::parse(&text) {
-            Err(ReadError::NoEntries) => bail!("{name} has neither a recording's \"entries\" nor a list of \"tools\""),
+            Err(ReadError::NoEntries) => bail!(
+                "{name} has neither a recording's \"entries\" nor a list of \"tools\". \
+                 To audit an OpenAPI document, run `machvive generate --dry-run`."
+            ),
             Err(ReadError::Syntax(cause)) => bail!("{name} is not valid JSON: {cause}"),
             other => other.with_context(|| name.to_string())?,
         };

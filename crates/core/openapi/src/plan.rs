@@ -160,11 +160,15 @@ impl<'a> Plan<'a> {
         for (key, overridden) in &settings.overrides {
             let Override { description, enabled, risk, acknowledged, .. } = overridden;
             match settings.keys.get(key) {
-                Some(given) if given.is_removed() => self.notes.push(format!(
-                    "The override {key:?} is for {} ({}), which the document no longer has. If that was renamed, \
-                     file the override under the new tool's name.",
-                    given.name, given.route
-                )),
+                Some(given) if given.is_removed() => {
+                    let successor = self.tools.iter().find(|tool| tool.operation.label == given.route);
+                    let new_name = successor.map_or("the new tool's name".into(), |tool| format!("{:?}", tool.name));
+                    self.notes.push(format!(
+                        "The override {key:?} is for {} ({}), which the document no longer has. If that was renamed, \
+                         file the override under {new_name}.",
+                        given.name, given.route
+                    ));
+                }
                 Some(_) => {}
                 None if key == RulesOff::EVERY_TOOL => {
                     if *enabled == Some(true) || *acknowledged || description.is_some() || risk.is_some() {

@@ -89,9 +89,15 @@ impl Tool<'_> {
         let Operation { label, description, exposure, .. } = self.operation;
         let mut findings: Vec<_> = exposure.findings().collect();
         if self.risk() == Risk::Destructive && self.is_wanted() && !self.overridden.acknowledged {
-            let fix = format!("Add \"acknowledged\": true to its override in {SETTINGS_FILE}, or switch it off.");
+            let fix = format!(
+                "Acknowledge it in `machvive dev`, or add \"acknowledged\": true to its override in {SETTINGS_FILE}."
+            );
             let message = format!("{label} is destructive and enabled, and nobody has acknowledged that.");
             findings.push(Finding::new(Rule::UnacknowledgedDestructive, "/annotations", message, fix));
+        }
+        if self.risk() == Risk::Read && label.starts_with("DELETE ") {
+            let message = format!("{label} deletes, but its override says that it only reads.");
+            findings.push(Finding::new(Rule::FalseReadOnly, "/annotations", message, "Set its risk back."));
         }
         if description.is_none() && self.new_description().is_none() {
             let fix = "Give the operation a summary, or write a description in `machvive dev`.";

@@ -92,6 +92,10 @@ fn About(
     is_current: Memo<bool>,
 ) -> impl IntoView {
     let on_switch = Callback::new(move |(rule, off): (String, bool)| {
+        // Silencing this rule would switch the tool on, which takes the question.
+        if off && rule == Rule::UnacknowledgedDestructive.id() {
+            return store.awaiting.set(Some(row.get_untracked()));
+        }
         let mut rules = detail.read_untracked().rules_off.clone();
         rules.retain(|other| other.id() != rule);
         rules.extend(rule.parse::<Rule>().ok().filter(|_| off));

@@ -12,8 +12,8 @@ pub fn Findings(
     on_switch: Callback<(String, bool)>,
 ) -> impl IntoView {
     let switch = move |rule: String, off: bool| {
-        let words = if off { "Switch off" } else { "Switch on" };
-        let label = format!("{words} {rule} for this tool");
+        let words = if off { "Switch off this rule" } else { "Switch on this rule" };
+        let label = format!("{words}, {rule}, for this tool");
         view! { class = "mv",
             <button type="button" class="link" title=label.clone() aria-label=label on:click=move |_| on_switch.run((rule.clone(), off))>
                 {words}
