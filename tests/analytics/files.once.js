@@ -126,7 +126,7 @@ test('a bug report of the chosen calls is saved in each format, as previewed', a
     expect(text).not.toMatch(/hunter2-tea|Out of stock/);
     const more = preview.getByRole('button', { name: /^Show more/ });
     while (await more.isVisible()) await more.click();
-    expect(text.trim()).toBe((await preview.textContent()).trim());
+    expect(text.trim()).toBe((await preview.innerText()).trim());
     saved[format] = text;
   }
   await page.keyboard.press('Escape');

@@ -64,3 +64,10 @@ test('a cached page that never started its recorder carries on the flow of a lat
   await traverse(1, 'Two');
   await expect.poll(steps).toEqual(['work', 'back one', 'forward two']);
 });
+
+test('a page whose tools keep changing can be left without crashing the browser', async ({ page, site }) => {
+  const changing = `let count = 0;
+    setInterval(() => document.modelContext.registerTool({ name: 't' + count++, description: 'D', execute() {} }), 1);`;
+  for (let visit = 0; visit < 8; visit++) await page.goto(site.add(`/${visit}`, pageNamed(visit, changing)));
+  await expect(page.getByRole('heading')).toHaveText('7');
+});

@@ -9,7 +9,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
-use super::calls;
+use super::{calls, leaving};
 use crate::call::{Call, Request};
 use crate::definition::Described;
 use crate::guard::{self, Handler};
@@ -63,6 +63,9 @@ fn call(pick: fn(&Methods) -> &JsValue, arguments: &[JsValue]) -> Fallible {
 
 /// A promise of the registry's own list.
 pub fn get_tools(from_origins: Vec<String>) -> JsValue {
+    if let Some(delay) = leaving::delay() {
+        return guard::then(&delay, |_| Ok(get_tools(from_origins)));
+    }
     let listed = call(|it| &it.get_tools, &[js::to_js(&Options { from_origins, ..Options::default() })]);
     listed.unwrap_or_else(|error| Promise::reject(&error).into())
 }

@@ -5,6 +5,7 @@
 
 mod adapter;
 mod calls;
+mod leaving;
 mod registration;
 mod twin;
 
@@ -29,6 +30,7 @@ pub fn install(context: EventTarget) {
     define::patch(&holder, "executeTool", calls::execute_tool);
     define::patch(&holder, "waitForToolsUntil", wait_for_tools_until);
     if is_native {
+        leaving::watch();
         // Chromium 150 fires these at the window.
         for target in [context, page::window().into()] {
             events::listen(&target, "toolactivated", &events::listener(calls::on_activated));
