@@ -8,22 +8,6 @@ import { compare, median, reportRatio } from './support/results.js';
 
 const OURS = '<script src="/pkg/machvive-polyfill.js"></script>';
 const MCP_B = readFileSync(join(root, 'node_modules/@mcp-b/webmcp-polyfill/dist/index.iife.js'), 'utf8');
-/** What no polyfill can leave out of a call: the JSON, the two tasks, the signal and the event. */
-const BARE_CALL = `<script>
-  const context = (document.modelContext = new EventTarget());
-  const task = () => scheduler.postTask(() => {});
-  let tool;
-  context.registerTool = (given) => void (tool = given);
-  context.getTools = () => [tool];
-  context.executeTool = async ({ execute }, input) => {
-    const text = JSON.stringify(input);
-    await task();
-    const answer = JSON.stringify(await execute(JSON.parse(text), { signal: new AbortController().signal }));
-    context.dispatchEvent(new Event('toolactivated'));
-    await task();
-    return answer;
-  };
-</script>`;
 const PAYLOADS = [
   { size: '100 B', orders: 1, calls: 1000, target: 2 },
   { size: '10 KB', orders: 100, calls: 200, target: 2 },
@@ -98,12 +82,11 @@ async function compareRegistrations(pages, count) {
 export default async function () {
   await withBrowser({ native: true }, (withWebmcp) =>
     withBrowser({ native: false }, async ({ open }) => {
-      const [ours, native, bare] = [await open(OURS), await withWebmcp.open(''), await open(BARE_CALL)];
+      const [ours, native] = [await open(OURS), await withWebmcp.open('')];
       for (const { size, target, ...load } of PAYLOADS) {
         const work = `executeTool round trip, ${size}`;
-        const [our, their, least] = [ours, native, bare].map((page) => () => page.evaluate(roundTrip, load));
+        const [our, their] = [ours, native].map((page) => () => page.evaluate(roundTrip, load));
         await compare({ work, peer: 'native', ours: our, theirs: their, target, unit: 'µs' });
-        await compare({ work: 'The floor for that', peer: 'native', ours: least, theirs: their, unit: 'µs' });
       }
 
       const other = await open('<script src="/other.js"></script>', { '/other.js': MCP_B });

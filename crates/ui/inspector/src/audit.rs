@@ -23,6 +23,8 @@ pub struct Audit {
     /// By the tool's key. Those about the whole list are under `None`.
     findings: RwSignal<HashMap<Option<String>, Vec<Finding>>>,
     off: RwSignal<RulesOff>,
+    /// The descriptors that `findings` are about, as JSON text. Tools are listed again far more often than they change.
+    audited: StoredValue<String>,
 }
 
 /// A descriptor, with what else the audit needs to know of the tool.
@@ -40,8 +42,12 @@ struct Audited<'a> {
 
 impl Audit {
     pub fn new(registry: Registry) -> Self {
-        let audit =
-            Self { registry, findings: RwSignal::default(), off: RwSignal::new(stored_off().unwrap_or_default()) };
+        let audit = Self {
+            registry,
+            audited: StoredValue::default(),
+            findings: RwSignal::default(),
+            off: RwSignal::new(stored_off().unwrap_or_default()),
+        };
         Effect::new(move |_| {
             let has_tools = registry.tools.read().as_ref().is_some_and(|tools| !tools.is_empty());
             // The effect keeps its latest timer; dropping the one before cancels it.
@@ -65,6 +71,7 @@ impl Audit {
         rules.set(tool, rule, off);
         remember(RULES_OFF_KEY, serde_json::to_string(&rules).ok().as_deref());
         self.off.set(rules);
+        self.audited.set_value(String::new());
         self.start();
     }
 
@@ -76,12 +83,16 @@ impl Audit {
         let validator = self.registry.host()?.validator().await.ok()?;
         let tools = self.registry.tools.try_get_untracked()??;
         let descriptors = serde_json::to_string(&tools.iter().map(audited).collect::<Vec<_>>()).ok()?;
+        if *self.audited.read_value() == descriptors {
+            return None;
+        }
         let mut findings = HashMap::<_, Vec<_>>::new();
         for finding in validator.audit_tools(&descriptors, &self.off.read_untracked()).unwrap_or_default() {
             let key = finding.index.and_then(|index| tools.get(index)).map(|tool| tool.listing.key.clone());
             findings.entry(key).or_default().push(finding);
         }
         self.findings.set(findings);
+        self.audited.set_value(descriptors);
         Some(())
     }
 }
