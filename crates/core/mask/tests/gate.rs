@@ -155,3 +155,11 @@ fn a_body_is_masked_as_json_as_a_form_or_cut_short() {
         }
     }
 }
+
+#[test]
+fn a_known_name_is_replaced_in_a_note_in_any_case() {
+    let entry = json!({ "tool": "book", "params": { "fullName": "Marisol Quenneville" }, "note": "Ask marisol" });
+    let mut gate = Masker::new([5; 16]).gate(GateOptions::default());
+    gate.learn_entry(&entry.to_string());
+    assert!(!gate.entry(&entry.to_string()).to_lowercase().contains("marisol"));
+}

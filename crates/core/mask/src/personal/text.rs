@@ -66,8 +66,8 @@ impl Seen {
         }
     }
 
-    /// The runs of known names. One word alone must be written as a name, and be no ordinary word.
-    fn names_in(&self, text: &str) -> Vec<Range<usize>> {
+    /// The runs of known names. One word alone must be no ordinary word, and be written as a name unless `in_any_case`.
+    fn names_in(&self, text: &str, in_any_case: bool) -> Vec<Range<usize>> {
         let mut runs: Vec<(Range<usize>, bool)> = Vec::new();
         let mut lower = String::new();
         for range in words_of(text).take_while(|_| !self.name_words.is_empty()) {
@@ -81,7 +81,7 @@ impl Seen {
                 }
                 _ => runs.push((
                     range,
-                    (*was_lower || !word.starts_with(char::is_lowercase)) && !listed(COMMON_WORDS, word),
+                    (in_any_case || *was_lower || !word.starts_with(char::is_lowercase)) && !listed(COMMON_WORDS, word),
                 )),
             }
         }
@@ -178,7 +178,10 @@ impl Replacer {
             found.push((range, self.seen.kinds[index as usize]));
         }
         if !self.is_learning {
-            found.extend(self.seen.names_in(text).into_iter().map(|range| (range, Kind::Name)));
+            // A wrong guess costs nothing in a note, which no replay compares.
+            found.extend(
+                self.seen.names_in(text, self.place.part == "note").into_iter().map(|range| (range, Kind::Name)),
+            );
         }
         found.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start).then(b.end.cmp(&a.end)));
         let (mut edits, mut done) = (Edits::default(), 0);

@@ -53,7 +53,7 @@ const KEYWORDS: &[&[&str]] = &[
     &["pass", "sess", "asic", "ssn_"],
     &["toke", "code", "-beg", "cvv_", "cvc_"],
     &["ecre", "arer", "phra", "rede"],
-    &["key_", "pin_", "otp_", "pwd_", "jwt_"],
+    &["key_", "pin_", "otp_", "pwd_", "jwt_", " pw_"],
     &["senh", "twoo", "nnwo", "mnem", "ntif", "erif"],
     &["ро", "од", "se\u{f1}", "c\u{f3}d", "as\u{142}"],
     &["码", "碼", "ド", "호"],

@@ -19,6 +19,8 @@ const MAX_WORDS_BETWEEN: usize = 6;
 static LINKS: WordList =
     WordList::new("is was are now reads as ist lautet est es é è era / - – — -> => → | 是 为 為 は 는 은 это");
 
+const CONJUNCTIONS: [&str; 4] = [" and ", " but ", " so ", " which "];
+
 /// Words that make what follows `password:` a remark about it.
 static REMARKS: WordList = WordList::new(
     "a an the is was has have must should cannot can not no yes to of for in on at your this that it too very please see \
@@ -85,9 +87,15 @@ impl Scan<'_> {
             }
             let ends_sentence = text[range.end..].trim_start_matches(['.', '!']).is_empty()
                 || text[range.end..].starts_with(['.', ',', '\n']);
+            // With less around it to go by, only a long word is taken for a password.
+            let is_long =
+                word.len() >= 8 && !["tion", "ment", "ent", "ery", "ager"].iter().any(|end| word.ends_with(end));
+            let ends_clause =
+                ends_sentence || is_long && CONJUNCTIONS.iter().any(|next| text[range.end..].starts_with(next));
+            let follows_login = index == 0 && is_long && text[..label_end].ends_with(" in with password");
             let is_plain_password = secrecy >= Secrecy::Password
                 && (quote.is_some() && !text[at..start].contains(',')
-                    || is_linked && ends_sentence && listed("is to", previous) && word.len() > 3)
+                    || ends_clause && (follows_login || is_linked && listed("is to", previous) && word.len() > 3))
                 && !is_remark(word.trim_end_matches('!'));
             if may_be_value && (is_plain_password || is_value_in_prose(secrecy, word, is_linked)) {
                 let end = if quote.is_some() { range.end } else { self.value_end(secrecy, start) };

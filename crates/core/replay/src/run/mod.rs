@@ -273,9 +273,11 @@ impl Replay {
     /// Names the personal data for which the replay has only stand-ins.
     fn stand_ins_note(&self) -> Option<String> {
         let secrets = self.plan.secrets.iter().zip(&self.state.carried.was_given);
-        let used = secrets.filter(|(secret, was_given)| secret.request.stand_in.is_some() && !**was_given);
-        let names: Vec<_> = used.map(|(secret, _)| secret.request.name.as_str()).take(MOST_NAMED_SECRETS).collect();
-        let advice = format!("To send a real value, give it as the secret {}.", names.join(" or "));
+        let unreplaced = secrets.filter(|(_, was_given)| !**was_given).map(|(secret, _)| &secret.request);
+        let used =
+            unreplaced.filter_map(|request| Some(format!("{} for {}", request.name, request.stand_in.as_ref()?)));
+        let names: Vec<_> = used.take(MOST_NAMED_SECRETS).collect();
+        let advice = format!("To send a real value, give it as a secret: {}.", names.join(", "));
         (!names.is_empty()).then(|| format!("Stand-ins were sent for personal data. {advice}"))
     }
 
