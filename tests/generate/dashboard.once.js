@@ -71,14 +71,25 @@ test('shows why the audit keeps a tool off, and sets a risk', async ({ repo, pag
   await page.getByRole('group', { name: 'Risk' }).getByRole('button', { name: 'Read' }).click();
   await expect(page.getByText('Changed from write')).toBeVisible();
   await expect(state(page)).toHaveText('Disabled');
-  expect(repo.settings().overrides['notes.add_note']).toEqual({ enabled: false, risk: 'read' });
+  const override = () => repo.settings().overrides['notes.add_note'];
+  await expect.poll(override).toEqual({ enabled: false, risk: 'read' });
 
   await page.getByRole('group', { name: 'Risk' }).getByRole('button', { name: 'Write' }).click();
-  await expect(page.getByText('Changed from write')).toBeHidden();
+  await expect.poll(() => override()?.risk).toBeUndefined();
   await row(page, 'add-note').getByRole('switch').click();
-  await expect(state(page)).toHaveText('Enabled');
+  await expect.poll(() => override()?.enabled).toBe(true);
   await page.getByRole('group', { name: 'Risk' }).getByRole('button', { name: 'Destructive' }).click();
   await page.getByRole('button', { name: 'Switch off this rule, unacknowledged-destructive' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Offer add-note to agents?');
+});
+
+test('a tool that was just made destructive asks first, though that is not saved yet', async ({ repo, page }) => {
+  await open({ repo, page }, notes(list));
+  await row(page, 'add-note').locator('.open').click();
+  await expect(description(page)).toHaveValue('Does addNote.');
+  await page.route('**/api/tools/*', () => {});
+  await page.getByRole('group', { name: 'Risk' }).getByRole('button', { name: 'Destructive' }).click();
+  await row(page, 'add-note').getByRole('switch').click();
   await expect(page.getByRole('dialog')).toContainText('Offer add-note to agents?');
 });
 

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use machvive_openapi::Risk;
-use machvive_openapi::dashboard::{Detail, Edit, ToolRow};
+use machvive_openapi::dashboard::{Detail, ToolRow};
 
 use crate::store::Store;
 
@@ -30,7 +30,7 @@ pub fn label(risk: Risk) -> RiskLabel {
 pub fn RiskChoice(store: Store, row: RwSignal<ToolRow>, detail: Memo<Detail>) -> impl IntoView {
     let documented = move || detail.read().documented_risk;
     let choice = move |risk: Risk| {
-        let choose = move |_| store.edit(&row.get_untracked().key, Edit { risk: Some(risk), ..Edit::default() });
+        let choose = move |_| store.set_risk(&row.get_untracked().key, risk);
         view! { class = "mv",
             <button type="button" aria-pressed=move || (row.read().risk == risk).to_string() on:click=choose>
                 <span class=format!("dot {}", label(risk).tone)></span>

@@ -109,6 +109,12 @@ impl Store {
         }
     }
 
+    /// The row changes at once, so that its switch asks the question even before the edit is saved.
+    pub fn set_risk(self, key: &str, risk: Risk) {
+        self.rows.read_value().get(key).inspect(|row| row.write().risk = risk);
+        self.edit(key, Edit { risk: Some(risk), ..Edit::default() });
+    }
+
     pub fn set_enabled(self, key: &str, enabled: bool, acknowledged: bool) {
         self.rows.read_value().get(key).inspect(|row| row.write().state = State::switched(enabled));
         self.edit(key, Edit { enabled: Some(enabled), acknowledged, ..Edit::default() });
