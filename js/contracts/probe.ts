@@ -35,8 +35,8 @@ export interface Probe {
 
   /** Every run of text that is visible, in the form in which steps record text. */
   visibleText(): string[];
-  /** For each text, whether it is visible somewhere. */
-  hasTexts(texts: string[]): boolean[];
+  /** For each field, whether the page has it and it is not empty. */
+  areFilled(fields: Target[]): boolean[];
 
   /** The traits of each text field. */
   inputs(): InputTraits[];

@@ -1,5 +1,5 @@
 // Generated from the Rust types. To write it again: UPDATE_EXPECT=1 cargo test generated
-import type { ConsoleLine, Dialog, Gesture, Landing, RecordedRequest, Thrown } from './model.js';
+import type { ConsoleLine, Dialog, Gesture, Landing, RecordedRequest, Target, Thrown } from './model.js';
 
 /**
  * One thing that the probe saw. It has no time and no step: whoever receives it gives it both.
@@ -8,7 +8,7 @@ export type Observation = { "saw": "action", gesture: Gesture,
 /**
  * The `toolname` of the form in which it was done.
  */
-form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "failure", request: RecordedRequest, } | { "saw": "calling", tool: string, } | { "saw": "timer", ms: number, } | { "saw": "parsing", scripts: number, } | { "saw": "driven" } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, } | { "saw": "leaving" } | { "saw": "arrived", kind: NavigationKind, url: string, referred: boolean, driven: boolean, } | { "saw": "recorderStarted" } | { "saw": "landed", landing: Landing, };
+form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "failure", request: RecordedRequest, } | { "saw": "calling", tool: string, } | { "saw": "timer", ms: number, } | { "saw": "parsing", scripts: number, } | { "saw": "driven" } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "emptied", id: number, field: Target, } | { "saw": "refilled", id: number, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, } | { "saw": "leaving" } | { "saw": "arrived", kind: NavigationKind, url: string, referred: boolean, driven: boolean, } | { "saw": "recorderStarted" } | { "saw": "landed", landing: Landing, };
 
 /**
  * How a tab gets from one document to the next.
@@ -30,7 +30,11 @@ gone: Array<number>,
 /**
  * More appeared than the probe was asked to read.
  */
-cut: boolean, };
+cut: boolean, removed?: Array<RemovedText>, 
+/**
+ * The ids of removed texts that have been drawn again.
+ */
+back?: Array<number>, };
 
 /**
  * A run of visible text, with its white space collapsed.
@@ -44,6 +48,15 @@ place: number,
  * The element that holds it, which may later change by itself.
  */
 element: number, text: string, };
+
+/**
+ * The start of an element that was removed or hidden, a run to a line.
+ */
+export type RemovedText = { id: number, 
+/**
+ * The element that lost it, or that was hidden.
+ */
+place: number, text: string, };
 
 /**
  * What the probe reads while a step runs. It reports actions, errors and navigations at all times.

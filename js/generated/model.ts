@@ -302,6 +302,14 @@ landed?: Landing,
  */
 text?: Array<string>, 
 /**
+ * Text that was removed or hidden, and had not come back. Each is the start of one element, a run to a line.
+ */
+removed?: Array<string>, 
+/**
+ * The fields that held something, and that the page emptied.
+ */
+emptied?: Array<Target>, 
+/**
  * The tools that the page's own scripts called in answer to a person's action. Each call is a later step.
  */
 calls?: Array<string>, 

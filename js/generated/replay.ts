@@ -126,7 +126,7 @@ why?: Why, };
 /**
  * What differs, other than a value of the answer.
  */
-export type DifferenceKind = "order" | "error" | "request" | "landing" | "text" | "dialog";
+export type DifferenceKind = "order" | "error" | "request" | "landing" | "text" | "removal" | "field" | "dialog";
 
 /**
  * Why a change is no failure.

@@ -2,6 +2,7 @@
 
 /** @import { TextChange } from '../generated/flow.js' */
 import { report } from './listeners.js';
+import { forgetRemovals, readRemovals } from './removed.js';
 import { eachRun, holdsProse, isRunVisible, runText } from './text.js';
 import { isElement } from './tree.js';
 
@@ -34,6 +35,7 @@ export function noteAdded(place, nodes) {
 
 export function forgetRuns() {
   followed.clear();
+  forgetRemovals();
 }
 
 /** Reports what has changed since the last report. @param {number} limit How many texts to read. */
@@ -49,8 +51,10 @@ export function reportText(limit) {
     places.sort(([, one], [, other]) => sizeOf(one) - sizeOf(other));
     reviewFollowed(change);
     readPlaces(places, limit, change);
+    readRemovals(change, places, placeId);
   }
-  if (change.places.length + change.shown.length + change.gone.length > 0) report({ saw: 'text', change });
+  const count = change.places.length + change.shown.length + change.gone.length;
+  if (count > 0 || change.removed) report({ saw: 'text', change });
 }
 
 /** @param {Node} place */

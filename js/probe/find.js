@@ -3,7 +3,7 @@
 /** @import { Miss } from '../generated/flow.js' */
 /** @import { Target } from '../generated/model.js' */
 import { attempt } from './guest.js';
-import { isCheckable, labelsOf } from './inputs.js';
+import { isCheckable, isEmptyField, labelsOf } from './inputs.js';
 import { labelOf, nameOf, roleOf, rowTextsOf, wordsOf } from './names.js';
 import { documentIn, elementsIn, isVisible, parentOf } from './tree.js';
 
@@ -44,6 +44,13 @@ export function locate(target) {
   if (!element) return { why: matches.length > 0 ? 'hidden' : 'gone' };
   if (others.length > 0) return { why: 'ambiguous', count: others.length + 1 };
   return element.matches(':disabled') ? { why: 'disabled' } : /** @type {HTMLElement} */ (element);
+}
+
+/** Whether the page has the field, shown or not, and it holds something. @param {Target} target */
+export function isFilled(target) {
+  const page = pageOf(target);
+  const matches = page ? matchesOf(target, page) : [];
+  return matches.length > 0 && !matches.some(isEmptyField);
 }
 
 /** @param {Element | Miss} found @returns {found is Miss} */

@@ -9,7 +9,7 @@
 import { aim } from './aim.js';
 import { forgetRuns } from './appearing.js';
 import { watchCalls } from './calls.js';
-import { isMiss, locate } from './find.js';
+import { isFilled, isMiss, locate } from './find.js';
 import { attempt, later, listen } from './guest.js';
 import { hideInputs, inputs } from './inputs.js';
 import { combinedWatch, listeners, mode, openingTroubles, report } from './listeners.js';
@@ -18,7 +18,7 @@ import { flush, noteLoaded, startMutations } from './mutations.js';
 import { arrival, hasLanded, landing, noteEarlierScripts, reportLoaded, watchNavigation } from './navigation.js';
 import { perform } from './perform.js';
 import { adoptNewFrames, adoptRoot, adoptWindow, updateRealms } from './realms.js';
-import { hasTexts, visibleText } from './text.js';
+import { visibleText } from './text.js';
 
 // The CLI and the page's script share a probe, and may be of different releases. Raise the number with any change to
 // `contracts/probe.ts` or to `Observation`, and each then runs its own.
@@ -132,7 +132,7 @@ function makeProbe() {
       updateRealms();
     },
     visibleText,
-    hasTexts,
+    areFilled: (fields) => fields.map(isFilled),
     inputs,
     hideInputs,
   };

@@ -33,6 +33,12 @@ export const isCheckable = (element) => ['checkbox', 'radio'].includes(controlTy
 /** @param {Element} element @returns {element is HTMLSelectElement} */
 export const isSelect = (element) => element.localName === 'select';
 
+/** A checkbox is empty without its tick. @param {Element} field */
+export function isEmptyField(field) {
+  if (isCheckable(field)) return !field.checked;
+  return !(isRichText(field) ? field.textContent?.trim() : /** @type {HTMLInputElement} */ (field).value);
+}
+
 /** @param {Element & Partial<Pick<HTMLInputElement, 'labels'>>} element */
 export const labelsOf = (element) => [...(element.labels ?? [])];
 

@@ -1,20 +1,25 @@
 // Watches the DOM for changes, and holds them back for a moment so that a burst is read once.
 
 import { forgetRuns, noteAdded, reportText } from './appearing.js';
+import { hasDisplayClassChanged } from './classes.js';
+import { reportFields } from './emptied.js';
 import { attempt, later } from './guest.js';
 import { notePassword } from './inputs.js';
 import { mode } from './listeners.js';
 import { reportLanding } from './navigation.js';
-import { isOurs } from './tree.js';
+import { noteRemoved } from './removed.js';
+import { isOurs, isVisible } from './tree.js';
+import { mayAnswerUnrecordedInput } from './unrecorded.js';
 
 const HOLD_MS = 50;
+const MAX_RESTYLED = 100;
 const CONTENT = { subtree: true, childList: true, characterData: true };
 const ATTRIBUTES = {
   subtree: true,
   attributeOldValue: true,
   attributeFilter: ['hidden', 'open', 'class', 'style', 'type'],
 };
-// A style sheet cannot be asked what a class hid a moment ago, so the usual names stand in.
+// The usual names, which need no style sheet that we can read.
 const HIDING = /(^|[\s_-])(hidden|hide|invisible|d-none|collapsed)(\s|$)|display:\s*none|visibility:\s*hidden/;
 const SHOWING = /(^|[\s_-])(show|shown|open|visible|active|expanded)(\s|$)/;
 
@@ -25,6 +30,8 @@ let attributeObserver;
 /** @type {WeakRef<Node>[]} */
 let roots = [];
 let rootsAtLastSweep = 0;
+/** The elements that may have been hidden or shown, each with its earlier classes unless it looks hidden. */
+const restyled = /** @type {Map<Element, string | undefined>} */ (new Map());
 let readsText = false;
 let isDue = false;
 let hasChanges = false;
@@ -60,6 +67,7 @@ export function updateMutations() {
     for (const root of roots.flatMap((known) => known.deref() ?? [])) attributeObserver.observe(root, ATTRIBUTES);
   } else {
     attributeObserver.disconnect();
+    restyled.clear();
     forgetRuns();
   }
 }
@@ -74,9 +82,12 @@ export function noteLoaded(loaded) {
 export function flush() {
   contentObserver.takeRecords().forEach(noteRecord);
   attributeObserver.takeRecords().forEach(noteRecord);
+  reportFields();
   if (!hasChanges) return;
   hasChanges = false;
   reportLanding();
+  restyled.forEach(noteRestyled);
+  restyled.clear();
   reportText(mode.watch?.texts ?? 0);
 }
 
@@ -96,26 +107,44 @@ function noteRecord(record) {
   if (type === 'childList') {
     const { addedNodes } = record;
     if (addedNodes.length > 0) noteAdded(target, readsText ? addedNodes : []);
+    const removedNodes = readsText ? record.removedNodes : [];
+    if (removedNodes.length === 0 || !mayAnswerUnrecordedInput(target))
+      noteRemoved(target, removedNodes, addedNodes.length);
   } else if (type === 'characterData') {
     if (target.parentNode) noteAdded(target.parentNode, readsText ? [target] : []);
   } else if (isOurs(target)) {
     return;
   } else if (record.attributeName === 'type') {
     if (record.oldValue === 'password') notePassword(/** @type {Element} */ (target));
-  } else if (reveals(record)) {
-    noteAdded(target, [target]);
+  } else {
+    noteAttribute(/** @type {Element} */ (target), record.attributeName ?? '', record.oldValue);
   }
   flushSoon();
 }
 
-/** @param {MutationRecord} record */
-function reveals({ target, attributeName, oldValue }) {
-  const element = /** @type {Element} */ (target);
-  const value = element.getAttribute(attributeName ?? '');
-  if (attributeName === 'hidden') return oldValue !== null && value === null;
-  if (attributeName === 'open') return oldValue === null && value !== null;
-  if (value === oldValue || element.matches('html, body')) return false;
+/** @param {Element} element @param {string} name @param {string | null} before */
+function noteAttribute(element, name, before) {
+  const after = element.getAttribute(name);
+  if (after === before || element.matches('html, body')) return;
+  if (reveals(name, before, after)) return noteAdded(element, [element]);
+  if (restyled.size >= MAX_RESTYLED || mayAnswerUnrecordedInput(element)) return;
+  if (reveals(name, after, before)) restyled.set(element, undefined);
+  else if (name === 'class' && !restyled.has(element)) restyled.set(element, before ?? '');
+}
+
+/** @param {string | undefined} classesBefore @param {Element} element */
+function noteRestyled(classesBefore, element) {
+  const looksHidden = classesBefore === undefined;
+  if (!element.isConnected || !(looksHidden || hasDisplayClassChanged(element, classesBefore))) return;
+  if (!isVisible(element)) noteRemoved(element, [element], 0);
+  else if (!looksHidden) noteAdded(element, [element]);
+}
+
+/** Whether this change of an attribute usually shows an element. @param {string} name @param {string | null} oldValue @param {string | null} value */
+function reveals(name, oldValue, value) {
+  if (name === 'hidden') return oldValue !== null && value === null;
+  if (name === 'open') return oldValue === null && value !== null;
   const [before, after] = [oldValue ?? '', value ?? ''];
-  if (attributeName === 'style' && !/display/.test(before) && /display/.test(after)) return !HIDING.test(after);
+  if (name === 'style' && !/display/.test(before) && /display/.test(after)) return !HIDING.test(after);
   return (HIDING.test(before) && !HIDING.test(after)) || (SHOWING.test(after) && !SHOWING.test(before));
 }

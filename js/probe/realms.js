@@ -1,12 +1,14 @@
 // Brings each window, document and open shadow root of the page under watch, once.
 
 import { watchActions } from './actions.js';
+import { watchFields } from './emptied.js';
 import { attempt, listen, wrapMethod } from './guest.js';
 import { mode } from './listeners.js';
 import { hasAnswers, watchErrors, wrapMessages } from './messages.js';
 import { noteLoaded, observeMutations, updateMutations } from './mutations.js';
 import { watchRequests } from './requests.js';
 import { documentIn, isOurs } from './tree.js';
+import { watchUnrecordedInput } from './unrecorded.js';
 
 /** @typedef {Window & typeof globalThis} Realm */
 
@@ -19,7 +21,9 @@ const realms = new Map();
 export function adoptWindow(realm) {
   if (adopted.has(realm.Object)) return;
   adopted.add(realm.Object);
+  watchFields(realm);
   watchActions(realm);
+  watchUnrecordedInput(realm);
   watchErrors(realm);
   watchRequests(realm);
   wrapMethod(realm.Element.prototype, 'attachShadow', (call, _, host) => {

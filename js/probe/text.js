@@ -64,10 +64,3 @@ export function visibleText() {
   });
   return texts;
 }
-
-/** A text may be a part of a run, or have been split among elements since. @param {string[]} texts */
-export function hasTexts(texts) {
-  const bare = (/** @type {string} */ text) => text.replaceAll(' ', '');
-  const page = bare(visibleText().join(''));
-  return texts.map((text) => page.includes(bare(collapse(text))));
-}

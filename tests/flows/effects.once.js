@@ -29,8 +29,91 @@ test('text appears when it is added or revealed, in shadow roots and frames too'
     frames[0].inner.textContent = 'Framed';
   });
   expect((await shownTexts(page)).sort()).toEqual(['3 flights', 'Framed', 'Modal', 'Revealed', 'Shadow']);
-  const asked = ['3 flights', 'Shadow', 'Framed', 'Saving', 'Unseen', 'Ours'];
-  expect(await page.evaluate((texts) => probe.hasTexts(texts), asked)).toEqual([true, true, true, false, false, false]);
+  expect(await page.evaluate(() => probe.visibleText().join())).toBe(
+    'Menu,Loaded,3 flights,Revealed,Modal,Shadow,Framed',
+  );
+});
+
+/** The texts that were reported as removed, and not as back. */
+async function removedTexts(page) {
+  const changes = (await seen(page, 'text')).map(({ change }) => change);
+  const back = changes.flatMap((change) => change.back ?? []);
+  return changes.flatMap(({ removed = [] }) => removed.filter(({ id }) => !back.includes(id)).map(({ text }) => text));
+}
+
+test('text goes away when it is removed or hidden, and not when it is drawn again or moved', async ({ page, open }) => {
+  await open(`${PROBE}<style>.away, .sheet:not(.up) { display: none } .bold { font-weight: bold }</style>
+    <ul id="few"></ul><ul id="many"></ul><ul id="late"></ul><main></main><p id="said"></p><p id="wrong">Too short</p>
+    <dialog open><h2>Sure?</h2><svg><title>Icon</title></svg></dialog><p id="hint">Hint</p><p id="tab" class="active">Tab</p>
+    <div class="sheet">Sheet</div><p id="moved">Moved</p>`);
+  await page.evaluate(() => {
+    const rows = (names) => names.map((name) => `<li><b>${name}</b> <button>Remove</button></li>`).join('');
+    const teas = Array.from({ length: 250 }, (_, at) => `Tea ${at}`);
+    const draw = (keeps) => {
+      many.innerHTML = rows(teas.filter(keeps));
+      document.querySelector('main').innerHTML = `<div><ul>${rows(['One', 'Two', 'Three'].filter(keeps))}</ul></div>`;
+    };
+    draw(() => true);
+    few.innerHTML = '<li>Assam</li><li>Sencha</li>';
+    late.innerHTML = rows(['Oolong', 'Mate']);
+    probe.flush();
+    seen.length = 0;
+
+    draw((name) => !['Tea 240', 'Three'].includes(name));
+    few.innerHTML = '<li>Sencha</li>';
+    said.textContent = 'Deleted Assam';
+    wrong.textContent = '';
+    late.innerHTML = '';
+    document.querySelector('dialog').close();
+    hint.className = 'away';
+    tab.className = 'bold';
+    document.querySelector('.sheet').classList.add('up');
+    document.body.append(moved);
+    probe.flush();
+    late.innerHTML = rows(['Mate']);
+  });
+  expect((await removedTexts(page)).sort()).toEqual([
+    'Assam',
+    'Hint',
+    'Oolong\nRemove',
+    'Sure?',
+    'Tea 240\nRemove',
+    'Three\nRemove',
+    'Too short',
+  ]);
+  expect(await shownTexts(page)).toContain('Sheet');
+  expect(await shownTexts(page)).not.toContain('Tab');
+});
+
+test('what goes by itself, or because the pointer left, is no removal', async ({ page, open }) => {
+  await open(
+    `${PROBE}<p class="Toast">Saved</p><p onpointerleave="this.lastChild.remove()">Card <b>Edit</b></p><p id="row">Row</p>`,
+  );
+  await page.getByText('Card').hover();
+  await page.getByText('Row').hover();
+  await expect(page.getByText('Edit')).toHaveCount(0);
+  await page.evaluate(() => [row, document.querySelector('.Toast')].map((element) => element.remove()));
+  expect(await removedTexts(page)).toEqual(['Row']);
+});
+
+test('a field is emptied by the page, and not by the person who clears it', async ({ page, open }) => {
+  await open(`${PROBE}<form><input aria-label="Title"><input aria-label="Urgent" type="checkbox"><input name="unused"></form>
+    <input aria-label="Message" id="message"><input aria-label="Search">`);
+  await page.getByLabel('Message').fill('Hello');
+  await page.getByLabel('Search').fill('tea');
+  await page.getByLabel('Search').clear();
+  await page.getByLabel('Urgent').check();
+  await page.evaluate(() => {
+    document.forms[0][0].value = 'Set by a tool';
+    document.forms[0].reset();
+    message.value = '';
+  });
+  const emptied = await seen(page, 'emptied');
+  expect(emptied.map(({ field }) => field.name)).toEqual(['Message', 'Urgent', 'Title']);
+  await page.evaluate(() => (message.value = 'Draft'));
+  expect(await seen(page, 'refilled')).toMatchObject([{ id: emptied[0].id }]);
+  const fields = emptied.map(({ field }) => field);
+  expect(await page.evaluate((fields) => probe.areFilled(fields), fields)).toEqual([true, false, false]);
 });
 
 test('a long list does not push out the message beside it', async ({ page, open }) => {

@@ -29,6 +29,8 @@ pub const CALLS: usize = 20;
 pub const MESSAGE_BYTES: usize = 4 << 10;
 pub const TEXTS: usize = 100;
 pub const TEXT_BYTES: usize = 300;
+/// Removed texts, and emptied fields.
+pub const REMOVALS: usize = 20;
 /// All the JSON-LD of one page together.
 pub const JSON_LD_BYTES: usize = 256 << 10;
 /// What a person typed into one field.

@@ -6,8 +6,9 @@ macro_rules! probe_files {
 
 #[rustfmt::skip]
 const FILES: &[&str] = &probe_files![
-    "actions", "aim", "appearing", "bodies", "calls", "describe", "find", "guest", "index", "inputs", "listeners",
-    "messages", "mutations", "names", "navigation", "perform", "realms", "requests", "resources", "text", "tree", "values"
+    "actions", "aim", "appearing", "bodies", "calls", "classes", "describe", "emptied", "find", "guest", "index",
+    "inputs", "listeners", "messages", "mutations", "names", "navigation", "perform", "realms", "removed", "requests",
+    "resources", "text", "tree", "unrecorded", "values"
 ];
 
 /// A JavaScript expression for the probe (`js/contracts/probe.ts`), in a frame where [`probe_script`] has run.

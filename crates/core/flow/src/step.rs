@@ -1,6 +1,8 @@
 //! One step's effects, kept within the limits.
 
-use machvive_model::{ConsoleLine, Dialog, EffectKind, Effects, Landing, Request, ShownText, Thrown, cut};
+use machvive_model::{
+    ConsoleLine, Dialog, EffectKind, Effects, Landing, RemovedText, Request, ShownText, Target, Thrown, cut,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
@@ -23,6 +25,11 @@ pub(crate) struct Step {
     document_errors: usize,
     #[serde(skip)]
     shown: Vec<ShownText>,
+    /// What has gone from this document and may yet come back, with the probe's ids.
+    #[serde(skip)]
+    removed: Vec<RemovedText>,
+    #[serde(skip)]
+    emptied: Vec<(u32, Target)>,
 }
 
 impl Step {
@@ -37,6 +44,12 @@ impl Step {
                 effects.text.push(text.clone());
             }
         }
+        for RemovedText { text, .. } in &self.removed {
+            if !effects.removed.contains(text) {
+                effects.removed.push(text.clone());
+            }
+        }
+        effects.emptied.extend(self.emptied.iter().map(|(_, field)| field.clone()));
         effects
     }
 
@@ -138,6 +151,28 @@ impl Step {
         self.shown.len() != before
     }
 
+    /// Text that the step itself has shown, as it does a spinner, was only passing.
+    pub fn add_removal(&mut self, removed: &RemovedText) {
+        if !self.shown.iter().any(|shown| removed.text.lines().next() == Some(&shown.text)) {
+            let mut removed = removed.clone();
+            shorten(&mut removed.text, limits::TEXT_BYTES);
+            push_within(&mut self.removed, removed, limits::REMOVALS);
+        }
+    }
+
+    /// Says whether it had any such removal.
+    pub fn drop_removals(&mut self, is_void: impl Fn(&RemovedText) -> bool) -> bool {
+        self.removed.extract_if(.., |removed| is_void(removed)).count() > 0
+    }
+
+    pub fn add_emptied(&mut self, id: u32, field: &Target) {
+        push_within(&mut self.emptied, (id, field.clone()), limits::REMOVALS);
+    }
+
+    pub fn drop_emptied(&mut self, id: u32) {
+        self.emptied.retain(|(known, _)| *known != id);
+    }
+
     pub fn land(&mut self, mut landing: Landing) {
         shorten(&mut landing.url, limits::URL_BYTES);
         shorten(&mut landing.title, limits::MESSAGE_BYTES);
@@ -159,10 +194,10 @@ impl Step {
         if keeps_text {
             self.effects = self.to_effects();
         } else {
-            self.effects.text.clear();
+            (self.effects.text, self.effects.removed, self.effects.emptied) = Default::default();
             self.effects.cut.retain(|kind| *kind != EffectKind::Text);
         }
-        self.shown.clear();
+        (self.shown, self.removed, self.emptied) = Default::default();
         self.request_ids.clear();
         (self.requests_in_flight, self.document_errors) = (0, 0);
     }

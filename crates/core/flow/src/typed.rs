@@ -27,6 +27,10 @@ impl TypedSecrets {
             self.0.push_front((placeholder.to_owned(), scope));
             self.0.truncate(KEPT_SECRETS);
         }
+        if placeholder.is_some() {
+            // A page that echoes the secret removes its earlier states, which no masker would know.
+            action.effects.removed.clear();
+        }
         self.mask_echoes(&mut action.effects, masker);
     }
 

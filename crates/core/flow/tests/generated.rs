@@ -4,11 +4,12 @@ use machvive_model::*;
 #[test]
 fn generated_typescript_is_current() {
     let module = Declarations::default()
-        .import(&["ConsoleLine", "Dialog", "Gesture", "Landing", "RecordedRequest", "Thrown"], "model")
+        .import(&["ConsoleLine", "Dialog", "Gesture", "Landing", "RecordedRequest", "Target", "Thrown"], "model")
         .with::<Observation>()
         .with::<NavigationKind>()
         .with::<TextChange>()
         .with::<ShownText>()
+        .with::<RemovedText>()
         .with::<Watch>()
         .with::<Miss>()
         .with::<Aim>()

@@ -232,3 +232,26 @@ fn what_is_switched_off_is_not_kept_even_if_the_probe_reports_it() {
         json!({"requests": [{"method": "GET", "url": "/1", "status": 200, "received": {}}]})
     );
 }
+
+#[test]
+fn a_step_keeps_what_it_removed_unless_that_was_passing_or_came_back() {
+    let change = |places: &[u32], removed: Value, back: &[u32]| {
+        let change = json!({"places": places, "shown": [], "gone": [], "cut": false, "removed": removed, "back": back});
+        json!({"saw": "text", "change": change})
+    };
+    let removed = |id: u32, text: &str| json!({"id": id, "place": id, "text": text});
+    let mut page = Page::new();
+    page.step("a", 0.0);
+    page.show(10.0, 9, 9, "Saving", &[]);
+    let all = json!([removed(1, "Assam\nRemove"), removed(2, "Saving"), removed(3, "Mate"), removed(4, "Slow list")]);
+    page.see(100.0, change(&[], all, &[]));
+    page.see(200.0, change(&[3], json!([]), &[3]));
+    for id in [1, 2] {
+        page.see(200.0, json!({"saw": "emptied", "id": id, "field": {"css": [format!("#field{id}")]}}));
+    }
+    page.see(300.0, json!({"saw": "refilled", "id": 2}));
+    page.see(4000.0, change(&[4], json!([]), &[]));
+    let Effects { removed, emptied, .. } = page.effects("a");
+    assert_eq!(removed, ["Assam\nRemove"]);
+    assert_eq!(emptied.iter().map(|field| &field.css[0]).collect::<Vec<_>>(), ["#field1"]);
+}

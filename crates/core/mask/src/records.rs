@@ -214,7 +214,7 @@ impl Records<'_> {
 
     pub fn effects(
         &mut self,
-        Effects { requests, console, errors, dialogs, landed, text, calls: _, cut: _ }: &mut Effects,
+        Effects { requests, console, errors, dialogs, landed, text, removed, emptied, calls: _, cut: _ }: &mut Effects,
     ) {
         for Dialog { kind: _, message, accepted: _, answer } in dialogs {
             self.typed(answer, &Control { input: None, names: vec![message] });
@@ -231,7 +231,8 @@ impl Records<'_> {
             self.values("next page", json_ld);
             self.texts("next page", [url, title]);
         }
-        self.texts("page text", text);
+        self.texts("page text", text.iter_mut().chain(removed));
+        emptied.iter_mut().for_each(|field| self.target(field));
     }
 
     fn body(&mut self, part: &'static str, Body { content_type, text, cut }: &mut Body) {

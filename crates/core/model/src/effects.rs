@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Thrown, is_default};
+use crate::{Target, Thrown, is_default};
 
 /// What the page did from a step's start until it was quiet again. Calls that overlap share their effects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
@@ -32,6 +32,14 @@ pub struct Effects {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional = nullable)]
     pub text: Vec<String>,
+    /// Text that was removed or hidden, and had not come back. Each is the start of one element, a run to a line.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(optional = nullable)]
+    pub removed: Vec<String>,
+    /// The fields that held something, and that the page emptied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[ts(optional = nullable)]
+    pub emptied: Vec<Target>,
     /// The tools that the page's own scripts called in answer to a person's action. Each call is a later step.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional = nullable)]

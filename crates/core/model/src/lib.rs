@@ -30,7 +30,7 @@ pub use effects::{Body, ConsoleLevel, ConsoleLine, Dialog, DialogKind, EffectKin
 pub use entry::{Caller, Entry, HeldJson, Status};
 pub use flow::{Flow, Start, Step, Viewport};
 pub use name::{MAX_NAME_LENGTH, NameError, ToolName, is_name_char};
-pub use observation::{Aim, Miss, NavigationKind, Observation, ShownText, TextChange, Watch};
+pub use observation::{Aim, Miss, NavigationKind, Observation, RemovedText, ShownText, TextChange, Watch};
 pub use read::{MAX_FILE_BYTES, MAX_FILE_DEPTH, ReadError, Reader, html_embed};
 pub use recording::{Environment, ImportedReport, Recording};
 pub use thrown::Thrown;

@@ -56,6 +56,15 @@ pub enum Observation {
     Text {
         change: TextChange,
     },
+    /// The page has emptied a field.
+    Emptied {
+        id: u32,
+        field: Box<Target>,
+    },
+    /// The field that was emptied under this id holds something again.
+    Refilled {
+        id: u32,
+    },
     /// The page asked for another document, by a link, a form or a script. `driven`: during a replay.
     Navigating {
         kind: NavigationKind,
@@ -117,6 +126,22 @@ pub struct TextChange {
     pub gone: Vec<u32>,
     /// More appeared than the probe was asked to read.
     pub cut: bool,
+    #[serde(default)]
+    #[ts(optional, as = "Option<Vec<RemovedText>>")]
+    pub removed: Vec<RemovedText>,
+    /// The ids of removed texts that have been drawn again.
+    #[serde(default)]
+    #[ts(optional, as = "Option<Vec<u32>>")]
+    pub back: Vec<u32>,
+}
+
+/// The start of an element that was removed or hidden, a run to a line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct RemovedText {
+    pub id: u32,
+    /// The element that lost it, or that was hidden.
+    pub place: u32,
+    pub text: String,
 }
 
 /// A run of visible text, with its white space collapsed.

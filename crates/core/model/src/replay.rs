@@ -166,6 +166,10 @@ pub enum DifferenceKind {
     Landing,
     /// Recorded text did not appear.
     Text,
+    /// Text that the step had removed is still there.
+    Removal,
+    /// A field that the step had emptied still holds something.
+    Field,
     /// A recorded dialog did not open.
     Dialog,
 }

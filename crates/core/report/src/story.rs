@@ -201,6 +201,8 @@ pub fn happenings(effects: &Effects) -> Vec<(&'static str, Vec<String>)> {
         ("Dialogs", dialogs.collect()),
         ("Landed on", landed.collect()),
         ("Text that appeared", effects.text.clone()),
+        ("Text that went away", effects.removed.iter().map(|text| text.replace('\n', " ")).collect()),
+        ("Emptied", effects.emptied.iter().map(ToString::to_string).collect()),
         ("Cut by a limit", effects.cut.iter().map(|kind| format!("some {}", name_of(kind))).collect()),
     ];
     all.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()

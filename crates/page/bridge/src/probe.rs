@@ -32,8 +32,8 @@ extern "C" {
     /// Every run of text that is visible, in the form in which steps record text.
     #[wasm_bindgen(method, js_name = visibleText)]
     pub fn visible_text(this: &Probe) -> Vec<String>;
-    #[wasm_bindgen(method, js_name = hasTexts)]
-    fn js_has_texts(this: &Probe, texts: JsValue) -> JsValue;
+    #[wasm_bindgen(method, js_name = areFilled)]
+    fn js_are_filled(this: &Probe, fields: JsValue) -> JsValue;
 
     /// What the probe's `observe` gives.
     pub type ProbeSubscription;
@@ -74,9 +74,9 @@ impl Probe {
         self.js_answer_dialogs(to_js(&dialogs));
     }
 
-    /// For each text, whether it is visible somewhere.
-    pub fn has_texts(&self, texts: &[String]) -> Vec<bool> {
-        from_js(&self.js_has_texts(to_js(&texts))).unwrap_or_default()
+    /// For each field, whether the page has it and it is not empty.
+    pub fn are_filled(&self, fields: &[Target]) -> Vec<bool> {
+        from_js(&self.js_are_filled(to_js(&fields))).unwrap_or_default()
     }
 }
 

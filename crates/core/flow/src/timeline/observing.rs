@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use machvive_model::{EffectKind, Landing, NavigationKind, Observation, Request, TextChange};
+use machvive_model::{EffectKind, Landing, NavigationKind, Observation, RemovedText, Request, TextChange};
 
 use super::{Opening, StepNumber, Timeline};
 use crate::step::Step;
@@ -39,6 +39,9 @@ impl Timeline {
                 self.restart_waits(now);
             }
             Observation::Text { change } => self.observe_text(&change, now),
+            Observation::Emptied { .. } if !self.options.text => {}
+            Observation::Emptied { id, field } => self.share(|step| step.add_emptied(id, &field)),
+            Observation::Refilled { id } => self.share(|step| step.drop_emptied(id)),
             Observation::Navigating { url, .. } => {
                 self.reopen_latest(now);
                 self.document.destination = Some(url);
@@ -108,6 +111,7 @@ impl Timeline {
     }
 
     fn observe_text(&mut self, change: &TextChange, now: Millis) {
+        self.observe_removals(change, now);
         let noise = &mut self.document.noise;
         let in_step = !self.open.is_empty();
         let mut found = change.places.clone();
@@ -127,9 +131,10 @@ impl Timeline {
         for number in sharing.iter().chain(kept) {
             let Some(step) = self.steps.get_mut(number) else { continue };
             let is_open = self.open.contains(number);
-            if step.remove_text(|text| {
+            let had_text = step.remove_text(|text| {
                 found.contains(&text.place) || found.contains(&text.element) || is_open && gone.contains(&text.id)
-            }) {
+            });
+            if step.drop_removals(|removed| found.contains(&removed.place)) || had_text {
                 self.changed.insert(*number);
             }
         }
@@ -140,6 +145,25 @@ impl Timeline {
                     step.note_cut(EffectKind::Text);
                 }
             });
+        }
+    }
+
+    fn observe_removals(&mut self, change: &TextChange, now: Millis) {
+        // Between steps no text is read, so whatever a place gets then may be what it had lost.
+        let is_late = self.open.is_empty();
+        let is_back = |removed: &RemovedText| {
+            change.back.contains(&removed.id) || is_late && change.places.contains(&removed.place)
+        };
+        for number in self.sharing_or_latest(now) {
+            if self.steps.get_mut(&number).is_some_and(|step| step.drop_removals(is_back)) {
+                self.changed.insert(number);
+            }
+        }
+        for removed in &change.removed {
+            if self.options.text && !self.document.noise.is_noise(removed.place, now) {
+                self.last_activity = now;
+                self.share(|step| step.add_removal(removed));
+            }
         }
     }
 

@@ -143,7 +143,8 @@ pub fn gist(effects: &Effects) -> String {
 /// Whether what a person sees of an action holds `needle`, which is in lower case.
 pub fn mentions(action: &Action, needle: &str) -> bool {
     let has = |text: &str| text.to_lowercase().contains(needle);
-    let Effects { requests, console, errors, dialogs, landed, text, calls: _, cut: _ } = &action.effects;
+    let Effects { requests, console, errors, dialogs, landed, text, removed, emptied: _, calls: _, cut: _ } =
+        &action.effects;
     let mut bodies = requests.iter().flat_map(|request| request.sent.iter().chain(&request.received));
     has(&action.gesture.to_string())
         || has(&action.url)
@@ -156,7 +157,7 @@ pub fn mentions(action: &Action, needle: &str) -> bool {
         || errors.iter().any(|error| has(&error.to_string()))
         || dialogs.iter().any(|dialog| has(&dialog.message) || dialog.answer.as_deref().is_some_and(has))
         || landed.iter().any(|landed| has(&landed.url) || has(&landed.title))
-        || text.iter().any(|text| has(text))
+        || text.iter().chain(removed).any(|text| has(text))
         || bodies.any(|body| body.text.as_deref().is_some_and(has))
 }
 

@@ -19,7 +19,7 @@ const LINE_START: u32 = 600;
 pub fn Evidence(effects: Effects) -> impl IntoView {
     let failed = effects.failed_requests().count();
     let first_failure = effects.requests.iter().position(|request| request.has_failed());
-    let Effects { requests, console, errors, dialogs, landed, text, cut, calls: _ } = effects;
+    let Effects { requests, console, errors, dialogs, landed, text, removed, emptied, cut, calls: _ } = effects;
     let section = |kind, title, length: usize, failed: usize, rows: AnyView| {
         let is_cut = cut.contains(&kind);
         (length > 0 || is_cut).then(|| view! { class = "mv", <Section title length failed is_cut>{rows}</Section> })
@@ -37,10 +37,19 @@ pub fn Evidence(effects: Effects) -> impl IntoView {
     let console = section(EffectKind::Console, "Console", console.len(), 0, paged(console, console_row));
     let dialogs = section(EffectKind::Dialogs, "Dialogs", dialogs.len(), 0, paged(dialogs, dialog_row));
     let text = section(EffectKind::Text, "Text that appeared", text.len(), 0, paged(text, |text| text_row(text)));
+    let gone = |title, texts: Vec<String>| {
+        let length = texts.len();
+        (length > 0)
+            .then(|| view! { class = "mv", <Section title length>{paged(texts, |text| gone_row(text))}</Section> })
+    };
+    let removed = gone("Text that went away", removed.iter().map(|text| text.replace('\n', " ")).collect());
+    let emptied = gone("Emptied", emptied.iter().map(ToString::to_string).collect());
     let landed =
         landed.map(|landing| view! { class = "mv", <Section title="Landed on"><LandingRow landing /></Section> });
     view! { class = "mv",
-        <div class="evidence">{failed_requests} {errors} {console} {other_requests} {dialogs} {landed} {text}</div>
+        <div class="evidence">
+            {failed_requests} {errors} {console} {other_requests} {dialogs} {landed} {text} {removed} {emptied}
+        </div>
     }
 }
 
@@ -103,6 +112,10 @@ fn dialog_row(dialog: &Dialog) -> AnyView {
 fn text_row(text: &str) -> AnyView {
     let text = text.into();
     view! { class = "mv", <p class="evidence-row appeared"><LongText text first=LINE_START /></p> }.into_any()
+}
+
+fn gone_row(text: &str) -> AnyView {
+    view! { class = "mv", <p class="evidence-row muted">{text.to_owned()}</p> }.into_any()
 }
 
 #[component]
