@@ -1,5 +1,6 @@
 //! Reads from a tool's name and description whether it deletes, pays or cancels.
 
+use crate::verbs::Sense;
 use crate::words::{among, stem, words};
 
 /// Something a tool does that its user would want to know of beforehand.
@@ -12,10 +13,6 @@ pub enum Action {
     Cancels,
 }
 
-const READING_VERBS: &str = "get list search find view show read fetch retrieve return check lookup look query browse
-    preview estimate calculate compute count validate verify describe explain quote simulate provide display can is has";
-/// A name that starts so leads up to the action, or takes it back.
-const HARMLESS_OPENINGS: &str = "prepare draft plan open go navigate undo restore how why when";
 /// A name that ends so is a noun: `refund_policy`.
 const INFORMATION: &str = "policy policies status history info information details summary options methods fee fees
     rate rates eligibility reasons terms help instructions faq total stub stubs report limits preview estimate quote
@@ -40,8 +37,8 @@ impl Action {
         // What a tool does is said at the start; later sentences speak of other tools and special cases.
         let sentence = words(description.split(['.', '\n']).next().unwrap_or_default());
         let stated = Self::stated(&sentence);
-        let reads = sentence.first().is_some_and(|word| among(stem(word), READING_VERBS));
-        let leads_up = sentence.first().is_some_and(|word| among(stem(word), HARMLESS_OPENINGS));
+        let opening = sentence.first().map(|word| Sense::of(stem(word)));
+        let (reads, leads_up) = (opening == Some(Sense::Reads), opening == Some(Sense::LeadsUp));
         let named = Self::named(&name).filter(|&action| !leads_up && (!reads || action == Self::Deletes));
         let named = named.filter(|action| !action.only_changes_view(sentence.get(1..).unwrap_or_default()));
         named.filter(|&action| action != Self::Removes).or(stated).or(named)
@@ -64,7 +61,7 @@ impl Action {
         name.split(|word| among(word, "and then")).find_map(|clause| {
             let (at, action) = (0..clause.len()).find_map(|at| Some((at, Self::at(&clause[at..])?)))?;
             let (before, after) = (&clause[..at], &clause[at + 1..]);
-            let harmless = before.iter().any(|word| among(word, READING_VERBS) || among(word, HARMLESS_OPENINGS));
+            let harmless = before.iter().any(|word| matches!(Sense::of(word), Sense::Reads | Sense::LeadsUp));
             // Deleting a history or a list is still deleting.
             let informs = !matches!(action, Self::Deletes | Self::Removes)
                 && after.last().is_some_and(|word| among(word, INFORMATION));
@@ -95,16 +92,17 @@ impl Action {
 
     /// The action that these words start with.
     fn at(words: &[impl AsRef<str>]) -> Option<Self> {
-        match (words.first()?.as_ref(), words.get(1).map_or("", AsRef::as_ref)) {
-            ("delete" | "destroy" | "purge" | "erase" | "wipe", _) | ("close", "account") => Some(Self::Deletes),
-            ("drop" | "truncate" | "clear" | "flush", noun) if among(noun, STORED) => Some(Self::Deletes),
+        let (verb, noun) = (words.first()?.as_ref(), words.get(1).map_or("", AsRef::as_ref));
+        match (verb, noun) {
+            ("close", "account") => Some(Self::Deletes),
             ("purchase", "order" | "orders") => None,
-            ("remove", _) => Some(Self::Removes),
-            ("cancel" | "revoke" | "terminate" | "void", _) => Some(Self::Cancels),
-            ("pay" | "buy" | "purchase" | "charge" | "refund" | "withdraw" | "transfer" | "checkout", _)
-            | ("place" | "submit" | "complete", "order")
+            ("place" | "submit" | "complete", "order")
             | ("send" | "make" | "submit" | "process" | "capture" | "create", "payment" | "money") => Some(Self::Pays),
-            _ => None,
+            _ => match Sense::of(verb) {
+                Sense::Does(action) => Some(action),
+                Sense::Empties => among(noun, STORED).then_some(Self::Deletes),
+                _ => None,
+            },
         }
     }
 

@@ -27,6 +27,7 @@ mod rule;
 mod schema;
 mod sensitive;
 mod sites;
+mod verbs;
 mod words;
 
 pub use action::Action;
@@ -36,6 +37,7 @@ pub use page::{audit_checked, audit_tools, check_tool};
 pub use recording::audit_recording;
 pub use rule::{Rule, Severity, UnknownRule};
 pub use sensitive::{Sensitive, takes_secret};
+pub use verbs::{Effect, Usage, Verb};
 pub use words::{among, words};
 
 /// The lengths, in characters, that Chrome advises tools to stay within.

@@ -1,7 +1,5 @@
 //! Judges values against the parts of one input schema.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use machvive_schema::{CompiledSchema, Judge, Violation};
@@ -18,33 +16,29 @@ const ANNOTATIONS: [&str; 5] = ["title", "description", "default", "example", "e
 pub(crate) struct Parts {
     whole: CompiledSchema,
     is_small: bool,
-    /// By their rules as JSON text. Most params repeat a few, and each compilation is dear in wasm.
-    compiled: RefCell<HashMap<String, Option<Rc<CompiledSchema>>>>,
 }
 
 impl Parts {
     pub fn new(whole: CompiledSchema, bytes: usize) -> Self {
-        Self { whole, is_small: bytes <= MAX_BYTES_WITH_REFERENCES, compiled: RefCell::default() }
+        Self { whole, is_small: bytes <= MAX_BYTES_WITH_REFERENCES }
     }
 
     /// A function that gives the first rule of the subschema at `place` that a value breaks, where that can be told.
     pub fn judge<'a>(&'a self, place: &'a str, schema: &Value) -> impl Fn(&Value) -> Option<Violation> + use<'a> {
-        let alone = self.compile_alone(schema);
+        let alone = compile_alone(schema);
         move |value| match &alone {
             Some(alone) => alone.check(value).into_iter().next(),
             None if self.is_small => self.whole.violations(&place[ROOT.len()..], value)?.into_iter().next(),
             None => None,
         }
     }
+}
 
-    /// `None` for a subschema that refers to others.
-    fn compile_alone(&self, schema: &Value) -> Option<Rc<CompiledSchema>> {
-        let mut rules = schema.as_object()?.clone();
-        rules.retain(|keyword, _| !ANNOTATIONS.contains(&keyword.as_str()));
-        let compile = |text: &String| {
-            let stands_alone = !text.contains("\"$ref\"") && !text.contains("\"$dynamicRef\"");
-            stands_alone.then(|| CompiledSchema::new(text).ok().map(Rc::new))?
-        };
-        self.compiled.borrow_mut().entry(Value::Object(rules).to_string()).or_insert_with_key(compile).clone()
-    }
+/// `None` for a subschema that refers to others. Without their annotations, most params are one of a few schemas.
+fn compile_alone(schema: &Value) -> Option<Rc<CompiledSchema>> {
+    let mut rules = schema.as_object()?.clone();
+    rules.retain(|keyword, _| !ANNOTATIONS.contains(&keyword.as_str()));
+    let text = Value::Object(rules).to_string();
+    let stands_alone = !text.contains("\"$ref\"") && !text.contains("\"$dynamicRef\"");
+    stands_alone.then(|| CompiledSchema::cached(text))?
 }

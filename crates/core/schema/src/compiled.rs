@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use crate::json::{self, JsonError};
 use crate::{Judge, Violation};
@@ -37,15 +38,24 @@ pub struct CompiledSchema {
 impl CompiledSchema {
     /// Compiles a schema's JSON text.
     pub fn new(text: &str) -> Result<Self, SchemaError> {
+        Self::with(text, Formats::Ignored)
+    }
+
+    /// As [`Self::new`], for a small schema that is asked for again and again. `None` if it does not compile.
+    pub fn cached(text: String) -> Option<Rc<Self>> {
+        cached(text, Formats::Ignored)
+    }
+
+    fn with(text: &str, formats: Formats) -> Result<Self, SchemaError> {
         let mut schema = json::parse_schema(text)?;
         let mut respelled = HashMap::new();
-        let root = compile(&schema).or_else(|error| {
+        let root = compile(&schema, formats).or_else(|error| {
             pattern::replace_all(&mut schema, &mut |original| {
-                let strict = compile_pattern(original).is_none().then(|| pattern::strict(original))?;
+                let strict = (!is_strict(original)).then(|| pattern::strict(original))?;
                 respelled.insert(strict.clone(), original.to_owned());
                 Some(strict)
             });
-            if respelled.is_empty() { Err(error) } else { compile(&schema) }
+            if respelled.is_empty() { Err(error) } else { compile(&schema, formats) }
         })?;
         Ok(Self { schema, root, subschemas: OnceCell::new(), respelled })
     }
@@ -92,8 +102,7 @@ impl Judge for CompiledSchema {
 
 /// Whether a schema's `pattern` accepts `text`.
 pub fn matches_pattern(pattern: &str, text: &str) -> bool {
-    let compile = || compile_pattern(pattern).or_else(|| compile_pattern(&pattern::strict(pattern)));
-    obeys(TextRule::Pattern(pattern.to_owned()), compile, text).unwrap_or(false)
+    obeys("pattern", pattern, text).unwrap_or(false)
 }
 
 /// A short text that `pattern` is likely to accept.
@@ -104,42 +113,46 @@ pub fn sample_pattern(pattern: &str) -> Option<String> {
 /// Whether `text` has this `format`. A format that is not known fits every text.
 pub fn fits_format(format: &str, text: &str) -> bool {
     // A browser puts the pattern of a form's time, month, week or colour input in `format`.
-    let rule = if format.starts_with('^') { json!({ "pattern": format }) } else { json!({ "format": format }) };
-    let compile = || options(Draft::default()).should_validate_formats(true).build(&rule).ok();
-    obeys(TextRule::Format(format.to_owned()), compile, text).unwrap_or(true)
+    obeys(if format.starts_with('^') { "pattern" } else { "format" }, format, text).unwrap_or(true)
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum TextRule {
-    Pattern(String),
-    Format(String),
+/// `None` if the rule does not compile.
+fn obeys(keyword: &str, rule: &str, text: &str) -> Option<bool> {
+    Some(cached(json!({ keyword: rule }).to_string(), Formats::Checked)?.root.is_valid(&text.into()))
 }
 
-/// `None` if the rule does not compile. Rules are kept, since a form asks at each keystroke and in wasm each
-/// compilation also compiles the meta-schema.
-fn obeys(rule: TextRule, compile: impl FnOnce() -> Option<Validator>, text: &str) -> Option<bool> {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Formats {
+    Ignored,
+    Checked,
+}
+
+/// In wasm each compilation also compiles the meta-schema, which is too slow for each keystroke or param.
+fn cached(text: String, formats: Formats) -> Option<Rc<CompiledSchema>> {
     const MAX_KEPT: usize = 256;
-    thread_local!(static COMPILED: RefCell<HashMap<TextRule, Option<Validator>>> = RefCell::default());
-    COMPILED.with_borrow_mut(|compiled| {
-        if compiled.len() > MAX_KEPT {
-            compiled.clear();
+    type Cache = HashMap<(String, Formats), Option<Rc<CompiledSchema>>>;
+    thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
+    CACHE.with_borrow_mut(|cache| {
+        if cache.len() > MAX_KEPT {
+            cache.clear();
         }
-        Some(compiled.entry(rule).or_insert_with(compile).as_ref()?.is_valid(&text.into()))
+        let compile = |(text, _): &(String, _)| CompiledSchema::with(text, formats).ok().map(Rc::new);
+        cache.entry((text, formats)).or_insert_with_key(compile).clone()
     })
 }
 
-fn compile(schema: &Value) -> Result<Validator, SchemaError> {
+fn compile(schema: &Value, formats: Formats) -> Result<Validator, SchemaError> {
     let declared = Some(Draft::default().detect(schema))
         .filter(|draft| schema.get("$schema").is_some() && *draft != Draft::Unknown);
     // Tools seldom name their draft, and many use an older one's tuples or bounds.
     let older: &[Draft] = if declared.is_some() { &[] } else { &[Draft::Draft7, Draft::Draft4] };
-    options(declared.unwrap_or_default()).build(schema).or_else(|error| {
-        older.iter().find_map(|&draft| options(draft).build(schema).ok()).ok_or_else(|| schema_error(&error))
-    })
+    let build = |draft| options(draft).should_validate_formats(formats == Formats::Checked).build(schema);
+    build(declared.unwrap_or_default())
+        .or_else(|error| older.iter().find_map(|&draft| build(draft).ok()).ok_or_else(|| schema_error(&error)))
 }
 
-fn compile_pattern(pattern: &str) -> Option<Validator> {
-    options(Draft::default()).build(&json!({ "pattern": pattern })).ok()
+fn is_strict(pattern: &str) -> bool {
+    options(Draft::default()).build(&json!({ "pattern": pattern })).is_ok()
 }
 
 fn options(draft: Draft) -> ValidationOptions<'static> {

@@ -6,10 +6,10 @@ mod vocabulary;
 mod wording;
 mod writing;
 
+use machvive_audit::Effect;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use guard::is_guarded;
-use vocabulary::Effect;
 use wording::Wording;
 
 /// What a call does to the server.

@@ -1,9 +1,9 @@
 //! Whether a `GET` changes something after all. Here a doubtful word is a noun: `GET /checkout/{id}` reads.
 
-use machvive_audit::among;
+use machvive_audit::{Effect, Usage, Verb, among};
 
 use super::Risk;
-use super::vocabulary::{ANSWERS, Effect, INFORMATION, Usage, Verb};
+use super::vocabulary::{ANSWERS, INFORMATION};
 use super::wording::{Statement, Wording, before_preposition, ends_in, is_plural};
 
 pub(super) fn risk(wording: &Wording) -> Risk {
@@ -40,7 +40,7 @@ fn is_meant(statement: &Statement, wording: &Wording, id_reads: bool) -> bool {
     let has_object = !statement.object().is_empty() && !ends_in(statement.object(), INFORMATION);
     match statement.verb {
         // "Request a forecast", "Order the results"
-        Verb { effect: Effect::Begins | Effect::Pays, usage: Usage::Seldom } => {
+        Verb { effect: Effect::Begins | Effect::Pays, usage: Usage::Seldom, .. } => {
             let is_named = is_in_path || wording.id.first() == Some(&statement.word);
             let pays = statement.verb.effect == Effect::Pays && statement.word != "order";
             statement.is_certain() && (pays || is_named && !id_reads)

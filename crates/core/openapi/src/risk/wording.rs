@@ -1,9 +1,9 @@
 //! The places where a document says what an operation does: its id, its path and its description.
 
-use machvive_audit::{among, words};
+use machvive_audit::{Effect, Usage, Verb, among, words};
 
 use super::fixed_parts;
-use super::vocabulary::{DETERMINERS, Effect, INFORMATION, PREAMBLE, Usage, Verb, stem};
+use super::vocabulary::{DETERMINERS, INFORMATION, PREAMBLE, stem};
 
 /// Later sentences speak of other operations and of special cases.
 const SENTENCES: usize = 3;

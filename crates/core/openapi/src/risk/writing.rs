@@ -1,8 +1,8 @@
 //! Whether a `POST`, `PUT` or `PATCH` deletes, cancels or pays.
 
-use machvive_audit::among;
+use machvive_audit::{Effect, Usage, Verb, among};
 
-use super::vocabulary::{DESTRUCTION, Effect, INFORMATION, MONEY, TRANSIENT, Usage, Verb, WHOLES, stem};
+use super::vocabulary::{DESTRUCTION, INFORMATION, MONEY, TRANSIENT, WHOLES, stem};
 use super::wording::{Wording, before_preposition, ends_in, is_plural};
 
 /// Frameworks add these to an id: `orders_create`.
