@@ -108,19 +108,20 @@ pub fn is_in_this_page(window: &Window) -> bool {
 
 /// The page's windows of every origin, in tree order.
 pub fn all_windows() -> Vec<Window> {
-    fn collect(window: Window, windows: &mut Vec<Window>) {
-        windows.push(window.clone());
-        for child in (0..).map_while(|index| js::present(Reflect::get_u32(&window, index).ok()?)) {
-            collect(child.unchecked_into(), windows);
-        }
-    }
-    let (ours, mut windows) = (page::window(), Vec::new());
-    collect(top(&ours).unwrap_or_else(page::window), &mut windows);
+    let ours = page::window();
+    let mut windows = with_descendants(top(&ours).unwrap_or_else(page::window));
     // A frame inside a shadow root is not among its parent's children.
     if !windows.contains(&ours) {
-        collect(ours, &mut windows);
+        windows.extend(with_descendants(ours));
     }
     windows
+}
+
+/// A window and the frames inside it, in tree order.
+pub fn with_descendants(window: Window) -> Vec<Window> {
+    let children = (0..).map_while(|index| js::present(Reflect::get_u32(&window, index).ok()?));
+    let descendants = children.flat_map(|child| with_descendants(child.unchecked_into()));
+    [window.clone()].into_iter().chain(descendants).collect()
 }
 
 /// Every frame of our origin that has loaded us, this one included, in tree order.
@@ -133,6 +134,8 @@ pub struct Embedded {
     pub window: Window,
     /// Of its `src`.
     pub origin: String,
+    /// What `allow` lists for `tools`: the origins to which the frame may go and keep them, or `*`.
+    pub allowed: Vec<String>,
     /// Why it can expose no tools, if its attributes say so.
     pub obstacle: Option<UnreachableReason>,
 }
@@ -151,18 +154,20 @@ pub fn embedded() -> Vec<Embedded> {
 impl IFrame {
     fn to_embedded(&self) -> Option<Embedded> {
         let window = self.content_window().filter(|window| document_of(window).is_none())?;
-        let allows_tools = |policy: String| {
-            let allows = |rule: &str| rule.split_ascii_whitespace().next() == Some("tools") && !rule.contains("'none'");
-            policy.split(';').any(allows)
-        };
-        let obstacle = if !self.attribute("allow").is_some_and(allows_tools) {
+        let policy = self.attribute("allow").unwrap_or_default();
+        let allowed: Option<Vec<String>> = policy.split(';').find_map(|rule| {
+            let mut words = rule.split_ascii_whitespace();
+            (words.next() == Some("tools") && !rule.contains("'none'")).then(|| words.map(str::to_owned).collect())
+        });
+        let obstacle = if allowed.is_none() {
             Some(UnreachableReason::NotAllowed)
         } else if self.attribute("sandbox").is_some_and(|flags| !flags.contains("allow-same-origin")) {
             Some(UnreachableReason::Sandboxed)
         } else {
             None
         };
-        Some(Embedded { window, origin: origin::of(&self.src()).unwrap_or_else(|| origin::OPAQUE.into()), obstacle })
+        let origin = origin::of(&self.src()).unwrap_or_else(|| origin::OPAQUE.into());
+        Some(Embedded { window, origin, allowed: allowed.unwrap_or_default(), obstacle })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use js_sys::{Array, Function, JsString};
-use machvive_model::hub::{UnreachableFrame, UnreachableReason};
+use machvive_model::hub::{HubStatus, UnreachableFrame, UnreachableReason};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, Window};
@@ -12,6 +12,7 @@ use crate::definition::Described;
 use crate::frames::{self, Frame};
 use crate::guard::{self, Callback, Invocation};
 use crate::js::{self, Fallible, Js, events, tasks};
+use crate::observed::frame_origins;
 use crate::tools::{self, Registration};
 use crate::{forms, navigator, observed, origin, page, registry};
 
@@ -175,8 +176,10 @@ fn list_where(reach: Reach, is_wanted: Box<dyn Fn(&Described) -> bool>) -> JsVal
 fn origins_around() -> Vec<String> {
     let ancestors = js::member(&page::window().location(), &"ancestorOrigins".into());
     let ancestors = js::present(ancestors).map(|list| Array::from(&list)).into_iter().flatten();
-    let embedded = frames::embedded().into_iter().filter(|frame| frame.obstacle.is_none()).map(|frame| frame.origin);
-    let origins = embedded.chain(ancestors.filter_map(|origin| origin.as_string()));
+    let embedded = frames::embedded().into_iter().filter(|frame| frame.obstacle.is_none());
+    let embedded = embedded.flat_map(|frame| [vec![frame.origin], frame.allowed].concat());
+    let origins = embedded.filter_map(|url| origin::of(&url)).chain(ancestors.filter_map(|origin| origin.as_string()));
+    let origins = origins.chain(frame_origins::learnt());
     origins.filter(|origin| origin::is_trustworthy(origin)).collect()
 }
 
@@ -235,12 +238,25 @@ fn path_of(window: &Window) -> Option<String> {
     path
 }
 
+/// The frames that may use tools, on an origin that no `<iframe>` of ours names.
+fn strays(embedded: &[frames::Embedded]) -> impl Iterator<Item = Window> {
+    let frames = embedded.iter().filter(|frame| frame.obstacle.is_none());
+    frames.flat_map(|frame| {
+        let may_be_anywhere = frame.allowed.iter().any(|origin| origin.contains('*'));
+        frames::with_descendants(frame.window.clone()).into_iter().skip(usize::from(!may_be_anywhere))
+    })
+}
+
 /// `hub.unreachableFrames`.
 pub fn unreachable_frames(_: &Invocation) -> Fallible {
     let is_elsewhere = |tool: &Described| !page::is_this_window(&holder_of(tool));
     Ok(guard::then(&list_where(Reach::Exposed, Box::new(is_elsewhere)), |listed| {
         let reached: Vec<_> = read_list(listed).map(|tool| tool.window()).collect();
-        let unreached = frames::embedded().into_iter().filter(|frame| !reached.contains(&frame.window));
+        let embedded = frames::embedded();
+        if page::status() == HubStatus::Native {
+            strays(&embedded).filter(|window| !reached.contains(window)).for_each(|window| frame_origins::ask(&window));
+        }
+        let unreached = embedded.into_iter().filter(|frame| !reached.contains(&frame.window));
         let describe = |frame: frames::Embedded| {
             let reason = frame.obstacle.unwrap_or(UnreachableReason::NothingExposed);
             js::to_js(&UnreachableFrame { origin: frame.origin, reason })

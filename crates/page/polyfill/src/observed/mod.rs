@@ -5,6 +5,7 @@
 
 mod adapter;
 mod calls;
+pub mod frame_origins;
 mod leaving;
 mod registration;
 mod twin;
@@ -31,6 +32,7 @@ pub fn install(context: EventTarget) {
     define::patch(&holder, "waitForToolsUntil", wait_for_tools_until);
     if is_native {
         leaving::watch();
+        frame_origins::install();
         // Chromium 150 fires these at the window.
         for target in [context, page::window().into()] {
             events::listen(&target, "toolactivated", &events::listener(calls::on_activated));

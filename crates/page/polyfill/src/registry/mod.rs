@@ -18,7 +18,7 @@ use web_sys::Window;
 pub use declaration::Declaration;
 pub use incoming::Incoming;
 pub use interface::illegal_invocation;
-pub use messages::{Answer, receive_from_frame};
+pub use messages::{Answer, Message, receive_from_frame};
 pub use outgoing::send;
 pub use peers::forget_closed as forget_closed_peers;
 
@@ -30,7 +30,7 @@ use crate::js::{self, Fallible, tasks};
 use crate::tools::{self, Tool, ToolKind};
 use crate::{forms, frames, navigator, observers, origin, readiness};
 use interface::{check_active, check_receiver};
-use messages::{Address, Message};
+use messages::Address;
 
 pub fn install() {
     interface::install();
