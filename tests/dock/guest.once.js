@@ -109,3 +109,23 @@ test("the page's field hears that it lost the focus, but not to whom", async ({ 
   await page.locator('[data-pointer="/who"]').click();
   expect(await page.evaluate(() => heard)).toEqual([null]);
 });
+
+test('it uncovers the submit button of a form that waits for the person', async ({ page, open }) => {
+  await open(`${SCRIPT}<form toolname="book" tooldescription="Books." style="position: fixed; right: 60px; bottom: 200px"
+      onsubmit="event.preventDefault(); event.respondWith('Booked')"><input name="who"><button>Book</button></form>
+    ${inspector('floating open')}`);
+  const { panel } = parts(page);
+  await page.locator('[data-pointer="/who"]').fill('Ada');
+  const { x, y } = await boxOf(panel);
+  const submit = page.getByRole('button', { name: 'Book', exact: true });
+  const isCovered = (button) => {
+    const { x, y } = button.getBoundingClientRect();
+    return document.elementFromPoint(x + 5, y + 5) !== button;
+  };
+  expect(await submit.evaluate(isCovered)).toBe(true);
+  await page.locator('[part~=run]').click();
+  await expect(submit).toBeFocused();
+  await submit.click();
+  await expect(page.locator('[part~=result]')).toContainText('Booked');
+  await expect.poll(() => panel.boundingBox()).toMatchObject({ x, y });
+});

@@ -1,6 +1,6 @@
-//! The page's open dialogs, which the dock must neither hide nor be blocked by.
+//! The page's open dialogs and waiting forms, which the dock must neither hide nor be blocked by.
 
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
 use crate::{dom, geometry::Rect};
@@ -8,11 +8,24 @@ use crate::{dom, geometry::Rect};
 /// The browser's own dialogs, and those that libraries draw.
 pub const ANY_DIALOG: &str = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 
+/// A call to such a form fills it in, gives the focus to its submit button, and waits for the person.
+const WAITING_FORM: &str = "form[toolname]:not([toolautosubmit])";
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `<button>` or an `<input>`.
+    type SubmitButton;
+    #[wasm_bindgen(method, getter)]
+    fn form(this: &SubmitButton) -> Option<Element>;
+}
+
 pub struct Dialogs {
     /// The browser's open modal dialogs, the topmost last.
     modals: Vec<Element>,
     /// The dialog of any other kind that last opened or took the focus.
     latest: Option<Element>,
+    /// The submit button of a form that waits for the person.
+    submit_button: Option<Element>,
     /// The user has put the frame where they want it, whether or not it covers this one.
     disregarded: Option<Element>,
 }
@@ -22,7 +35,7 @@ impl Dialogs {
     pub fn find() -> Self {
         let found = dom::document().query_selector_all("dialog:modal").into_iter();
         let modals = found.flat_map(|list| js_sys::Array::from(&list)).map(JsCast::unchecked_into).collect();
-        let mut dialogs = Self { modals, latest: None, disregarded: None };
+        let mut dialogs = Self { modals, latest: None, submit_button: None, disregarded: None };
         dom::focused().map(|element| dialogs.notice(element));
         dialogs
     }
@@ -35,11 +48,21 @@ impl Dialogs {
             self.modals.push(modal);
             return is_news;
         }
+        if submits_waiting_form(&element) {
+            self.submit_button = Some(element);
+            return true;
+        }
         let dialog = dom::ancestors(element).find(|near| dom::matches(near, ANY_DIALOG));
         dialog.is_some() && std::mem::replace(&mut self.latest, dialog.clone()) != dialog
     }
 
+    /// True if a form was waiting.
+    pub fn forget_form(&mut self) -> bool {
+        self.submit_button.take().is_some()
+    }
+
     pub fn forget_closed(&mut self) {
+        self.submit_button.take_if(|button| !button.is_connected());
         self.modals.retain(is_modal);
         self.latest.take_if(|dialog| !dialog.is_connected());
         self.disregarded.take_if(|dialog| place_of(dialog, 1.0).is_none());
@@ -49,9 +72,11 @@ impl Dialogs {
         self.modals.last().cloned()
     }
 
-    /// The dialog that the user is to answer, if any.
+    /// The dialog that the user is to answer, or the button that they are to press.
     pub fn current(&self) -> Option<Element> {
-        self.topmost_modal().or_else(|| self.latest.clone())
+        let latest =
+            self.latest.clone().filter(|dialog| self.submit_button.is_none() || place_of(dialog, 1.0).is_some());
+        self.topmost_modal().or(latest).or_else(|| self.submit_button.clone())
     }
 
     /// Where the dialog is that the frame should keep clear of, in pixels of this zoom.
@@ -62,6 +87,11 @@ impl Dialogs {
     pub fn disregard_current(&mut self) {
         self.disregarded = self.current();
     }
+}
+
+fn submits_waiting_form(element: &Element) -> bool {
+    dom::matches(element, ":is(button, [type=submit], [type=image]):default")
+        && element.unchecked_ref::<SubmitButton>().form().is_some_and(|form| dom::matches(&form, WAITING_FORM))
 }
 
 fn is_modal(element: &Element) -> bool {

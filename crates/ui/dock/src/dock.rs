@@ -69,6 +69,10 @@ impl Dock {
             // `toggle` does not leave a shadow root, and `focusin` needs a focused window.
             on("toggle", Self::notice_dialog),
             on("focusin", Self::notice_dialog),
+            on("submit", Self::leave_form),
+            on("reset", Self::leave_form),
+            // The focus scrolls its element into view.
+            on("scrollend", |dock, _| _ = dock.dialogs.borrow().current().is_some().then(|| dock.arrange())),
             on("resize", |dock, _| dock.arrange()),
             on("scroll", |dock, _| dock.page_room.write_rules()),
             on("pageshow", |dock, event| _ = controls::is_from_cache(event).then(|| dock.restore())),
@@ -172,6 +176,13 @@ impl Dock {
         let element =
             dom::origin_of(event).filter(|_| !self.all_panes().iter().any(|pane| isolation::began_in(event, pane)));
         if element.is_some_and(|element| self.dialogs.borrow_mut().notice(element)) {
+            self.refresh();
+        }
+    }
+
+    fn leave_form(&self, event: &Event) {
+        let is_ours = self.all_panes().iter().any(|pane| isolation::began_in(event, pane));
+        if !is_ours && self.dialogs.borrow_mut().forget_form() {
             self.refresh();
         }
     }
