@@ -34,6 +34,79 @@ test('a draft survives a run, another tool, registering again and a reload', asy
   expect(await panel.send()).toEqual({ dish: 'soups', servings: 3, salt: true });
 });
 
+/** Reloads the page, and registers the tool with these properties. */
+async function reload(panel, properties) {
+  await panel.page.reload();
+  await panel.show(schema(properties));
+}
+const allStored = (page) => page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }]));
+
+test('a property that the schema drops comes back with it, unless it was a secret', async ({ panel, page }) => {
+  const properties = { dish: text, note: text, motto: { type: 'string', writeOnly: true }, token: text };
+  await panel.withProperties(properties);
+  for (const [name, value] of Object.entries({ note: 'no salt', motto: 'hush-one', token: 'hush' })) {
+    await panel.field(`/${name}`).fill(value);
+  }
+  await panel.show(schema({ dish: text }));
+  await expect(panel.field('/note')).toHaveCount(0);
+  await panel.field('/dish').fill('soup');
+  expect(await panel.send()).toEqual({ dish: 'soup' });
+  expect(await allStored(page)).not.toContain('hush');
+
+  await reload(panel, { dish: text });
+  await expect(page.getByText('left out')).toHaveCount(0);
+  await panel.field('/dish').fill('stew');
+  await reload(panel, properties);
+  expect(await panel.send()).toEqual({ dish: 'stew', note: 'no salt' });
+});
+
+test('JSON that cannot be parsed yet survives a reload, without its secrets', async ({ panel, page }) => {
+  const properties = { free: {}, motto: { type: 'string', writeOnly: true } };
+  await panel.withProperties(properties);
+  await panel.field('/free').fill('{"dish": "soup", "apiKey": "hush-one", "seats": [1,');
+  await reload(panel, properties);
+  await expect(panel.field('/free')).toHaveValue('{"dish": "soup", "apiKey": "", "seats": [1,');
+  await expect(page.getByRole('status').filter({ hasText: 'left out' })).toContainText('free');
+
+  await panel.button('Reset the form').click();
+  await panel.tab('JSON');
+  for (const [typed, kept = typed] of [
+    ['{"free": ["reset my password please",'],
+    ['{"motto": "hush two", "free": tr', '{"motto": "", "free": tr'],
+    ['{"free": 1, "motto": "hush', '{"free": 1, "motto": "'],
+    ['{"free": 2, "password" "hush"}', '{"free": 2, "password" ""}'],
+    ['{"free": 3, "motto": {\n"a": "hush"', '{"free": 3, "motto'],
+    ['{"free": "Bearer hush3hush3hush3hush3hush3",', '{"free": "Bearer ",'],
+  ]) {
+    await panel.field('').fill(typed);
+    await reload(panel, properties);
+    await expect(panel.field('')).toHaveValue(kept);
+    await expect(page.getByText('left out')).toHaveCount(Number(kept !== typed));
+    expect(await allStored(page)).not.toContain('hush');
+  }
+});
+
+test('a large draft survives a reload, and takes none of the web storage for long', async ({ panel, page }) => {
+  const [properties, long] = [{ body: text, password: text }, 'tea and cake '.repeat(25_000)];
+  await panel.withProperties(properties);
+  await panel.field('/password').fill('hush-one');
+  await panel.field('/body').fill(long);
+  for (const _ of ['at once', 'after it was written']) {
+    await reload(panel, properties);
+    await expect.poll(async () => (await panel.field('/body').inputValue()) === long).toBe(true);
+    await expect(panel.field('/password')).toHaveValue('');
+    await expect.poll(async () => (await allStored(page)).length).toBeLessThan(10_000);
+  }
+  const countLarge = async () => {
+    const result = (request) => new Promise((done) => request.addEventListener('success', () => done(request.result)));
+    const database = await result(indexedDB.open('machvive-webmcp-drafts'));
+    return result(database.transaction('drafts').objectStore('drafts').count());
+  };
+  expect(await page.evaluate(countLarge)).toBe(1);
+  await panel.button('Reset the form').click();
+  await expect.poll(() => page.evaluate(countLarge)).toBe(0);
+});
+
 test('an earlier run loads back, and its code runs', async ({ panel, page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await panel.withProperties(JSON.parse('{"__proto__": {"type": "string"}}'));

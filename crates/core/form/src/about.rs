@@ -27,6 +27,8 @@ pub struct About {
     pub secret: bool,
     /// The schema expects several lines of text.
     pub long: bool,
+    /// The schema expects a file's bytes as base64.
+    pub base64: bool,
 }
 
 impl About {
@@ -56,6 +58,7 @@ impl About {
             long: matches!(format.as_deref(), Some("textarea" | "multiline" | "markdown" | "html"))
                 || spec.text(schema, "contentMediaType").is_some()
                 || (format.is_none() && spec.count(schema, "maxLength").is_some_and(|most| most >= LONG_TEXT)),
+            base64: spec.text(schema, "contentEncoding") == Some("base64") || format.as_deref() == Some("byte"),
             format,
         }
     }

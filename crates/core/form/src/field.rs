@@ -56,7 +56,7 @@ pub(crate) struct Object {
     pub members: Vec<Member>,
     /// Properties that the schema does not name.
     pub entries: Vec<Member>,
-    /// Members of conditions that no longer hold. They are not sent, and return with their condition.
+    /// Members that the schema has lost, or whose condition no longer holds. They are not sent until they return.
     pub shelved: Vec<Member>,
 }
 
@@ -77,6 +77,11 @@ impl Object {
             }
         }
         map.into()
+    }
+
+    /// The shelved members in which the user has entered something.
+    pub fn shelved_input(&self) -> impl Iterator<Item = &Member> {
+        self.shelved.iter().filter(|member| member.field.is_given() || member.field.has_shelved())
     }
 }
 
@@ -117,6 +122,12 @@ impl Field {
     /// Whether the user has changed it, or a field inside it.
     pub fn has_edits(&self) -> bool {
         self.edited || self.children().into_iter().any(Field::has_edits)
+    }
+
+    /// Whether it, or a field inside it, has shelved input.
+    pub fn has_shelved(&self) -> bool {
+        matches!(&self.control, Control::Object(object) if object.shelved_input().next().is_some())
+            || self.children().into_iter().any(Field::has_shelved)
     }
 
     pub fn find_mut(&mut self, wanted: &dyn Fn(&Field) -> bool) -> Option<&mut Field> {

@@ -1,12 +1,12 @@
 //! A form: a schema, and what has been entered.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::build::{Builder, Seed};
 use crate::field::{Field, FieldId};
 use crate::review::{Review, review};
 use crate::spec::Spec;
-use crate::{Draft, Edit, Judge, Outline, Schema};
+use crate::{Draft, Edit, Judge, Schema};
 
 /// Where a value to load comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,10 +51,10 @@ impl Form {
 
     /// What it holds, to restore later.
     pub fn draft(&self) -> Draft {
-        Draft { value: self.root.value().unwrap_or_else(|| json!({})), outline: Outline::of(&self.root) }
+        Draft::of(&self.root)
     }
 
-    /// Holds a draft, which may have been made under another schema. Properties that the schema has lost are dropped.
+    /// Holds a draft, which may have been made under another schema. Properties that the schema has lost are kept, and not sent.
     pub fn restore(&mut self, draft: &Draft, judge: &dyn Judge) {
         self.load(&draft.value, Source::Draft, judge);
         let mut builder = Builder::new(&self.schema, judge, &mut self.last_id);
@@ -97,7 +97,7 @@ impl Form {
 
     /// Whether it holds anything that a new form would not.
     pub fn is_touched(&self) -> bool {
-        self.root.is_given() || self.root.has_edits()
+        self.root.is_given() || self.root.has_edits() || self.root.has_shelved()
     }
 
     /// From now on, untouched fields show their errors too.

@@ -79,6 +79,11 @@ impl Scope {
         self
     }
 
+    /// The names of the params that the schema, or [`Self::with_names`], marks as secret.
+    pub fn marked_names(&self) -> &[String] {
+        self.marked_names.as_deref().unwrap_or_default()
+    }
+
     /// From now on, what is masked is the call's outcome.
     pub(super) fn end_params(&mut self) {
         if !std::mem::replace(&mut self.past_params, true) {

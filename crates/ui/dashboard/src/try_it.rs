@@ -35,7 +35,7 @@ pub fn TryIt(runner: Runner, storage_key: String, detail: Memo<Detail>, is_curre
     view! { class = "mv",
         <section class="try" aria-label="Try it">
             {target}
-            <Workbench session />
+            <Workbench session absence="This tool cannot run now." />
         </section>
     }
 }

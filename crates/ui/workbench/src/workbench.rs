@@ -19,6 +19,9 @@ pub(crate) type Current = StoredValue<Session>;
 #[component]
 pub fn Workbench(
     session: Session,
+    /// What the user is told while the session has no tool.
+    #[prop(default = "This tool is no longer registered.")]
+    absence: &'static str,
     /// Shown above the form.
     #[prop(optional)]
     children: Option<Children>,
@@ -56,7 +59,7 @@ pub fn Workbench(
             <form class="bench-input" part="form" novalidate=true autocomplete="off" node_ref=form>
                 <div class="scroll">
                     {children.map(|children| children())}
-                    <Show when=move || has_form.get() fallback=no_form><InputViews session /></Show>
+                    <Show when=move || has_form.get() fallback=no_form><InputViews session absence /></Show>
                 </div>
                 <Show when=move || has_form.get()><RunBar session run /></Show>
             </form>
@@ -67,7 +70,7 @@ pub fn Workbench(
 }
 
 #[component]
-fn InputViews(session: Current) -> impl IntoView {
+fn InputViews(session: Current, absence: &'static str) -> impl IntoView {
     let selected = RwSignal::from(session.read_value().tab.clone());
     let tab = Memo::new(move |_| Tab::ALL[selected.get()]);
     let page = move || match tab.get() {
@@ -79,7 +82,7 @@ fn InputViews(session: Current) -> impl IntoView {
     view! { class = "mv",
         <Tabs label="Input" names=Tab::NAMES selected />
         <div class="bench-page" role="tabpanel" aria-label=move || Tab::NAMES[selected.get()]>
-            <InputNotices session />
+            <InputNotices session absence />
             {page}
         </div>
     }
@@ -87,20 +90,20 @@ fn InputViews(session: Current) -> impl IntoView {
 
 /// What the user should know before running the tool.
 #[component]
-fn InputNotices(session: Current) -> impl IntoView {
+fn InputNotices(session: Current, absence: &'static str) -> impl IntoView {
     let is_removed =
         Memo::new(move |_| session.read_value().watch(|input| input.registration == Registration::Removed));
     let schema_fault = Memo::new(move |_| session.read_value().watch(|input| input.schema_fault.clone()));
     let left_out = Memo::new(move |_| session.read_value().watch(|input| input.secrets_to_enter()));
 
-    let removed = || view! { class = "mv", <Notice tone=Tone::Warning>"This tool is no longer registered. Your input is kept."</Notice> };
+    let removed = move || view! { class = "mv", <Notice tone=Tone::Warning>{absence} " Your input is kept."</Notice> };
     let unchecked = |fault: String| {
         view! { class = "mv",
             <Notice tone=Tone::Error>{fault} <br /> "Input is not checked against the schema. You can still run the tool from JSON."</Notice>
         }
     };
     let secrets = |pointers: Vec<String>| {
-        let names: Vec<_> = pointers.iter().map(|at| at.strip_prefix('/').unwrap_or("the input")).collect();
+        let names: Vec<_> = pointers.iter().map(|at| at.strip_prefix('/').unwrap_or("part of the JSON")).collect();
         let names = names.join(", ");
         (!pointers.is_empty()).then(|| {
             view! { class = "mv", <Notice>"Secrets are never stored, so this was left out: " <code>{names}</code> ". Enter it again."</Notice> }

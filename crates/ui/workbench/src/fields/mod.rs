@@ -3,6 +3,7 @@
 mod actions;
 mod control;
 mod field;
+mod file;
 mod labels;
 mod members;
 mod text;

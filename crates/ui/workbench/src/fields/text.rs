@@ -1,4 +1,4 @@
-//! The controls that are typed in: one line, several lines, a secret or a date.
+//! The controls that are typed in: one line, several lines, a secret, a date or a file.
 
 use js_sys::JsString;
 use leptos::ev::{ClipboardEvent, DragEvent, KeyboardEvent};
@@ -10,6 +10,7 @@ use web_sys::{DataTransfer, Event, HtmlInputElement, HtmlTextAreaElement};
 
 use super::FieldHandle;
 use super::control::common_attributes;
+use super::file::FilePicker;
 use super::labels::name;
 use crate::focus;
 
@@ -31,6 +32,7 @@ enum Layout {
     Line,
     Number,
     Date,
+    File,
     Lines,
     Json,
 }
@@ -42,9 +44,10 @@ impl TextKind {
             return Self { layout, concealed: false, has_had_lines: false };
         };
         let has_long_name = matches!(&view.role, Role::Member(name) if LONG_NAMES.contains(&name.as_str()));
-        let is_long = !concealed && (view.about.long || has_long_name);
+        let is_long = !concealed && !view.about.base64 && (view.about.long || has_long_name);
         let has_had_lines = !is_long && (had_lines || text.contains(['\n', '\r']));
         let layout = match view.about.format.as_deref() {
+            _ if view.about.base64 && !has_had_lines => Layout::File,
             _ if is_long || has_had_lines => Layout::Lines,
             Some("date") => Layout::Date,
             _ => Layout::Line,
@@ -58,6 +61,10 @@ pub(super) fn TextControl(field: FieldHandle, kind: TextKind) -> AnyView {
     match kind.layout {
         Layout::Line | Layout::Number => view! { class = "mv", <TextLine field kind /> }.into_any(),
         Layout::Lines | Layout::Json => view! { class = "mv", <TextArea field kind /> }.into_any(),
+        Layout::File => {
+            view! { class = "mv", <div class="with-picker"><TextLine field kind /><FilePicker field /></div> }
+                .into_any()
+        }
         Layout::Date => view! { class = "mv",
             <div class="with-picker">
                 <TextLine field kind />

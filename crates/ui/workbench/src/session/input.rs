@@ -45,8 +45,10 @@ pub(crate) struct Input {
     drawn: usize,
     /// What was typed in the JSON view, until the form changes in another way.
     pub typed_json: Option<String>,
-    /// The pointers of the secrets that the loaded input came without.
+    /// The pointers of the secrets that the loaded input came without. `""` stands for one in unfinished JSON.
     pub left_out: Vec<String>,
+    /// The names that earlier registrations marked as secret. The form may still hold what was typed for them.
+    pub formerly_secret: Vec<String>,
     /// `None` until it has loaded, or failed to.
     validator: Option<Result<ValidatorPart, String>>,
     judge: Box<dyn Judge>,
@@ -68,6 +70,7 @@ impl Default for Input {
             drawn: DRAWN_AT_FIRST,
             typed_json: None,
             left_out: Vec::new(),
+            formerly_secret: Vec::new(),
             validator: None,
             judge: Box::new(NoJudge),
         }
@@ -75,8 +78,8 @@ impl Default for Input {
 }
 
 impl Input {
-    /// The first registration starts from `saved`. A later one keeps the input, as typed JSON if `keeps_json`.
-    pub(super) fn register(&mut self, tool: Tool, saved: impl FnOnce() -> SavedDraft, keeps_json: bool) {
+    /// Keeps the input, as typed JSON if `keeps_json`.
+    pub(super) fn register(&mut self, tool: Tool, keeps_json: bool) {
         let is_first = self.tool.is_none();
         let definition = Definition::of(&tool);
         let has_new_schema = is_first || definition.input_schema() != self.definition.input_schema();
@@ -90,11 +93,6 @@ impl Input {
         self.compile();
         if is_first {
             self.form = Form::new(schema, &*self.judge);
-            let SavedDraft { draft, outline, left_out } = saved();
-            if let Some(value) = draft {
-                self.form.restore(&Draft { value, outline }, &*self.judge);
-            }
-            self.left_out = left_out;
         } else {
             self.form.change_schema(schema, &*self.judge);
         }
@@ -104,6 +102,13 @@ impl Input {
         if let Some(text) = self.typed_json.take().filter(|_| keeps_json) {
             self.type_json(text);
         }
+    }
+
+    pub(super) fn restore(&mut self, SavedDraft { draft, outline, left_out, typed_json, .. }: SavedDraft) {
+        if let Some(value) = draft {
+            self.replace(|form, judge| form.restore(&Draft { value, outline }, judge));
+        }
+        (self.left_out, self.typed_json) = (left_out, typed_json);
     }
 
     pub(super) fn unregister(&mut self) {
@@ -162,7 +167,11 @@ impl Input {
 
     /// The secrets that were left out, and have not been entered again.
     pub fn secrets_to_enter(&self) -> Vec<String> {
-        self.left_out.iter().filter(|at| self.value.pointer(at).is_none_or(Value::is_null)).cloned().collect()
+        let is_missing = |at: &&String| match at.as_str() {
+            "" => !self.faithful || self.json_fault().is_some(),
+            at => self.value.pointer(at).is_none_or(Value::is_null),
+        };
+        self.left_out.iter().filter(is_missing).cloned().collect()
     }
 
     pub fn field(&self, id: FieldId) -> Option<&Arc<FieldView>> {

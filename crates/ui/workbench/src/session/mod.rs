@@ -4,6 +4,7 @@ mod answer;
 mod call;
 mod code;
 mod input;
+mod large_drafts;
 mod last_call;
 mod saved;
 mod secrets;
@@ -106,10 +107,32 @@ impl Session {
     pub fn update(&self, tool: Option<Tool>) {
         let Some(tool) = tool else { return self.write(Input::unregister) };
         let keeps_json = self.current_tab() == Tab::Json;
-        self.write(|input| input.register(tool, || saved::draft(&self.key), keeps_json));
+        let is_new = self.read(|input| input.tool.as_ref().map(|earlier| earlier.descriptor != tool.descriptor));
+        if is_new == Some(true) {
+            self.keep_secret_names();
+        }
+        self.write(|input| input.register(tool, keeps_json));
+        if is_new.is_none() {
+            self.restore(saved::draft(&self.key));
+        }
         if !self.input.borrow().is_judged() {
             self.judge_after_paint();
         }
+    }
+
+    fn restore(&self, draft: SavedDraft) {
+        if draft.is_large {
+            let session = self.clone();
+            return spawn_local(async move {
+                if let Some(draft) = saved::large_draft(&session.key).await.filter(|_| !session.is_used()) {
+                    session.restore(draft);
+                }
+            });
+        }
+        if draft.typed_json.is_some() {
+            self.show_tab(Tab::Json);
+        }
+        self.write(|input| input.restore(draft));
     }
 
     /// Whether the user has entered or run anything since the page loaded.
@@ -119,7 +142,7 @@ impl Session {
 
     /// Puts the params of a logged call in the form. What the log has masked or cut stays blank.
     pub async fn load_params(&self, params: &Value) {
-        let (params, left_out) = secrets::without_masked(params, &[], None);
+        let (params, left_out) = secrets::without_masked(params, &|_, _| false, None);
         self.load(&params, left_out).await;
     }
 
@@ -201,17 +224,8 @@ impl Session {
     /// Stores the draft if it is waiting to be stored, which also releases its timer and listener.
     pub(crate) fn flush(&self) {
         if self.pending_save.take().is_some() {
-            saved::store_draft(&self.key, self.draft());
+            saved::store_draft(&self.key, self.draft_without_secrets());
         }
-    }
-
-    fn draft(&self) -> SavedDraft {
-        let input = self.input.borrow();
-        let mut draft = input.form.draft();
-        let (value, mut left_out) = self.without_secrets();
-        left_out.extend(input.secrets_to_enter());
-        draft.outline.keep_within(&value);
-        SavedDraft { draft: input.form.is_touched().then_some(value), outline: draft.outline, left_out }
     }
 
     fn save_soon(&self) {

@@ -7,14 +7,14 @@ use machvive_kit::browser::{recall, remember};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Verdict;
+use super::{Verdict, large_drafts};
 
 const KEY: &str = "drafts";
 const VERSION: u64 = 1;
 const MAX_RUNS: usize = 20;
 /// The page shares its 5 MB with us. Past this, the tools that were used longest ago are forgotten.
 const MAX_BYTES: usize = 256 * 1024;
-/// A tool's oldest runs, and last its draft, are left out to keep it under this.
+/// A tool's oldest runs are left out to keep it under this. A larger draft goes to [`large_drafts`].
 const MAX_TOOL_BYTES: usize = MAX_BYTES / 2;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -41,6 +41,12 @@ pub(super) struct SavedDraft {
     pub outline: Outline,
     /// The pointers of the secrets that were removed from `draft`.
     pub left_out: Vec<String>,
+    /// The text of the JSON view, if that could not be parsed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub typed_json: Option<String>,
+    /// This only stands for the draft, which [`large_draft`] gives.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_large: bool,
 }
 
 /// One call.
@@ -84,10 +90,19 @@ pub(super) fn draft(tool: &str) -> SavedDraft {
     Stored::read().take(tool).draft
 }
 
+pub(super) async fn large_draft(tool: &str) -> Option<SavedDraft> {
+    serde_json::from_value(json::parse(&large_drafts::recall(tool).await?).ok()?).ok()
+}
+
 pub(super) fn store_draft(tool: &str, draft: SavedDraft) {
     let mut stored = Stored::read();
-    let record = Record { draft, ..stored.take(tool) };
-    stored.write(tool, record);
+    let earlier = stored.take(tool);
+    let large = serde_json::to_string(&draft).ok().filter(|text| text.len() > MAX_TOOL_BYTES);
+    let draft = if large.is_some() { SavedDraft { is_large: true, ..SavedDraft::default() } } else { draft };
+    if draft.is_large || earlier.draft.is_large {
+        large_drafts::remember(tool, large);
+    }
+    stored.write(tool, Record { draft, ..earlier });
 }
 
 /// Files a record under another key, unless that has one already.
@@ -142,19 +157,20 @@ impl Stored {
         if self.is_newer() {
             return;
         }
-        let mut room = MAX_TOOL_BYTES;
-        let mut fits = |size: usize| room.checked_sub(size).map(|left| room = left).is_some();
-        if !fits(size_of(&record.draft)) {
-            record.draft = SavedDraft::default();
-        }
-        record.runs.retain(|run| fits(size_of(run)));
+        let mut room = MAX_TOOL_BYTES.saturating_sub(size_of(&record.draft));
+        record.runs.retain(|run| room.checked_sub(size_of(run)).map(|left| room = left).is_some());
         self.tools.insert(tool.to_owned(), serde_json::json!(record));
 
         let mut total: usize = self.tools.iter().map(|entry| size_of(&entry)).sum();
         self.tools.retain(|name, record| {
-            let keep = total <= MAX_BYTES;
-            total -= if keep { 0 } else { size_of(&(name, record)) };
-            keep
+            if total <= MAX_BYTES {
+                return true;
+            }
+            total -= size_of(&(name, &record));
+            if Record::deserialize(&*record).is_ok_and(|record| record.draft.is_large) {
+                large_drafts::remember(name, None);
+            }
+            false
         });
         self.version = VERSION;
         remember(KEY, serde_json::to_string(&self).ok().as_deref());
