@@ -118,7 +118,7 @@ test("keys and tokens are reported, come from the page, and stay out of the agen
   expect((await sent('c')).headers.authorization).toBe(`Basic ${Buffer.from('zoë:pw').toString('base64')}`);
 });
 
-test('an API that allows any origin can be read, and no write goes twice', async ({
+test('an API that allows any origin can be read and written, and no write goes twice', async ({
   load,
   call,
   refusal,
@@ -133,16 +133,64 @@ test('an API that allows any origin can be read, and no write goes twice', async
   };
   await load(openapi(paths, { components }));
   api.answer = (response) => response.setHeader('access-control-allow-origin', '*').end('Open');
-  expect(JSON.parse((await call('read')).text)).toEqual({
-    status: 200,
-    note: expect.stringContaining('without cookies'),
-    body: 'Open',
-  });
-
-  expect(await refusal('write')).toMatch(/may or may not have taken effect.*credentials/);
-  expect(api.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+  const open = { status: 200, note: expect.stringContaining('without cookies'), body: 'Open' };
+  const writes = () => api.requests.filter(({ url }) => url === '/api/write').map(({ method }) => method);
+  for (const name of ['read', 'write']) expect(JSON.parse((await call(name)).text)).toEqual(open);
+  expect(writes()).toEqual(['POST']);
   await page.evaluate(() => configure({ auth: { key: 'k' } }));
   expect(await call('keyed', { body: 1 })).toMatchObject({ isError: false });
+
+  api.answer = (response) => response.setHeader('access-control-allow-origin', 'null').end();
+  expect(await refusal('write')).toContain('may or may not have taken effect');
+  expect(writes()).toEqual(['POST', 'POST']);
+});
+
+test('a write keeps its cookies where the API takes them, which is asked only once', async ({
+  load,
+  sent,
+  page,
+  api,
+}) => {
+  await load(openapi({ '/write': { post: { operationId: 'write' } } }));
+  await page.context().addCookies([{ name: 'session', value: 'ours', url: api.origin }]);
+  for (const _ of [1, 2]) expect((await sent('write')).headers.cookie).toBe('session=ours');
+  expect(api.requests.map(({ method }) => method)).toEqual(['HEAD', 'POST', 'POST']);
+});
+
+test("a local page asks before it writes to the document's server", async ({ load, call, refusal, page }) => {
+  const paths = { '/trips': { get: { operationId: 'read' }, post: { operationId: 'write' } } };
+  const start = async (settings) => {
+    await load(openapi(paths, { servers: [{ url: 'https://api.example.com' }] }), settings);
+    await page.evaluate(() => {
+      Object.assign(window, { asked: [], methods: [], agrees: false });
+      const fetch = async (_, { method }) => methods.push(method) && new Response('Done');
+      configure({ fetch, credentials: 'omit', confirm: (question) => asked.push(question) && agrees });
+    });
+  };
+  const history = () => page.evaluate(() => [asked.length, ...methods]);
+  await start({});
+  await call('read');
+  expect(await refusal('write')).toMatch(/nothing was sent.*changes data at api.example.com.*baseUrl/);
+  expect(await history()).toEqual([1, 'GET']);
+  await page.evaluate(() => Object.assign(window, { agrees: true }) && call('write', {}));
+  await page.evaluate(() => configure({ baseUrl: (documented) => documented }));
+  await call('write');
+  expect(await history()).toEqual([2, 'GET', 'POST', 'POST']);
+
+  await start({ baseUrl: 'https://api.example.com' });
+  await call('write');
+  expect(await history()).toEqual([0, 'POST']);
+});
+
+test('a short key is hidden where a link repeats it', async ({ load, call, page, api }) => {
+  const components = { securitySchemes: { key: { type: 'apiKey', in: 'query', name: 'key' } } };
+  await load(openapi({ '/a': { get: { operationId: 'a', security: [{ key: [] }] } } }, { components }));
+  await page.evaluate(() => configure({ auth: { key: 'tea' } }));
+  api.answer = (response) => response.setHeader('link', '</a?page=2&key=tea>').end('tea at /a?key=tea&b ?key=teas');
+  expect(JSON.parse((await call('a')).text)).toMatchObject({
+    headers: { link: '</a?page=2&key=[hidden]>' },
+    body: 'tea at /a?key=[hidden]&b ?key=teas',
+  });
 });
 
 test('an Authorization param without a scheme is configured too', async ({ load, sent, page }) => {

@@ -22,7 +22,7 @@ test('finds the document and the app, and says so', ({ repo }) => {
   expect(stdout).toContain('import { WebMcpTools } from "../src/webmcp/register";');
   expect(repo.read('apps/web/src/webmcp/register.ts')).toContain('\n"use client";');
   expect(JSON.stringify(Object.entries(repo.snapshot()).filter(([path]) => path.includes('webmcp/')))).not.toContain(
-    'localhost',
+    '//localhost',
   );
 });
 

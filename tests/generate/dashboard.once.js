@@ -44,6 +44,7 @@ test('follows each save, and a tool that is broken or gone cannot run', async ({
     await expect(state(page)).toHaveText(expected);
     const works = expected === 'Enabled';
     await expect(run(page)).toHaveAttribute('aria-disabled', String(!works));
+    await expect(page.getByText('This tool cannot run now')).toHaveCount(Number(!works));
     await expect(page.getByText('The audit found nothing')).toHaveCount(Number(works));
     await expect(page.locator('.broken-group .name')).toHaveCount(Number(expected === 'Broken'));
   }
@@ -126,6 +127,36 @@ test("Run sends the key of --auth, and shows the answer's headers and letters", 
   await expect(result(page)).toContainText('café');
   await expect(result(page)).toContainText('4711');
   expect(api.requests.map(({ url }) => url)).toEqual(['/notes?k=a%3Db']);
+});
+
+test('a 401 names --auth', async ({ repo, page, api }) => {
+  const components = { securitySchemes: { key: { type: 'apiKey', in: 'query', name: 'k' } } };
+  await open({ repo, page }, notes(list, { components, security: [{ key: [] }] }), '--base-url', api.origin);
+  api.answer = (response) => response.writeHead(401).end();
+  await run(page).click();
+  await expect(result(page)).toContainText('no auth for key. Start machvive dev with --auth');
+});
+
+test('Run sends a chosen file with its name and type', async ({ repo, page, api }) => {
+  const schema = { required: ['photo'], properties: { photo: { type: 'string', format: 'binary' } } };
+  const post = operation('addNote', {
+    requestBody: { required: true, content: { 'multipart/form-data': { schema } } },
+  });
+  await open({ repo, page }, openapi({ '/notes': { get: list, post } }), '--base-url', api.origin);
+  await row(page, 'add-note').locator('.open').click();
+  const choose = async (name, buffer) => {
+    const chooser = page.waitForEvent('filechooser');
+    await page.getByRole('button', { name: 'Choose a file' }).click();
+    await (await chooser).setFiles({ name, mimeType: 'image/png', buffer });
+  };
+  await choose('huge.png', Buffer.alloc(10_000_001));
+  await expect(page.getByText('huge.png is larger than 10 MB.')).toBeVisible();
+  await choose('shelf.png', Buffer.from([0, 255, 128]));
+  await expect(page.locator('[data-pointer="/photo/base64"]')).toHaveValue('AP+A');
+  expect(await accessibilityFaults(page, '.try')).toEqual([]);
+  await run(page).click();
+  await expect(result(page)).toContainText('ok');
+  expect(api.requests[0].body).toContain('filename="shelf.png"\r\nContent-Type: image/png\r\n\r\n\x00\xff\x80\r\n');
 });
 
 test('keeps a typed description through Back, a reload and a failed save', async ({ repo, page }) => {

@@ -41,13 +41,27 @@ test('a new operation inherits no permission', ({ repo }) => {
     expect([state, newKey === key], how).toEqual(['off', false]);
     expect(repo.read(`src/webmcp/tools/${name}.ts`), how).not.toContain('Changes nothing');
     expect(repo.settings().overrides[key], how).toEqual(PERMITTED);
-    expect(repo.generate().notes, how).toEqual([expect.stringContaining(key)]);
-    if (how === 'in one step') expect(repo.generate().notes[0]).toContain('under "publish-report"');
+    expect(repo.generate(), how).toMatchObject({ status: 1, unmet: [expect.stringContaining(key)] });
+    if (how === 'in one step') expect(repo.generate().unmet[0]).toContain('under "publish-report"');
   }
 });
 
+test('a removed tool is named, and fails the run only while its override enables it', ({ repo }) => {
+  start(repo, { '/a': post('add'), '/b': { get: { operationId: 'see' } } }, { enabled: true });
+  repo.write({ 'openapi.json': openapi({}) });
+  expect(repo.generate()).toMatchObject({ status: 1, notes: [expect.stringMatching(/^see .* was on/)] });
+  expect(repo.read('src/webmcp/index.ts')).not.toMatch(/add|see/);
+  repo.write({ [SETTINGS]: { ...repo.settings(), overrides: {} } });
+  expect(repo.generate()).toMatchObject({ status: 0, notes: [] });
+});
+
 test('no kind of permission passes, even one that is still filed under a name', ({ repo }) => {
-  for (const override of [{ acknowledged: true }, { risk: 'read' }, { rulesOff: ['secret-in-response'] }]) {
+  for (const override of [
+    { acknowledged: true },
+    { name: 'look' },
+    { risk: 'read' },
+    { rulesOff: ['secret-in-response'] },
+  ]) {
     start(repo, { '/a': post('preview') }, override);
     expect(generate(repo, { '/a': post('publish') })).toEqual(['publish a.publish off']);
     expect(repo.settings().overrides).toEqual({ 'a.preview': override });

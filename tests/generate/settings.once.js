@@ -79,6 +79,38 @@ test('an override sets the risk, and with it the annotations, the question and t
   ]);
 });
 
+test('an override renames a tool, which keeps its key and its file', ({ repo }) => {
+  const alpha = 'src/webmcp/tools/alpha.ts';
+  const overrides = { alpha: { name: 'show.first' }, 'show.first': { description: 'Shows the first.' } };
+  repo.write({ 'openapi.json': TWO, [SETTINGS]: { overrides } });
+  for (const _ of ['filed under names', 'filed under the key']) {
+    const report = repo.generate();
+    expect(report).toMatchObject({ status: 0, notes: [], renames: [] });
+    expect(report.tools[0]).toMatchObject({ name: 'show.first', stableKey: 'a.alpha', enabled: true });
+    expect(repo.read(alpha)).toMatch(/name: "show.first".*Shows the first/s);
+  }
+  for (const name of ['beta', 'no spaces', '']) {
+    set(repo, { overrides: { alpha: { name } } });
+    const report = repo.generate();
+    expect(report).toMatchObject({ status: 1, unmet: [expect.stringContaining(`cannot be named "${name}"`)] });
+    expect(enabled(report)).toEqual(['alpha', 'beta']);
+  }
+  appendFileSync(repo.path(alpha), '// mine\n');
+  set(repo, { overrides: { alpha: { name: 'first' } } });
+  expect(repo.generate()).toMatchObject({ status: 1, unmet: [expect.stringContaining('not have the name "first"')] });
+});
+
+test('the report on a large document groups what repeats', ({ repo }) => {
+  const responses = { 200: { content: { 'application/json': { schema: { properties: { password: {} } } } } } };
+  const paths = Array.from({ length: 100 }, (_, n) => [`/v1/${n}`, { get: n % 2 ? { responses } : {}, trace: {} }]);
+  repo.write({ 'openapi.json': openapi(Object.fromEntries(paths)) });
+  const { stdout } = repo.run('generate');
+  expect(stdout).toContain('secret-in-response  50 errors in get-1, get-3, get-5 and 47 more');
+  expect(stdout).toContain('TRACE /v1/0, TRACE /v1/1, TRACE /v1/2 and 97 more: ');
+  expect(stdout.split('\n').length).toBeLessThan(60);
+  expect(repo.run('generate', '--verbose').stdout).toContain('TRACE /v1/99: ');
+});
+
 test('a read that takes a secret is off, and a name that only sounds secret changes nothing', ({ repo }) => {
   const taking = (name, required) => ({ parameters: [{ name, in: 'query', required, schema: { type: 'string' } }] });
   const properties = { cookie_lifetime: { type: 'integer' }, passwordLastUpdated: { type: 'string' } };

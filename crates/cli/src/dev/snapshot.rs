@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use machvive_audit::Finding;
 use machvive_openapi::dashboard::{Detail, InputPlace, State, ToolRow};
-use machvive_openapi::{Api, Operation, Plan, Settings, Tool, emit};
+use machvive_openapi::{Api, Operation, Plan, Route, Settings, Tool, emit};
 use machvive_replay::address::Address;
+use serde_json::json;
 
 use super::forward;
 use crate::audit::report::Tally;
@@ -111,8 +112,14 @@ pub fn absent_rows(snapshot: &Snapshot, shown: Vec<ToolRow>) -> Vec<ToolRow> {
 pub fn detail(snapshot: &Snapshot, index: usize) -> Result<Detail> {
     let (plan, tool) = (snapshot.plan(), &snapshot.plan().tools[index]);
     let server = snapshot.server(Some(tool.operation));
-    let mut route = emit::route(tool, plan);
-    route["server"] = server.clone().into();
+    let generated = emit::route(tool, plan);
+    let mut route = json!(Route {
+        server: server.clone(),
+        writes_to_default_server: generated.writes_to_default_server && snapshot.chosen_server.is_none(),
+        auth_advice: Some("Start machvive dev with --auth SCHEME=VALUE."),
+        ..generated
+    });
+    route["inputSchema"] = tool.operation.input_schema.clone();
     Ok(Detail {
         descriptor: serde_json::from_value(tool.descriptor())?,
         route,

@@ -12,18 +12,23 @@ fn pattern(source: &str) -> Regex {
     Regex::new(&source.replace("STRING", STRING)).expect("the pattern is valid")
 }
 
+/// Finds a member of what `defineTool` gets, and its text.
+fn member(key: &str) -> Regex {
+    pattern(&format!(r#"\bdefineTool\b[^(;]*\((?s:.*?)\b{key}["']?\s*:\s*(STRING)?"#))
+}
+
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(STRING)|//.*|/\*(?s:.*?)\*/"));
 /// A tool module's path. An `import … from` also gives the names that it binds.
 static TOOL_IMPORT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?:\bimport\b([\w$\s{},*]+)from\s*)?["'][^"'\n]*\btools/([\w-]+)[.\w]*["']"#));
-static DESCRIPTION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"\bdefineTool\b[^(;]*\((?s:.*?)\bdescription["']?\s*:\s*(STRING)?"#));
+static NAME: LazyLock<Regex> = LazyLock::new(|| member("name"));
+static DESCRIPTION: LazyLock<Regex> = LazyLock::new(|| member("description"));
 static RISK_MARK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"\b(readOnlyHint|consequentialHint)["']?\s*:\s*true|\b(confirm)["']?\s*:\s*["'`]"#));
 
-/// One sentence for each switch, description, risk or base URL that has no effect.
+/// One sentence for each switch, name, description, risk or base URL that has no effect.
 pub fn unmet_settings(plan: &Plan, changes: &Changes) -> Vec<String> {
-    let tools: HashMap<_, _> = plan.tools.iter().map(|tool| (tool.name.as_str(), tool)).collect();
+    let tools: HashMap<_, _> = plan.tools.iter().map(|tool| (tool.module_name.as_str(), tool)).collect();
     let orphans = changes.kept().filter(|file| file.why == Kept::Orphaned);
     let orphans: HashSet<_> = orphans.filter_map(|file| tool_name(file.path)).collect();
     let mut unmet = Vec::new();
@@ -45,7 +50,7 @@ pub fn unmet_settings(plan: &Plan, changes: &Changes) -> Vec<String> {
                     None => orphans.contains(name).then(|| format!("still lists {name}, which is no longer generated")),
                 });
                 let is_index = stem == "index" && file.why != Kept::Orphaned;
-                let missing = plan.enabled().filter(|tool| is_index && !listed.contains(tool.name.as_str()));
+                let missing = plan.enabled().filter(|tool| is_index && !listed.contains(tool.module_name.as_str()));
                 extra.chain(missing.map(|tool| format!("does not list {}, which is on", tool.name))).collect()
             }
         };
@@ -62,7 +67,11 @@ fn in_tool(tool: &Tool, file: &KeptFile, source: &str) -> Vec<String> {
     // Where neither the document nor the settings ask for anything else, the edit is the user's last word.
     let is_outdated = file.why == Kept::Outdated;
     let mut faults = Vec::new();
-    if (is_outdated || tool.new_description().is_some()) && description(source) != description(file.generated) {
+    let differs = |member| text_of(member, source) != text_of(member, file.generated);
+    if (is_outdated || tool.overridden.name.is_some()) && differs(&NAME) {
+        faults.push(format!("does not have the name {:?}", tool.name));
+    }
+    if (is_outdated || tool.new_description().is_some()) && differs(&DESCRIPTION) {
         faults.push(format!("does not have the description {:?}", tool.description()));
     }
     if (is_outdated || tool.overridden.risk.is_some()) && risk_marks(source) != risk_marks(file.generated) {
@@ -84,9 +93,9 @@ fn identifiers(source: &str) -> impl Iterator<Item = &str> {
     source.split(|ch: char| !ch.is_alphanumeric() && !"_$".contains(ch)).filter(|word| !word.is_empty())
 }
 
-/// A tool's description, however it is quoted.
-fn description(source: &str) -> Option<String> {
-    Some(DESCRIPTION.captures(source)?.get(1)?.as_str().replace(['"', '\'', '`', '\\'], ""))
+/// The text of a [`member`], however it is quoted.
+fn text_of(member: &Regex, source: &str) -> Option<String> {
+    Some(member.captures(source)?.get(1)?.as_str().replace(['"', '\'', '`', '\\'], ""))
 }
 
 fn risk_marks(source: &str) -> BTreeSet<&str> {

@@ -34,7 +34,7 @@ pub struct Args {
     /// Keep tools on despite audit errors, and drop those that the document broke. Edited files are still kept
     #[arg(long)]
     force: bool,
-    /// List every tool and warning, however many there are
+    /// List every tool and finding, however many there are
     #[arg(long)]
     verbose: bool,
 }

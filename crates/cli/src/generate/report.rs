@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use machvive_audit::Severity;
+use machvive_audit::{Finding, Severity};
 use machvive_openapi::emit::{Framework, Language};
 use machvive_openapi::{Api, Change, Changes, Kept, KeptFile, Plan, Risk, Tool};
 use serde_json::{Value, json};
@@ -15,7 +15,9 @@ use crate::output::{BAD, BOLD, DIM, GOOD, Plain, WARN};
 
 /// Past these, a list is summed up unless `--verbose` is given.
 const MANY_TOOLS: usize = 60;
-const MANY_WARNINGS: usize = 10;
+const MANY_LINES: usize = 10;
+/// How many members of a group are named.
+const EXAMPLES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -70,18 +72,17 @@ impl Report<'_> {
 
     pub fn text(&self, verbose: bool) -> String {
         let Plan { renames, excluded, lost, .. } = self.plan;
-        let renames = renames
-            .iter()
-            .map(|rename| format!("{} → {}  ({}: {})", rename.from, rename.to, rename.route, rename.reason));
-        let skipped = self.api.skipped.iter().map(|skipped| format!("{}: {}", skipped.route, skipped.reason));
+        let renames = renames.iter().map(|it| (format!("{} → {} ({})", it.from, it.to, it.route), it.reason.as_str()));
+        let skipped = self.api.skipped.iter().map(|skipped| (skipped.route.clone(), skipped.reason.as_str()));
+        let excluded = excluded.iter().map(|&route| (route.to_owned(), "safety.exclude drops it"));
         let lost = lost.iter().map(|lost| format!("{} ({}): {}", lost.name, lost.route, lost.reason));
         [
             self.choices(),
             self.tools(verbose),
             self.credentials(),
-            section("Renamed", renames),
-            section("Skipped", skipped),
-            section("Excluded by safety.exclude", excluded.iter().map(|route| (*route).to_owned())),
+            section("Renamed", by_reason(renames.collect(), verbose)),
+            section("Skipped", by_reason(skipped.collect(), verbose)),
+            section("Excluded", by_reason(excluded.collect(), verbose)),
             section("Settings", self.notes()),
             self.audit(verbose),
             section("Kept as they are", self.changes.kept().map(kept)),
@@ -169,15 +170,13 @@ impl Report<'_> {
             0 => String::new(),
             blocked => format!(" {WARN}The errors switched {} off.{WARN:#}", count(blocked, "tool")),
         };
-        if verbose || tally.warnings <= MANY_WARNINGS {
+        if verbose || findings.len() <= MANY_LINES {
             return format!("{}Audit: {tally}.{blocked}\n\n", list(findings));
         }
-        let (errors, warnings): (Vec<_>, Vec<_>) =
-            findings.iter().cloned().partition(|finding| finding.severity == Severity::Error);
-        let mut by_rule = BTreeMap::<_, usize>::new();
-        warnings.iter().for_each(|warning| *by_rule.entry(warning.rule).or_default() += 1);
-        let by_rule: String = by_rule.iter().map(|(rule, number)| format!("  {number:5}  {rule}\n")).collect();
-        format!("{}Audit: {tally}.{blocked} {DIM}--verbose lists the warnings.{DIM:#}\n{by_rule}\n", list(&errors))
+        let mut by_rule = BTreeMap::<_, Vec<_>>::new();
+        findings.iter().for_each(|finding| by_rule.entry((finding.severity, finding.rule)).or_default().push(finding));
+        let rules: String = by_rule.values().map(|findings| rule_summary(findings)).collect();
+        format!("{rules}Audit: {tally}.{blocked} {DIM}--verbose lists each finding.{DIM:#}\n\n")
     }
 
     fn ending(&self) -> String {
@@ -205,6 +204,39 @@ impl Report<'_> {
                 )
             }
         }
+    }
+}
+
+/// A line for each item and its reason. In a long list, those with one reason share a line.
+fn by_reason(items: Vec<(String, &str)>, verbose: bool) -> impl Iterator<Item = String> {
+    let shares_lines = !verbose && items.len() > MANY_LINES;
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (at, (item, reason)) in items.into_iter().enumerate() {
+        groups.entry((if shares_lines { 0 } else { at }, reason)).or_default().push(item);
+    }
+    groups.into_iter().map(|((_, reason), items)| format!("{}: {reason}", some_of(&items)))
+}
+
+/// The findings of one rule: how many tools have them, and the first as an example.
+fn rule_summary(findings: &[&Finding]) -> String {
+    let Finding { rule, severity, message, fix, .. } = findings[0];
+    let mut tools: Vec<_> = findings.iter().map(|finding| finding.tool.clone().unwrap_or("all tools".into())).collect();
+    tools.dedup();
+    let (style, label) = if *severity == Severity::Error { (BAD, "error") } else { (WARN, "warning") };
+    let (number, tools) = (count(findings.len(), label), some_of(&tools));
+    format!(
+        "{BOLD}{rule}{BOLD:#}  {style}{number}{style:#} in {}\n  {DIM}First:{DIM:#} {}\n  {DIM}Fix:{DIM:#} {}\n\n",
+        Plain(&tools),
+        Plain(message),
+        Plain(fix)
+    )
+}
+
+/// `a, b, c and 12 more`.
+fn some_of(items: &[String]) -> String {
+    match items.split_at_checked(EXAMPLES) {
+        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
     }
 }
 

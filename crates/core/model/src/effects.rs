@@ -102,9 +102,10 @@ pub struct Request {
 }
 
 impl Request {
-    /// Whether it got no answer, or a status of 400 or more.
+    /// Whether it got no answer, or a status of 400 or more. `HEAD` only asks, so for it 4xx is an answer like any other.
     pub fn has_failed(&self) -> bool {
-        self.failure.is_some() || self.status.is_some_and(|status| status >= 400)
+        let least = if self.method == "HEAD" { 500 } else { 400 };
+        self.failure.is_some() || self.status.is_some_and(|status| status >= least)
     }
 }
 

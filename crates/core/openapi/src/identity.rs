@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use machvive_audit::RulesOff;
 use serde::Serialize;
 
 use crate::ledger::{Given, Ledger, State};
@@ -57,6 +58,12 @@ pub(crate) fn identify(operations: &[Operation], settings: &mut Settings) -> Vec
         let rename =
             cause.map(|(from, reason)| Rename { route: operation.label.clone(), from, to: name.clone(), reason });
         identities.push(Identity { name, key, rename, was_on });
+    }
+    for Identity { key, .. } in &identities {
+        let own_name = settings.overrides.get(key).and_then(|overridden| overridden.name.clone());
+        if let Some(name) = own_name.filter(|name| name != RulesOff::EVERY_TOOL && !settings.keys.contains_key(name)) {
+            settings.file_under_key(&name, key);
+        }
     }
     identities
 }

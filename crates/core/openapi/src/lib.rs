@@ -27,7 +27,7 @@ pub use api::{Api, Skipped};
 pub use changes::{Change, Changes, Kept, KeptFile, generated_language, write_atomically};
 pub use document::{DocumentError, MAX_BYTES};
 pub use identity::Rename;
-pub use operation::{Credential, Operation};
+pub use operation::{Credential, Operation, Route};
 pub use plan::{Lost, Plan};
 pub use risk::Risk;
 pub use settings::{Override, SETTINGS_FILE, Settings, SettingsError};

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use machvive_audit::{Finding, RulesOff, Severity, audit_checked, check_tool};
+use machvive_model::ToolName;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{Identity, identify};
@@ -113,15 +114,27 @@ impl<'a> Plan<'a> {
         for_all.rules_off.iter().for_each(|&rule| self.off.insert(RulesOff::EVERY_TOOL, rule));
         let are_all_off = for_all.enabled == Some(false);
         let mut used = HashSet::new();
-        for (operation, Identity { name, key, rename, was_on }) in api.operations.iter().zip(identities) {
+        let mut names: HashSet<_> = identities.iter().map(|identity| identity.name.clone()).collect();
+        for (operation, Identity { name: module_name, key, rename, was_on }) in api.operations.iter().zip(identities) {
             let covers = |pattern: &&String| exclude::covers(pattern, &settings.keys[&key], &operation.tags);
             let patterns: Vec<_> = settings.safety.exclude.iter().filter(covers).collect();
             if patterns.is_empty() {
                 let overridden = override_of(&key, settings);
+                let own_name = self.own_name(&module_name, &overridden, &mut names);
+                self.renames.extend(rename.filter(|_| own_name.is_none()));
+                let name = own_name.unwrap_or_else(|| module_name.clone());
                 overridden.rules_off.iter().for_each(|&rule| self.off.insert(&name, rule));
-                self.renames.extend(rename);
                 let (stable_key, caution) = (key, tool::caution(operation, &overridden, was_on));
-                self.tools.push(Tool { name, stable_key, operation, overridden, blocked: None, caution, are_all_off });
+                self.tools.push(Tool {
+                    name,
+                    module_name,
+                    stable_key,
+                    operation,
+                    overridden,
+                    blocked: None,
+                    caution,
+                    are_all_off,
+                });
             } else {
                 self.excluded.push(&operation.label);
                 used.extend(patterns);
@@ -129,6 +142,18 @@ impl<'a> Plan<'a> {
         }
         let idle = settings.safety.exclude.iter().filter(|pattern| !used.contains(pattern));
         self.notes.extend(idle.map(|pattern| format!("The exclusion {pattern:?} matches no operation.")));
+    }
+
+    /// The override's name for a tool, unless browsers would refuse it or it is `taken`.
+    fn own_name(&mut self, documented: &str, overridden: &Override, taken: &mut HashSet<String>) -> Option<String> {
+        let name = overridden.name.clone().filter(|name| name != documented)?;
+        let obstacle = match name.parse::<ToolName>() {
+            Err(error) => error.to_string(),
+            Ok(_) if taken.insert(name.clone()) => return Some(name),
+            Ok(_) => "another tool has that name".into(),
+        };
+        self.unmet.push(format!("{documented} cannot be named {name:?}: {obstacle}."));
+        None
     }
 
     /// Goes through the keys that no operation has. Each is removed from the document, or only skipped.
@@ -147,7 +172,14 @@ impl<'a> Plan<'a> {
                     self.lost.push(Lost { name, key: key.clone(), route, reason: reason.clone() });
                 }
                 Some(_) => {}
-                None => removed.push(key.clone()),
+                None => {
+                    // One that an override enables is reported with that override.
+                    if given.was == Some(State::On) && override_of(key, settings).enabled.is_none() {
+                        let Given { name, route, .. } = given;
+                        self.notes.push(format!("{name} ({route}) was on, and the document no longer has it."));
+                    }
+                    removed.push(key.clone());
+                }
             }
         }
         for key in removed {
@@ -158,25 +190,31 @@ impl<'a> Plan<'a> {
     /// Reports each override, or part of one, that reaches no tool.
     fn review_overrides(&mut self, settings: &Settings) {
         for (key, overridden) in &settings.overrides {
-            let Override { description, enabled, risk, acknowledged, .. } = overridden;
+            let Override { name, description, enabled, risk, acknowledged, .. } = overridden;
             match settings.keys.get(key) {
                 Some(given) if given.is_removed() => {
                     let successor = self.tools.iter().find(|tool| tool.operation.label == given.route);
                     let new_name = successor.map_or("the new tool's name".into(), |tool| format!("{:?}", tool.name));
-                    self.notes.push(format!(
+                    let list = if *enabled == Some(true) { &mut self.unmet } else { &mut self.notes };
+                    list.push(format!(
                         "The override {key:?} is for {} ({}), which the document no longer has. If that was renamed, \
-                         file the override under {new_name}.",
+                         file the override under {new_name}. Otherwise remove it.",
                         given.name, given.route
                     ));
                 }
                 Some(_) => {}
                 None if key == RulesOff::EVERY_TOOL => {
-                    if *enabled == Some(true) || *acknowledged || description.is_some() || risk.is_some() {
+                    if *enabled == Some(true)
+                        || *acknowledged
+                        || name.is_some()
+                        || description.is_some()
+                        || risk.is_some()
+                    {
                         let only = "can only switch tools and rules off. Say the rest for each tool by its name.";
                         self.unmet.push(format!("The override {key:?} {only}"));
                     }
                 }
-                None if enabled.is_some() || risk.is_some() => self.unmet.push(format!(
+                None if enabled.is_some() || risk.is_some() || name.is_some() => self.unmet.push(format!(
                     "The override {key:?} matches no tool, so it has no effect. Use a tool's name or stableKey."
                 )),
                 None => self.notes.push(format!("The override {key:?} matches no tool; it is kept.")),

@@ -50,6 +50,9 @@ pub(crate) struct Safety {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Override {
+    /// What agents call the tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,11 +74,12 @@ impl Override {
             || self.acknowledged
             || self.risk.is_some_and(|risk| risk < detected)
             || self.rules_off.iter().any(|rule| rule.severity() == Severity::Error)
-            || (self.description.is_some() && detected != Risk::Read)
+            || ((self.name.is_some() || self.description.is_some()) && detected != Risk::Read)
     }
 
     /// Takes what `newer` says, and keeps the rest.
     fn merge(&mut self, newer: Self) {
+        self.name = newer.name.or(self.name.take());
         self.description = newer.description.or(self.description.take());
         self.enabled = newer.enabled.or(self.enabled);
         self.risk = newer.risk.or(self.risk);

@@ -8,7 +8,10 @@ use crate::{Operation, Override, Risk, SETTINGS_FILE};
 /// One operation as a tool.
 #[derive(Debug)]
 pub struct Tool<'a> {
+    /// What agents call it.
     pub name: String,
+    /// The name that the document gives it. Its file keeps this under a new `name`, and with it any edits.
+    pub module_name: String,
     pub stable_key: String,
     pub operation: &'a Operation,
     /// What the settings say of it.
@@ -109,7 +112,8 @@ impl Tool<'_> {
 
     /// Whether a finding only guesses at the risk from the tool's words, where the method or the user has settled it.
     pub(crate) fn is_risk_guess(&self, finding: &Finding) -> bool {
-        let has_new_words = self.new_description().is_some() && self.overridden.risk.is_none();
+        let has_new_words =
+            (self.name != self.module_name || self.new_description().is_some()) && self.overridden.risk.is_none();
         matches!(finding.rule, Rule::FalseReadOnly | Rule::UnconfirmedAction) && !has_new_words
     }
 }

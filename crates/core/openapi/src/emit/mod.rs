@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use heck::ToLowerCamelCase;
 use machvive_audit::among;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{Plan, Tool, document, parallel};
+use crate::{Plan, Risk, Route, Tool, document, parallel};
 use literal::{literal, string, write_member};
 
 pub(crate) const TOOLS_FOLDER: &str = "tools";
@@ -83,10 +83,11 @@ pub fn files(plan: &Plan, target: Target) -> Vec<File> {
     let (mut imports, mut list) = (String::new(), String::new());
     let (mut identifiers, mut modules) = (HashSet::new(), Vec::new());
     let mut tools: Vec<_> = plan.tools.iter().collect();
-    tools.sort_by_key(|tool| &tool.name);
+    tools.sort_by_key(|tool| &tool.module_name);
     for tool in tools {
-        let stem = format!("{TOOLS_FOLDER}/{}{}", tool.name, if among(&tool.name, DEVICES) { "_" } else { "" });
-        let identifier = identifier(&tool.name, &mut identifiers);
+        let name = &tool.module_name;
+        let stem = format!("{TOOLS_FOLDER}/{name}{}", if among(name, DEVICES) { "_" } else { "" });
+        let identifier = identifier(name, &mut identifiers);
         if tool.is_enabled() {
             imports += &format!("import {{ {identifier} }} from \"./{stem}{suffix}\";\n");
             list += &format!("\n  {identifier},");
@@ -123,18 +124,13 @@ pub fn request_module(base_url: &str, language: Language) -> String {
     fill(template, language, &[("BASE_URL", &string(base_url))])
 }
 
-/// What a tool passes to the request module.
-pub fn route(tool: &Tool, plan: &Plan) -> Value {
-    let mut route = bare_route(tool, plan);
-    route["inputSchema"] = tool.operation.input_schema.clone();
-    route
-}
-
-fn bare_route(tool: &Tool, plan: &Plan) -> Value {
+/// What a tool passes to the request module, but for its `inputSchema`.
+pub fn route(tool: &Tool, plan: &Plan) -> Route {
     let mut route = tool.operation.route.clone();
     route.server.take_if(|server| plan.is_base_url_chosen || *server == plan.base_url);
     route.confirm = tool.confirmation();
-    serde_json::to_value(route).unwrap_or_default()
+    route.writes_to_default_server = tool.risk() != Risk::Read && !plan.is_base_url_chosen;
+    route
 }
 
 fn tool_module(tool: &Tool, identifier: &str, plan: &Plan, target: Target) -> String {
@@ -146,7 +142,7 @@ fn tool_module(tool: &Tool, identifier: &str, plan: &Plan, target: Target) -> St
             _ => write_member(&mut members, key, value),
         }
     }
-    let [route, input_schema] = [&bare_route(tool, plan), &tool.operation.input_schema].map(literal);
+    let [route, input_schema] = [&json!(route(tool, plan)), &tool.operation.input_schema].map(literal);
     let slots = [
         ("EXT", target.import_suffix()),
         ("NAME", identifier),

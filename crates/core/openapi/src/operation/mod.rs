@@ -23,7 +23,7 @@ use crate::schema::{Converter, Families, Purpose};
 use crate::{Obstacle, Risk, risk};
 use input::Input;
 use route::BodyKind;
-pub(crate) use route::Route;
+pub use route::Route;
 pub use security::Credential;
 
 /// Where an operation stands in its document.

@@ -33,6 +33,12 @@ pub struct Route {
     /// What the person is asked before a destructive request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirm: Option<String>,
+    /// It changes data, on a server that only the document names. A development page asks before it sends that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub writes_to_default_server: bool,
+    /// How to supply a key that is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub auth_advice: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
