@@ -129,6 +129,16 @@ test("Run sends the key of --auth, and shows the answer's headers and letters", 
   expect(api.requests.map(({ url }) => url)).toEqual(['/notes?k=a%3Db']);
 });
 
+test("Run asks before it writes to the document's remote server", async ({ repo, page }) => {
+  await page.route('**/api/forward', (route) => route.abort());
+  await open({ repo, page }, notes(list, { servers: [{ url: 'https://api.example.com' }] }));
+  await row(page, 'add-note').locator('.open').click();
+  await expect(description(page)).toHaveValue('Does addNote.');
+  page.once('dialog', (dialog) => dialog.dismiss());
+  await run(page).click();
+  await expect(result(page)).toContainText('changes data at api.example.com');
+});
+
 test('a 401 names --auth', async ({ repo, page, api }) => {
   const components = { securitySchemes: { key: { type: 'apiKey', in: 'query', name: 'k' } } };
   await open({ repo, page }, notes(list, { components, security: [{ key: [] }] }), '--base-url', api.origin);

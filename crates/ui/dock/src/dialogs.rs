@@ -48,12 +48,11 @@ impl Dialogs {
             self.modals.push(modal);
             return is_news;
         }
-        if submits_waiting_form(&element) {
-            self.submit_button = Some(element);
-            return true;
-        }
-        let dialog = dom::ancestors(element).find(|near| dom::matches(near, ANY_DIALOG));
-        dialog.is_some() && std::mem::replace(&mut self.latest, dialog.clone()) != dialog
+        let Some(dialog) = dom::ancestors(element.clone()).find(|near| dom::matches(near, ANY_DIALOG)) else {
+            return submits_waiting_form(&element) && self.submit_button.replace(element.clone()) != Some(element);
+        };
+        let is_news = self.latest.replace(dialog.clone()) != Some(dialog);
+        self.forget_form() || is_news
     }
 
     /// True if a form was waiting.
@@ -74,9 +73,7 @@ impl Dialogs {
 
     /// The dialog that the user is to answer, or the button that they are to press.
     pub fn current(&self) -> Option<Element> {
-        let latest =
-            self.latest.clone().filter(|dialog| self.submit_button.is_none() || place_of(dialog, 1.0).is_some());
-        self.topmost_modal().or(latest).or_else(|| self.submit_button.clone())
+        self.topmost_modal().or_else(|| self.submit_button.clone()).or_else(|| self.latest.clone())
     }
 
     /// Where the dialog is that the frame should keep clear of, in pixels of this zoom.
