@@ -380,6 +380,10 @@ export type Landing = { url: string,
  */
 status?: number, title: string, jsonLd?: unknown[], 
 /**
+ * How long after the step's end the page asked to go there, if that was more than a moment.
+ */
+delayMs?: number, 
+/**
  * How many of the page's scripts came before ours, so that their first errors and requests were not seen.
  */
 earlierScripts?: number, };

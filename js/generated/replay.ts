@@ -1,6 +1,8 @@
 // Generated from the Rust types. To write it again: UPDATE_EXPECT=1 cargo test generated
 import type { Effects } from './model.js';
 
+export const FRAME_REPLAY_KEY = "machvive-webmcp-replay:frame";
+
 export const REPLAY_KEY = "machvive-webmcp-replay";
 
 export const REPLAY_MARK = "machvive.replaying";
@@ -197,7 +199,11 @@ waitMs?: number,
 /**
  * How long a call or a page load may take. 30,000 by default.
  */
-timeoutMs?: number, };
+timeoutMs?: number, 
+/**
+ * Whether to load the flow's first page again if the tab is on it. By default: with actions, and without `secrets`.
+ */
+reload?: boolean, };
 
 /**
  * How a replay in the page stands.

@@ -8,10 +8,12 @@ import { mode, report } from './listeners.js';
 import { flush } from './mutations.js';
 import { CONTROLS } from './names.js';
 import { collapse } from './text.js';
-import { isElement, isOurs, rootOf, windowOf } from './tree.js';
+import { documentIn, isElement, isOurs, rootOf, windowOf } from './tree.js';
 
 const DRAG_PIXELS = 12;
 const ICON_PIXELS = 64;
+/** How long a browser counts a person as active after their input. */
+const ACTIVATION_MS = 5000;
 const CLICKED_BY_ENTER = 'button, a[href], summary, input[type=button], input[type=submit], input[type=reset]';
 
 /** The element that a pointer or a key last touched. @type {Element | undefined} */
@@ -34,6 +36,7 @@ export function watchActions(realm) {
   };
   listen(realm, 'click', (event) => event.isTrusted || noteScript());
   listen(realm, 'submit', noteScript);
+  listen(realm, 'blur', () => later(() => attempt(() => noteForeignFrame(realm.document))), false);
   /** @type {Record<string, (event: any, element: Element) => void>} */
   const handlers = {
     pointerdown: onPointerDown,
@@ -56,6 +59,16 @@ export function watchActions(realm) {
       if (element && !path.some(isOurs)) handle(event, element);
     });
   }
+}
+
+/** Of a click in a frame of another origin, the page sees only that the focus goes there. @param {Document} page */
+function noteForeignFrame(page) {
+  let focused = page.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  if (!focused?.matches('iframe') || documentIn(focused) || mode.driven || !navigator.userActivation?.isActive) return;
+  // A frame may also take the focus by itself, just after an action in the page.
+  if (focused.matches(':hover') || performance.now() - mode.actedAt > ACTIVATION_MS)
+    reportUnrepeatable(focused, 'something');
 }
 
 /** The shapes of an icon are one thing to a person, and those of a chart are not. @param {Element} element */

@@ -99,7 +99,8 @@ function reportJump(distance) {
 }
 
 function reportAsked() {
-  if (asked) report({ saw: 'navigating', ...asked, driven: mode.driven });
+  const unprompted = navigator.userActivation?.isActive === false;
+  if (asked) report({ saw: 'navigating', ...asked, driven: mode.driven, unprompted });
   asked = undefined;
 }
 

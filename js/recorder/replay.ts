@@ -1,7 +1,7 @@
 import type { CallLogApi } from '../contracts/call-log.js';
 import type { ReplayServices } from '../contracts/replayer.js';
 import { FULL_WATCH } from '../generated/flow.js';
-import { REPLAY_KEY, REPLAY_MARK } from '../generated/replay.js';
+import { FRAME_REPLAY_KEY, REPLAY_KEY, REPLAY_MARK } from '../generated/replay.js';
 import { hub } from '../polyfill/hub.js';
 import { pageProbe } from '../probe/index.js';
 import { loadPart } from '../runtime/parts.js';
@@ -18,7 +18,7 @@ export const replayServices = (log: CallLogApi): ReplayServices => ({
 /** Whether the previous page left a replay for this one. */
 export function isReplayWaiting(): boolean {
   try {
-    return sessionStorage.getItem(REPLAY_KEY) !== null;
+    return sessionStorage.getItem(window === top ? REPLAY_KEY : FRAME_REPLAY_KEY) !== null;
   } catch {
     return false;
   }

@@ -22,16 +22,15 @@ test('a selection is stepped through after one confirmation, and stopped', async
   await expect(panel.headline).toHaveText('Not complete: 1 step did not run.');
   await expect(steps(panel)).toHaveText([/same/, /same/, /skipped/]);
   await expect(panel.button('Replay again')).toBeFocused();
-  expect((await received(page)).slice(4).map(([, params]) => params.quantity)).toEqual([1, 3]);
+  // The page was loaded afresh, and has had only the replayed calls.
+  expect((await received(page)).map(([, params]) => params.quantity)).toEqual([1, 3]);
   expect(errors).toEqual([]);
 });
 
 test('a visit’s differences are shown side by side, and can be ignored', async ({ page, site, errors }) => {
   const panel = await openPanel({ page, site });
   await call(page, ['fail'], ['search', { query: 'tea' }]);
-  await page.evaluate(() => {
-    window.stock = 0;
-  });
+  await page.addInitScript(() => Object.defineProperty(window, 'stock', { get: () => 0, set() {} }));
   await panel.tab('Replay').click();
   await panel.getByRole('button', { name: 'This visit' }).click();
   await panel.button('Play').click();
@@ -50,9 +49,9 @@ test('a visit’s differences are shown side by side, and can be ignored', async
   await page.keyboard.press('Enter');
   await expect(steps(panel).last()).toContainText('same');
 
-  await panel.button('Replay again').click();
-  await expect.poll(() => received(page)).toHaveLength(6);
+  await Promise.all([page.waitForEvent('load'), panel.button('Replay again').click()]);
   await expect(panel.headline).toHaveText('Every step gave the same result.');
+  expect(await received(page)).toHaveLength(2);
 
   await panel.button('Close replay').click();
   await panel.getByRole('button', { name: 'This visit' }).click();
@@ -113,6 +112,9 @@ test('after a navigation a floating panel opens, and asks for the secret again',
   await panel.evaluate((element) => element.show());
   await panel.button('Replay these').click();
   await panel.button('Play').click();
+  // Secrets are asked for only once the page has been loaded afresh.
+  await expect(panel.dialog.getByLabel('PASSWORD')).toHaveCount(0);
+  await Promise.all([page.waitForEvent('load'), panel.button('Run the replay').click()]);
   await panel.dialog.getByLabel('PASSWORD').fill('hunter2-tea');
   await panel.button('Run the replay').click();
   await page.waitForURL('**/next');
@@ -125,12 +127,13 @@ test('after a navigation a floating panel opens, and asks for the secret again',
 test('an action’s evidence is shown, order can be ignored, and an exported file keeps that', async ({ page, open }) => {
   await open(`${SCRIPT}<button>Pour</button><p id="cup"></p><${TAG}></${TAG}><script>
     let [teas, poured] = [[{ id: 1 }, { id: 2 }], '2 cups are poured'];
+    if (window.isBroken) [teas, poured] = [teas.reverse(), '0 cups are poured'];
     navigator.modelContext.registerTool({ name: 'teas', execute: () => teas });
     document.querySelector('button').onclick = () => (cup.textContent = poured);
   </script>`);
   await page.getByRole('button', { name: 'Pour' }).click();
   await call(page, ['teas']);
-  await page.evaluate(`teas.reverse(); poured = '0 cups are poured'; cup.textContent = ''`);
+  await page.addInitScript('window.isBroken = true');
 
   const panel = await drawnPanel(page);
   await panel.button('Replay these').click();

@@ -1,10 +1,11 @@
-// Serves five small apps on loopback:
+// Serves six small apps on loopback:
 //
 //   /shop/      two pages, rows with the same button, a ticker, a confirm, a card field and a POST
 //   /tracking/  a form tool that navigates, and is answered by the next page's JSON-LD
 //   /bistro/    a form tool that waits for a person, and then opens a <dialog>
 //   /flights/   one page that changes its address, asks by XHR and renders late
 //   /sketch/    a canvas, a button that calls a tool, data loaded at the start, and faults that it always has
+//   /todos/     a form that resets, a list that is drawn again, a note that goes on a timer, and a sheet that closes
 
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';

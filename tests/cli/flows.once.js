@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { exportTest } from '../report/exported-test.js';
 import { accessibilityFaults } from '../support/accessibility.js';
 import { expect, html } from '../support/fixtures.js';
 import { file, machvive, plainPage, test } from './run.js';
@@ -55,8 +57,80 @@ test('a flow starts on its path, with real input, and its dialogs are answered a
   const args = ['replay', file('flow.json', flow(steps, { path: '/cart' })), '--url', site.origin, ...running.args];
   expect(await machvive(args)).toMatchObject({ status: 2, stderr: expect.stringContaining('repeats 2 actions') });
   const replayed = await machvive([...args, '--yes']);
-  expect(replayed.stdout).toMatch(/✓ 2 Click the button "Pay" same\n.*\n\n1 step had nothing to compare.\n3 same\n$/);
+  expect(replayed.stdout).toMatch(/^✓ 1 Type .* same\n✓ 2 Click the button "Pay" same\n.*\n\n3 same\n$/);
   expect(replayed).toMatchObject({ status: 0, stderr: '' });
+});
+
+/** Serves `page` at every path but `/api/…`, which `api` answers. */
+async function serve(page, api) {
+  const server = createServer(async (request, response) => {
+    const isApi = request.url.startsWith('/api/');
+    response.setHeader('content-type', isApi ? 'application/json' : 'text/html');
+    response.end(isApi ? JSON.stringify(await api(request)) : html(`<script>${page}</script>`));
+  });
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  return { origin: `http://localhost:${server.address().port}`, close: () => server.close().closeAllConnections() };
+}
+
+const asking = (method, path, result, received) => ({
+  tool: 'ask',
+  params: { method, path },
+  result,
+  effects: { requests: [{ method, url: RECORDED + path, status: 200, received }] },
+});
+
+test('flows that share a server’s data do not fail each other', async ({ running }) => {
+  let [items, badges] = [0, 0];
+  const server = await serve(
+    `document.modelContext.registerTool({ name: 'ask', description: 'Asks',
+      execute: async ({ method, path }) => (await fetch(path, { method })).json() });`,
+    async ({ method, url }) => {
+      if (method === 'POST') items++;
+      await new Promise((later) => setTimeout(later, 300));
+      if (method === 'DELETE') items--;
+      // The first look at the badge sees what another flow has added.
+      return url === '/api/badge' && badges++ === 0 ? 1 : items;
+    },
+  );
+  const addAndDelete = flow([asking('POST', '/api/items', 1), asking('DELETE', '/api/items', 0)]);
+  const flows = [
+    addAndDelete,
+    addAndDelete,
+    flow([asking('GET', '/api/items', 0)]),
+    flow([asking('GET', '/api/badge', 0)]),
+  ];
+  const files = flows.map((recording, at) => file(`${at}.json`, recording));
+  const run = await machvive([
+    'replay',
+    ...files,
+    '--url',
+    server.origin,
+    '--yes',
+    '--json',
+    '-j',
+    '4',
+    ...running.args,
+  ]);
+  server.close();
+  const [ok, again] = [
+    { ok: true, notes: [] },
+    { ok: true, notes: [expect.stringContaining('run again')] },
+  ];
+  expect(JSON.parse(run.stdout).flows).toMatchObject([ok, ok, ok, again]);
+});
+
+test('a token that the recorded clock does not suit is tried at the real time', async ({ running }) => {
+  const server = await serve(
+    `document.modelContext.registerTool({ name: 'ask', description: 'Asks',
+      execute: async ({ path }) => (await (await fetch(path)).json()).expires - Date.now() < 7200e3 });`,
+    () => ({ expires: Date.now() + 3600e3 }),
+  );
+  const path = file('flow.json', flow([asking('GET', '/api/session', true, { text: '{"expires":1}' })]));
+  const run = await machvive(['replay', path, '--url', server.origin, '--yes', '--json', ...running.args]);
+  const exported = await (await exportTest(path))({ MACHVIVE_URL: server.origin });
+  server.close();
+  expect(JSON.parse(run.stdout)).toMatchObject({ ok: true, notes: [expect.stringContaining('at the real time')] });
+  expect(exported.status).toBe(0);
 });
 
 test('a menu that opens under the pointer is opened', async ({ site, running }) => {

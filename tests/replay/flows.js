@@ -21,7 +21,7 @@ export async function replay(browser, url, recording, options = {}) {
   await page.addInitScript((options) => {
     addEventListener('machvive-webmcp-replay', ({ detail }) => reported(detail));
     // Secrets are not stored, so each page gives them again.
-    if (sessionStorage.getItem('machvive-webmcp-replay')) {
+    if (window === top && sessionStorage.getItem('machvive-webmcp-replay')) {
       addEventListener('DOMContentLoaded', () => machvive.callLog.replayAll({ ...options, resume: true }));
     }
   }, options);

@@ -74,7 +74,7 @@ test('overlapping calls lose an update again, and a call that a click makes is m
 
   for (const _ of ['once', 'again, without the first replay']) {
     await page.evaluate('count = 0');
-    const report = await page.evaluate(() => machvive.callLog.replayAll());
+    const report = await page.evaluate(() => machvive.callLog.replayAll({ reload: false }));
     expect(faults(report)).toEqual([]);
     expect(report.steps.map((step) => step.tool ?? step.action)).toEqual(['add', 'add', 'click', 'add', 'tell']);
   }
@@ -84,4 +84,25 @@ test('a replay of nothing does not pass', async ({ page, open }) => {
   await open(SCRIPT);
   const report = await page.evaluate(() => machvive.callLog.replayAll());
   expect(report).toMatchObject({ ok: false, notes: ['There was nothing to replay.'], steps: [] });
+});
+
+test('a flow that was just recorded starts on a fresh page, and mere calls stay on this one', async ({
+  page,
+  open,
+}) => {
+  await open(`${SCRIPT}<button>Add</button><script>
+    let count = 0;
+    document.querySelector('button').onclick = () => count++;
+    document.modelContext.registerTool({ name: 'add', description: 'Adds', execute: () => ++count });
+  </script>`);
+  await page.getByRole('button').click();
+  expect(await call(page, 'add')).toBe('2');
+  await Promise.all([page.waitForEvent('load'), page.evaluate(() => void machvive.callLog.replayAll())]);
+  const report = await page.evaluate(() => machvive.callLog.replayAll({ resume: true }));
+  expect(report).toMatchObject({ ok: true, summary: { same: 2 }, notes: [] });
+
+  await page.evaluate(() => [machvive.callLog.clear(), machvive.callLog.startFlow()]);
+  await call(page, 'add');
+  const inPlace = await page.evaluate(() => machvive.callLog.replayAll());
+  expect(inPlace).toMatchObject({ ok: false, notes: [expect.stringContaining('not loaded afresh')] });
 });

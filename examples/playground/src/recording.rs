@@ -28,7 +28,8 @@ extern "C" {
 pub async fn replay() -> Result<(), String> {
     let text = api::fetch_text(FILE).await?;
     let calls = Recording::parse(&text).map_err(|error| error.to_string())?.entries;
-    let options = json!({ "ids": calls.iter().map(|call| &call.id).collect::<Vec<_>>() });
+    // The tour has emptied the shop, so the page can stay.
+    let options = json!({ "ids": calls.iter().map(|call| &call.id).collect::<Vec<_>>(), "reload": false });
     let run = async {
         // A replay opens the recorded path, and this site may be served from another folder.
         let folder = Url::new_with_base(".", &window().location().href()?)?.href();

@@ -1,12 +1,12 @@
 //! Gives a page the viewport, locale, time zone and clock that it had when it was recorded.
 
 use anyhow::Result;
+use machvive_flow::join_modules;
 use machvive_model::{Start, Time};
+use machvive_replay::SHIFT_CLOCK;
 use serde_json::json;
 
 use super::page::Page;
-
-const SHIFT_CLOCK: &str = include_str!("scripts/shift-clock.js");
 
 impl Page {
     /// Sets what `start` names. Gives a sentence for each thing that the browser refused.
@@ -35,6 +35,6 @@ impl Page {
     /// Makes it `time` now in every document. The clock runs on from there.
     pub fn set_clock(&mut self, time: Time) -> Result<()> {
         let shift = time.millis() - crate::clock::now().millis();
-        self.add_script(&format!("(() => {{\n{SHIFT_CLOCK}\nshiftClock({shift});\n}})();"))
+        self.add_script(&format!("(() => {{\n{}\nshiftClock({shift});\n}})();", join_modules(&[SHIFT_CLOCK])))
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use machvive_flow::{PROBE, probe_script};
-use machvive_model::{Aim, Gesture, InputTraits, Miss, Observation, Start, Watch};
+use machvive_model::{Aim, Gesture, InputTraits, Miss, Observation, Start, Target, Watch};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -70,6 +70,11 @@ impl Page {
     /// Every run of text that is visible. `None` while the page is being replaced.
     pub fn visible_text(&mut self) -> Result<Option<Vec<String>>> {
         self.unless_navigating(|page| page.ask_probe("visibleText()"))
+    }
+
+    /// For each field, whether it holds something. `None` while the page is being replaced.
+    pub fn are_filled(&mut self, fields: &[Target]) -> Result<Option<Vec<bool>>> {
+        self.unless_navigating(|page| page.ask_probe(&format!("areFilled({})", json!(fields))))
     }
 
     /// Tries a gesture once, and says why it could not be done.

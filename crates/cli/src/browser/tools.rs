@@ -84,7 +84,7 @@ impl Tool {
 
     /// Whether it is a form without `toolautosubmit`.
     pub fn waits_for_submit(&self) -> bool {
-        self.descriptor.form.as_ref().is_some_and(|form| form["autosubmit"] == false)
+        self.descriptor.waits_for_person()
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use machvive_flow::Millis;
 use machvive_model::Descriptor;
+use machvive_replay::address::Address;
 use machvive_replay::{self as engine, Answer, BUSY_MS, Command, LONGEST_IDLE_WAIT_MS, Replay};
 use serde_json::Value;
 
@@ -62,11 +63,14 @@ impl<'a> Driver<'a> {
                     self.replay.acted(miss.map_or(Ok(()), Err), &url, self.clock.read());
                 }
                 Command::ReadText => {
-                    if !self.is_frozen && !self.page.idle(BUSY_MS)? {
-                        self.replay.page_is_busy(self.clock.read());
-                    }
-                    let lines = if self.is_frozen { None } else { self.page.visible_text()? };
-                    self.replay.page_text(&lines.unwrap_or_default(), self.clock.read());
+                    let texts = self.read_text()?;
+                    self.replay.page_text(&texts, self.clock.read());
+                }
+                Command::ReadRemains { fields } => {
+                    let texts = self.read_text()?;
+                    let filled = if self.is_frozen { None } else { self.page.are_filled(&fields)? };
+                    self.pass_on_news()?;
+                    self.replay.page_remains(&texts, &filled.unwrap_or_default(), self.clock.read());
                 }
                 Command::Idle if self.is_frozen => {}
                 Command::Idle => _ = self.page.idle(LONGEST_IDLE_WAIT_MS)?,
@@ -77,8 +81,23 @@ impl<'a> Driver<'a> {
         }
     }
 
+    fn read_text(&mut self) -> Result<Vec<String>> {
+        if self.is_frozen {
+            return Ok(Vec::new());
+        }
+        if !self.page.idle(BUSY_MS)? {
+            self.replay.page_is_busy(self.clock.read());
+        }
+        Ok(self.page.visible_text()?.unwrap_or_default())
+    }
+
     fn call(&mut self, step: usize, tool: usize, params: &Value) -> Result<()> {
         let tool = self.page.tools()[tool].clone();
+        let is_foreign =
+            |url: &str| url.starts_with("http") && Address::new(url).origin != Address::new(self.page.url()).origin;
+        if self.page.frame_of(&tool).is_some_and(is_foreign) {
+            self.replay.call_is_unwatched(step);
+        }
         let id = self.page.start_call(&tool, params)?;
         self.calls.insert(step, id);
         let planned = &self.replay.plan().steps[step];

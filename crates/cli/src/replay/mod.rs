@@ -8,6 +8,7 @@ mod mock;
 pub mod print;
 mod results;
 pub mod runner;
+mod schedule;
 pub mod suite;
 mod update;
 
@@ -54,6 +55,9 @@ pub struct Args {
     /// How many flows run at once [default: two for each core, and at most 8]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Let flows that change data on the server run at once, as they can if each has an account of its own
+    #[arg(long)]
+    independent: bool,
     /// Also write the result as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -98,6 +102,7 @@ fn replay(args: &Args, output: Output) -> Result<Cleared<Results>> {
         secrets: Secrets::default(),
         mock: args.mock,
         live_clock: args.live_clock,
+        independent: args.independent,
         screenshots: args.report.is_some(),
         key,
         personal: args.personal,

@@ -1,9 +1,10 @@
 //! A replay's findings in words, and for a terminal.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::io::{IsTerminal, stderr};
 
-use machvive_model::replay::{Difference, DifferenceKind, Outcome, StepReport, Summary};
+use machvive_model::replay::{Difference, DifferenceKind, Outcome, StepReport, Summary, Why};
 use machvive_model::{ConsoleLevel, Effects};
 use machvive_replay::values::shorten;
 use serde_json::Value;
@@ -126,14 +127,28 @@ fn detail(kind: DifferenceKind, finding: &str, effects: &Effects) -> Option<Stri
     Some(text).filter(|text| !text.is_empty())
 }
 
-/// Such as `4 ms, 1 volatile`. An action takes no time worth telling.
+/// Such as `4 ms, allowed to differ: an id`. An action takes no time worth telling.
 pub fn timing(step: &StepReport) -> Option<String> {
     let has_run = matches!(step.outcome, Outcome::Same | Outcome::Different);
+    let reasons = BTreeSet::from_iter(step.volatile.iter().filter_map(|change| change.why).map(kind_of_value));
     let parts = [
         (has_run && step.heading.tool.is_some()).then(|| format!("{:.0} ms", step.duration_ms)),
-        (!step.volatile.is_empty()).then(|| format!("{} volatile", step.volatile.len())),
+        (!reasons.is_empty()).then(|| format!("allowed to differ: {}", Vec::from_iter(reasons).join(", "))),
     ];
     parts.into_iter().flatten().reduce(|first, second| format!("{first}, {second}"))
+}
+
+fn kind_of_value(why: Why) -> &'static str {
+    match why {
+        Why::Id | Why::Uuid | Why::Carried => "an id",
+        Why::Timestamp => "a time",
+        Why::Origin => "the origin",
+        Why::Ticker => "a ticker",
+        Why::Masked => "a secret",
+        Why::Personal => "personal data",
+        Why::Cut => "a long value",
+        Why::Ignored => "an ignored value",
+    }
 }
 
 /// A step's line, and its details below.

@@ -79,6 +79,16 @@ impl FlowResult {
         Self { file: flow.file_name.clone(), name: flow.name.clone(), ..Self::default() }
     }
 
+    /// Whether it ran, and a step was not as recorded.
+    pub fn has_differed(&self) -> bool {
+        self.error.is_none() && self.summary.different + self.summary.missing > 0
+    }
+
+    pub fn noting_if_ok(mut self, note: &'static str) -> Self {
+        self.notes.extend(self.ok.then(|| note.to_owned()));
+        self
+    }
+
     /// Such as `flows/shop.json › checkout`.
     pub fn title(&self) -> String {
         self.name.as_ref().map_or_else(|| self.file.clone(), |name| format!("{} › {name}", self.file))

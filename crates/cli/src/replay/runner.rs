@@ -1,31 +1,37 @@
 //! Runs flows, each in a browser context of its own.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::collections::HashMap;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use machvive_mask::{Cleared, Gate, is_secret_name, placeholders};
 use machvive_model::replay::{Outcome, SecretRequest, StepReport};
-use machvive_model::{Gesture, InputTraits};
-use machvive_replay::plan::Secret;
+use machvive_model::{Gesture, InputTraits, Time};
+use machvive_replay::plan::{PlannedFlow, Secret, ServerUse};
 use machvive_replay::{Ignore, MARK_PAGE, Plan, Replay, Settings};
 
 use super::driver::Driver;
 use super::mock::Mock;
 use super::print;
 use super::results::{FlowResult, Results, clear_step};
+use super::schedule::Schedule;
 use super::suite::{Flow, Suite};
 use crate::browser::{Browser, Limits, Page, Setup};
-use crate::clock::millis;
+use crate::clock::{millis, now};
 use crate::masking::{MaskKey, PersonalOption};
+
+/// Code that checks a token allows for a clock that is this far off.
+const TOLERATED_SKEW_MS: i64 = 30_000;
+const PASSED_UNDISTURBED: &str =
+    "It differed while other flows were changing data, and passed when run again without them.";
+const PASSED_WITH_LIVE_CLOCK: &str = "It differed with the recorded clock, which a token's expiry may not suit, and passed \
+    when run again at the real time. --live-clock saves the first run.";
 
 /// Takes text for the terminal.
 pub type Print<'a> = &'a dyn Fn(Cleared<String>) -> Result<()>;
 
 /// Values for what recordings hide.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     /// Such as `PASSWORD`.
     pub by_name: HashMap<String, String>,
@@ -48,6 +54,7 @@ impl Secrets {
 }
 
 /// How flows are replayed.
+#[derive(Clone)]
 pub struct Choices {
     pub url: String,
     pub may_write: bool,
@@ -55,6 +62,8 @@ pub struct Choices {
     pub secrets: Secrets,
     pub mock: bool,
     pub live_clock: bool,
+    /// No flow depends on what another does to the server.
+    pub independent: bool,
     pub screenshots: bool,
     pub key: MaskKey,
     pub personal: PersonalOption,
@@ -76,6 +85,14 @@ impl Choices {
         replay
     }
 
+    pub(super) fn schedule(&self, suite: &Suite, jobs: usize) -> Schedule {
+        let server_use = |flow: &Flow| match self.independent {
+            true => ServerUse::default(),
+            false => Plan::new(&flow.recording).server_use(self.mock),
+        };
+        Schedule::new(suite.flows.iter().map(server_use).collect(), jobs)
+    }
+
     /// The secrets without which a suite cannot run.
     pub fn lacking_secrets(&self, suite: &Suite) -> Vec<SecretRequest> {
         let lacking =
@@ -95,16 +112,49 @@ impl Runner {
     pub fn run_all(&self, suite: &Suite, jobs: usize, print: Print) -> Result<Cleared<Results>> {
         let mut flows = Vec::new();
         if let [flow] = suite.flows.as_slice() {
-            flows.push(self.run(flow, &mut self.choices.plan(flow, false), Some(print))?);
+            flows.push(self.judge(flow, Some(print))?);
         } else {
-            let run = |flow: &Flow| self.run(flow, &mut self.choices.plan(flow, false), None);
-            in_parallel(&suite.flows, jobs, run, |result| {
+            let schedule = self.choices.schedule(suite, jobs);
+            let run = |index: usize| {
+                let result = self.judge(&suite.flows[index], None)?;
+                if !result.has_differed() || !schedule.may_be_disturbed(index) {
+                    return Ok(result);
+                }
+                let again = schedule.undisturbed(index, || self.judge(&suite.flows[index], None))?;
+                Ok(again.map(|again| again.noting_if_ok(PASSED_UNDISTURBED)))
+            };
+            schedule.run(run, |result| {
                 print(result.as_ref().map(print::flow))?;
                 flows.push(result);
                 Ok(())
             })?;
         }
         Ok(Results::of(flows))
+    }
+
+    /// Plays one flow, and plays it again at the real time if the recorded clock may be why it differs.
+    fn judge(&self, flow: &Flow, print: Option<Print>) -> Result<Cleared<FlowResult>> {
+        let mut replay = self.choices.plan(flow, false);
+        let result = self.run(flow, &mut replay, print)?;
+        let is_shifted = |it: &PlannedFlow| {
+            self.restored_time(it).is_some_and(|then| (now().millis() - then.millis()).abs() > TOLERATED_SKEW_MS)
+        };
+        let may_have_token = self.setup.storage.is_some() || (!self.choices.mock && replay.plan().gets_expiring_data());
+        if !(result.has_differed() && may_have_token && replay.plan().flows.iter().any(is_shifted)) {
+            return Ok(result);
+        }
+        let live = Self {
+            browser: self.browser.clone(),
+            setup: self.setup.clone(),
+            choices: Choices { live_clock: true, ..self.choices.clone() },
+        };
+        let again = live.judge(flow, None)?;
+        Ok(if again.ok { again.map(|again| again.noting_if_ok(PASSED_WITH_LIVE_CLOCK)) } else { result })
+    }
+
+    /// The time to which the page's clock is set as a flow begins.
+    fn restored_time(&self, flow: &PlannedFlow) -> Option<Time> {
+        Some(flow.started_at).filter(|time| flow.start.is_some() && !self.choices.live_clock && time.millis() > 0)
     }
 
     /// Plays one flow to its end. Where the page fails us, the result says so.
@@ -181,15 +231,13 @@ impl Run<'_> {
     }
 
     fn open(&mut self, replay: &Replay, mock: Option<&Mock>) -> Result<Page> {
-        let Runner { browser, setup, choices, .. } = self.runner;
+        let Runner { browser, setup, .. } = self.runner;
         let mut page = browser.new_page(setup.clone())?;
         if let Some(flow) = replay.plan().flows.first()
             && let Some(start) = &flow.start
         {
             self.result.notes.extend(page.emulate(start)?);
-            if !choices.live_clock && flow.started_at.millis() > 0 {
-                page.set_clock(flow.started_at)?;
-            }
+            self.runner.restored_time(flow).into_iter().try_for_each(|time| page.set_clock(time))?;
         }
         page.add_script(MARK_PAGE)?;
         page.observe(replay.watch(), true)?;
@@ -232,34 +280,4 @@ fn took_secret(flow: &Flow, input: &InputTraits) -> bool {
     let is_typed = |gesture: &Gesture| matches!(gesture, Gesture::Edit { target, value } if target.input.as_ref() == Some(input) && is_masked(value));
     flow.recording.flows.iter().flat_map(|flow| &flow.actions).any(|action| is_typed(&action.gesture))
         || flow.recording.entries.iter().any(|entry| entry.params()[&input.name].as_str().is_some_and(is_masked))
-}
-
-/// Works on up to `jobs` items at once, and hands over the results in the items' order.
-pub fn in_parallel<Item: Sync, Done: Send>(
-    items: &[Item],
-    jobs: usize,
-    work: impl Fn(&Item) -> Result<Done> + Sync,
-    mut take: impl FnMut(Done) -> Result<()>,
-) -> Result<()> {
-    let next = AtomicUsize::new(0);
-    std::thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for _ in 0..jobs.min(items.len()) {
-            let (sender, next, work) = (sender.clone(), &next, &work);
-            scope.spawn(move || {
-                let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|index| *index < items.len());
-                std::iter::from_fn(claim).try_for_each(|index| sender.send((index, work(&items[index]))).ok());
-            });
-        }
-        drop(sender);
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, done) in receiver {
-            early.insert(index, done);
-            while let Some(done) = early.remove(&due) {
-                take(done?)?;
-                due += 1;
-            }
-        }
-        Ok(())
-    })
 }

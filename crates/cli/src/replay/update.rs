@@ -10,7 +10,7 @@ use machvive_report::Format;
 
 use super::print;
 use super::results::{FlowResult, Results};
-use super::runner::{Print, Runner, in_parallel};
+use super::runner::{Print, Runner};
 use super::suite::{File, Flow, Suite};
 use crate::files;
 use crate::masking::PersonalOption;
@@ -25,10 +25,12 @@ struct Update {
 
 pub fn run(suite: &Suite, runner: &Runner, jobs: usize, print: Print) -> Result<Cleared<Results>> {
     let mut updates = Vec::new();
-    in_parallel(
-        &suite.flows,
-        jobs,
-        |flow| run_twice(flow, &suite.files[flow.file], runner),
+    let schedule = runner.choices.schedule(suite, jobs);
+    schedule.run(
+        |index| {
+            let flow = &suite.flows[index];
+            schedule.undisturbed(index, || run_twice(flow, &suite.files[flow.file], runner))
+        },
         |update| {
             print(update.result.as_ref().map(print::flow))?;
             updates.push(update);

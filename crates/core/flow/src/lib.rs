@@ -27,7 +27,7 @@ mod timeline;
 mod typed;
 mod waiting;
 
-pub use script::{PROBE, probe_script};
+pub use script::{PROBE, join_modules, probe_script};
 pub use steps::{Now, StepChange};
 pub use tab::Tab;
 pub use timeline::Timeline;

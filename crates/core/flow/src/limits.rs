@@ -10,7 +10,7 @@ pub const AFTER_END_MS: Millis = 2000.0;
 pub const NAVIGATION_MS: Millis = 30_000.0;
 /// A navigation that the page starts by itself belongs to a step that ended at most this long before.
 pub const LATE_NAVIGATION_MS: Millis = 5000.0;
-/// So does an uncaught error, a resource that fails, or a call by the page, if it comes between steps.
+/// So does an uncaught error, a resource that fails, a call by the page, or a navigation that nobody prompted.
 pub const LATE_EFFECT_MS: Millis = 30_000.0;
 
 /// Of the steps that overlap, this many of the latest share an effect.

@@ -16,7 +16,11 @@ pub const PROBE: &str = "globalThis[Symbol.for('machvive.injected-probe')]";
 
 /// A classic script that starts the probe. Run it in the page's own world, in each frame, before the page's scripts.
 pub fn probe_script() -> String {
-    let lines = FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with("import "));
-    let lines: Vec<_> = lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).collect();
-    format!("(() => {{\n'use strict';\n{}\n{PROBE} = pageProbe();\n}})();\n", lines.join("\n"))
+    format!("(() => {{\n'use strict';\n{}\n{PROBE} = pageProbe();\n}})();\n", join_modules(FILES))
+}
+
+/// Modules as one script. Each `import` must take one line and rename nothing, and no two may declare the same name.
+pub fn join_modules(modules: &[&str]) -> String {
+    let lines = modules.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with("import "));
+    Vec::from_iter(lines.map(|line| line.strip_prefix("export ").unwrap_or(line))).join("\n")
 }

@@ -13,6 +13,7 @@ use crate::limits::{self, shorten};
 pub(crate) struct Step {
     pub id: String,
     pub ended_at: Option<Millis>,
+    pub landing_delay_ms: Option<Millis>,
     /// Without the text of this document, which is in `shown` while it may still go.
     pub effects: Effects,
     #[serde(skip)]
@@ -186,7 +187,7 @@ impl Step {
         }
         // A page that tidies its address as it starts is still the page that was loaded.
         landing.status = landing.status.or(self.effects.landed.as_ref().and_then(|landed| landed.status));
-        self.effects.landed = Some(landing);
+        self.effects.landed = Some(Landing { delay_ms: self.landing_delay_ms, ..landing });
     }
 
     /// Lets go of the probe's ids, which mean nothing in the next document.

@@ -209,3 +209,21 @@ fn a_flow_has_what_its_first_page_asked_for_before_the_first_step() {
     let Some(StepChange::Opening(opening)) = browser.changes.last() else { panic!("the late answer is lost") };
     assert!(opening.requests[0].status == Some(200) && !json!(opening).to_string().contains("hunter2"));
 }
+
+#[test]
+fn a_late_navigation_belongs_to_the_step_before_unless_a_person_prompted_it() {
+    let record = |unprompted: bool| {
+        let mut browser = Browser::new();
+        browser.click("Pay");
+        browser.clock += 12_000;
+        browser.see(
+            json!({"saw": "navigating", "kind": "navigate", "url": "/done", "driven": false, "unprompted": unprompted}),
+        );
+        browser.go("navigate", "/done", true);
+        browser.log()
+    };
+    let flow = record(true);
+    let landed = flow.actions[0].effects.landed.as_ref().unwrap();
+    assert_eq!((flow.actions.len(), &*landed.url, landed.delay_ms), (1, "/done", Some(12_010.0)));
+    assert_eq!(instructions(&record(false))[1], "Go to /done");
+}

@@ -227,7 +227,7 @@ impl Records<'_> {
         }
         self.texts("console", console.iter_mut().map(|ConsoleLine { level: _, text }| text));
         errors.iter_mut().for_each(|thrown| self.thrown(thrown));
-        if let Some(Landing { url, status: _, title, json_ld, earlier_scripts: _ }) = landed {
+        if let Some(Landing { url, status: _, title, json_ld, delay_ms: _, earlier_scripts: _ }) = landed {
             self.values("next page", json_ld);
             self.texts("next page", [url, title]);
         }

@@ -43,6 +43,11 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    /// Whether it is a form without `toolautosubmit`.
+    pub fn waits_for_person(&self) -> bool {
+        self.form.as_ref().is_some_and(|form| form["autosubmit"] == false)
+    }
+
     /// Reads a descriptor's JSON text. A member that cannot be read, such as a schema that nests too deeply, is left out.
     pub fn from_json(text: &str) -> Self {
         fn member<T: DeserializeOwned + Default>(text: &str, name: &str) -> T {

@@ -173,6 +173,9 @@ pub struct Landing {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional, type = "unknown[]")]
     pub json_ld: Vec<Value>,
+    /// How long after the step's end the page asked to go there, if that was more than a moment.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub delay_ms: Option<f64>,
     /// How many of the page's scripts came before ours, so that their first errors and requests were not seen.
     #[serde(default, skip_serializing_if = "is_default")]
     #[ts(optional = nullable)]

@@ -70,6 +70,10 @@ pub enum Observation {
         kind: NavigationKind,
         url: String,
         driven: bool,
+        /// Nobody has touched the page for a while, so the page does this by itself.
+        #[serde(default)]
+        #[ts(optional, as = "Option<bool>")]
+        unprompted: bool,
     },
     /// The document is going away.
     Leaving,

@@ -10,6 +10,8 @@ use crate::Effects;
 
 /// The key under which `sessionStorage` holds a replay while the page navigates.
 pub const REPLAY_KEY: &str = "machvive-webmcp-replay";
+/// The same for a replay in a frame, which shares that storage with the page around it.
+pub const FRAME_REPLAY_KEY: &str = "machvive-webmcp-replay:frame";
 
 /// The event on `window` whose `detail` is the report of a replay that has ended.
 pub const REPLAY_EVENT: &str = "machvive-webmcp-replay";
@@ -300,6 +302,8 @@ pub struct Options {
     pub wait_ms: Option<f64>,
     /// How long a call or a page load may take. 30,000 by default.
     pub timeout_ms: Option<f64>,
+    /// Whether to load the flow's first page again if the tab is on it. By default: with actions, and without `secrets`.
+    pub reload: Option<bool>,
 }
 
 /// How a replay in the page stands.

@@ -15,16 +15,18 @@ pub struct Ignore(String);
 #[derive(Debug, thiserror::Error)]
 #[error(
     "cannot ignore \"{0}\": write a JSON Pointer such as /total, /items/*/etag or tool_name:/total, \
-     or one of @order, @text, @error, @request, @landing and @dialog"
+     or one of @order, @text, @field, @error, @request, @landing and @dialog"
 )]
 pub struct IgnoreError(String);
 
 const ORDER: &str = "@order";
-const EFFECTS: [(DifferenceKind, &str); 5] = [
+const EFFECTS: [(DifferenceKind, &str); 7] = [
     (DifferenceKind::Error, "@error"),
     (DifferenceKind::Request, "@request"),
     (DifferenceKind::Landing, "@landing"),
     (DifferenceKind::Text, "@text"),
+    (DifferenceKind::Removal, "@text"),
+    (DifferenceKind::Field, "@field"),
     (DifferenceKind::Dialog, "@dialog"),
 ];
 

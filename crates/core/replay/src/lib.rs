@@ -45,13 +45,18 @@ pub mod values;
 pub use answer::{Answer, EMPTY_ANSWER, Ending};
 pub use ignore::{Ignore, IgnoreError};
 pub use plan::{Plan, Step, leave_out_replays, leave_out_return, split};
-pub use run::{Command, Finding, LONGEST_TICK_MS, Mask, Masking, Page, Progress, Replay, Settings, TICKS};
+pub use run::{
+    Command, Finding, LONGEST_TICK_MS, Mask, Masking, Page, Progress, REMOVAL_PATIENCE, Replay, Settings, TICKS,
+};
 
 /// While the page's global object has the symbol of this name, our log takes each call for a replayed one.
 pub const REPLAY_MARK: &str = "machvive.replaying";
 
 /// Run in a page before its own scripts, it sets [`REPLAY_MARK`] for an outside driver.
 pub const MARK_PAGE: &str = "globalThis[Symbol.for('machvive.replaying')] = true;";
+
+/// A module whose `shiftClock(shift)` moves a page's clock by that many milliseconds.
+pub const SHIFT_CLOCK: &str = include_str!("shift-clock.js");
 
 /// After a change to the page, its framework may still have work to do.
 pub const LONGEST_IDLE_WAIT_MS: u32 = 3_000;

@@ -6,6 +6,7 @@ use machvive_model::replay::*;
 fn generated_typescript_is_current() {
     let module = Declarations::default()
         .import(&["Effects"], "model")
+        .constant("FRAME_REPLAY_KEY", FRAME_REPLAY_KEY)
         .constant("REPLAY_KEY", REPLAY_KEY)
         .constant("REPLAY_MARK", machvive_replay::REPLAY_MARK)
         .with::<Report>()

@@ -85,7 +85,11 @@ impl Format {
 
 /// The note's first line, else the flow's name, else what was called.
 fn title(recording: &Recording) -> String {
-    let note = recording.note.as_deref().and_then(|note| note.lines().map(str::trim).find(|line| !line.is_empty()));
+    title_with(recording.note.as_deref(), recording)
+}
+
+fn title_with(note: Option<&str>, recording: &Recording) -> String {
+    let note = note.and_then(|note| note.lines().map(str::trim).find(|line| !line.is_empty()));
     let flow_name = if let [only] = recording.flows.as_slice() { only.name.as_deref() } else { None };
     let title = match (note.or(flow_name), recording.entries.as_slice()) {
         (Some(line), _) => line.to_owned(),

@@ -8,7 +8,7 @@ use machvive_replay::values::shorten;
 use serde_json::Value;
 
 use crate::story::{self, Chapter, Told};
-use crate::{earlier_notes, error_text, facts, failure, long_note, readable, title};
+use crate::{earlier_notes, error_text, facts, failure, readable, title_with};
 
 /// A GitHub issue holds 65,536 characters. These limits count bytes, which are never fewer.
 const ROOM: usize = 64_000;
@@ -22,8 +22,8 @@ const SHOWN_LINES: usize = 10;
 pub fn write(recording: &Recording) -> String {
     let chapters = story::chapters(recording);
     let fault = story::first_fault(&chapters);
-    let mut out = format!("## {}\n", prose(&title(recording)));
-    let mut notes: Vec<_> = long_note(recording).map(prose).into_iter().collect();
+    let mut out = format!("## {}\n", prose(&title_with(None, recording)));
+    let mut notes: Vec<_> = recording.note.as_deref().map(prose).into_iter().collect();
     notes.extend(earlier_notes(recording).map(|(source, note)| format!("> {}<br>{}", prose(&source), prose(note))));
     let notes = notes.join("\n\n");
     if !notes.is_empty() {
@@ -114,6 +114,11 @@ fn detail(told: &Told, value_room: usize) -> String {
     let errors = effects.errors.iter().map(error_text);
     let lists = [("Requests", requests.collect()), ("Uncaught errors", errors.collect::<Vec<_>>())];
     for (label, lines) in lists.into_iter().chain(story::happenings(effects)).filter(|(_, lines)| !lines.is_empty()) {
+        if label == story::APPEARED {
+            // Markup splits a sentence into many texts, which read better as they stood.
+            let _ = write!(out, "\n{label}\n\n> {}\n", prose(&shorten(&lines.join(" "), value_room)));
+            continue;
+        }
         let more = lines.len().checked_sub(SHOWN_LINES + 1).map(|more| format!("… and {} more", more + 1));
         let lines: Vec<_> = lines.into_iter().take(SHOWN_LINES).chain(more).collect();
         let _ = write!(out, "\n{label}\n{}", fenced("text", &shorten(&lines.join("\n"), value_room)));

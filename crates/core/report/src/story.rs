@@ -9,6 +9,7 @@ use crate::readable;
 
 /// How much of a value stands in a sentence.
 const QUOTED: usize = 200;
+pub const APPEARED: &str = "Text that appeared";
 
 /// One flow, or the calls that belong to none.
 pub struct Chapter<'a> {
@@ -200,7 +201,7 @@ pub fn happenings(effects: &Effects) -> Vec<(&'static str, Vec<String>)> {
         ("Console", console.collect::<Vec<_>>()),
         ("Dialogs", dialogs.collect()),
         ("Landed on", landed.collect()),
-        ("Text that appeared", effects.text.clone()),
+        (APPEARED, effects.text.clone()),
         ("Text that went away", effects.removed.iter().map(|text| text.replace('\n', " ")).collect()),
         ("Emptied", effects.emptied.iter().map(ToString::to_string).collect()),
         ("Cut by a limit", effects.cut.iter().map(|kind| format!("some {}", name_of(kind))).collect()),

@@ -28,7 +28,8 @@ fn the_page_and_the_json_read_back_whole() {
 #[test]
 fn markdown_fences_and_escapes_what_users_wrote() {
     let text = Format::Markdown.write(&hostile());
-    assert!(text.starts_with("## \\</script\\>\\<img src=x\\> \\`\\`\\` \\<!-- \\*a\\* \\[b\\](c)\n\n\\# "), "{text}");
+    let escaped = "\\</script\\>\\<img src=x\\> \\`\\`\\` \\<!-- \\*a\\* \\[b\\](c)";
+    assert!(text.starts_with(&format!("## A call of {escaped}\n\n{escaped}<br>\\# ")), "{text}");
     assert!(text.contains(&format!("\n````text\n{MARKUP}\n````\n")), "{text}");
     assert!(text.contains(&format!("### 1. ```` {MARKUP} ````: ok")), "{text}");
 }

@@ -7,14 +7,14 @@ use machvive_bridge::replayer::ReplayServices;
 use machvive_mask::Cleared;
 use machvive_model::json;
 use machvive_model::query::{ExportChoices, Personal};
-use machvive_model::replay::REPLAY_KEY;
+use machvive_model::replay::{FRAME_REPLAY_KEY, REPLAY_KEY};
 use machvive_replay::{Finding, Progress, Settings};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Storage;
 
-use crate::session::{Mode, Session};
+use crate::session::{Mode, Session, read_recording};
 use crate::{driver, now, window};
 
 /// After this many milliseconds the user has been elsewhere, and would not expect steps to be run on returning.
@@ -46,8 +46,16 @@ fn storage() -> Option<Storage> {
     window().session_storage().ok()?
 }
 
+fn key() -> &'static str {
+    if window().top().is_ok_and(|top| top == Some(window())) { REPLAY_KEY } else { FRAME_REPLAY_KEY }
+}
+
+pub fn is_possible() -> bool {
+    storage().is_some()
+}
+
 fn store(stored: &Stored<Cleared<String>>) -> Option<()> {
-    storage()?.set_item(REPLAY_KEY, &serde_json::to_string(stored).ok()?).ok()
+    storage()?.set_item(key(), &serde_json::to_string(stored).ok()?).ok()
 }
 
 fn seal(log: &CallLog, data: &impl Serialize) -> Cleared<String> {
@@ -125,14 +133,14 @@ fn hand_over(session: &Session) {
 
 fn take() -> Option<Stored<String>> {
     let storage = storage()?;
-    let text = storage.get_item(REPLAY_KEY).ok()??;
-    storage.remove_item(REPLAY_KEY).ok()?;
+    let text = storage.get_item(key()).ok()??;
+    storage.remove_item(key()).ok()?;
     serde_json::from_str(&text).ok()
 }
 
 /// The session that the previous page left, if any.
 pub async fn arrive(services: ReplayServices) -> Result<Option<Rc<Session>>, JsValue> {
-    if !storage().is_some_and(|storage| storage.get_item(REPLAY_KEY).is_ok_and(|item| item.is_some())) {
+    if !storage().is_some_and(|storage| storage.get_item(key()).is_ok_and(|item| item.is_some())) {
         return Ok(None);
     }
     let session = read(services.clone()).await;
@@ -159,8 +167,8 @@ async fn read(services: ReplayServices) -> Result<Rc<Session>, &'static str> {
             log.export(&choices, drop).await.map_err(|_| INCOMPLETE)?.as_string().unwrap_or_default()
         }
     };
-    let session =
-        Session::new(recording, state.own_flow.clone(), services, state.settings.clone()).map_err(|_| UNREADABLE)?;
+    let read = read_recording(&recording, state.own_flow.as_deref()).map_err(|_| UNREADABLE)?;
+    let session = Session::new(recording, &read, state.own_flow.clone(), services, state.settings.clone());
     if session.call_ids() != state.call_ids {
         return Err(INCOMPLETE);
     }

@@ -89,11 +89,13 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
             session.changed();
         }
         Command::ReadText => {
-            if !session.wakeup.idle(BUSY_MS).await {
-                session.tell(|replay| replay.page_is_busy(now()));
-            }
-            let texts = probe.visible_text();
+            let texts = read_text(session, probe).await;
             session.tell(|replay| replay.page_text(&texts, now()));
+        }
+        Command::ReadRemains { fields } => {
+            let (texts, filled) = (read_text(session, probe).await, probe.are_filled(&fields));
+            probe.flush();
+            session.tell(|replay| replay.page_remains(&texts, &filled, now()));
         }
         Command::Idle => _ = session.wakeup.idle(LONGEST_IDLE_WAIT_MS).await,
         Command::Wait { until } => session.wakeup.next(until - now()).await,
@@ -105,14 +107,22 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
     }
 }
 
-/// Loads a page, even where its address differs from this one's only in the fragment.
+async fn read_text(session: &Session, probe: &Probe) -> Vec<String> {
+    if !session.wakeup.idle(BUSY_MS).await {
+        session.tell(|replay| replay.page_is_busy(now()));
+    }
+    probe.visible_text()
+}
+
+/// Loads a page afresh, even where its address differs from this one's only in the fragment.
 fn open(url: &str) {
     let (here, location) = (page_url(), window().location());
     let document = |url| Address { fragment: "", ..Address::new(url) };
-    if document(url) == document(&here) {
+    if document(url) == document(&here) && url.contains('#') {
         _ = window().history().and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(url)));
         _ = location.reload();
     } else {
+        // Unlike a reload, this restores no field, and sends no form again.
         _ = location.assign(url);
     }
 }

@@ -67,7 +67,7 @@ impl Replay {
             done: replay.position(),
             total: replay.plan().steps.len(),
             summary: replay.summary(),
-            secrets: replay.lacking_secrets().cloned().collect(),
+            secrets: replay.lacking_secrets().filter(|_| !replay.will_reload()).cloned().collect(),
         })
     }
 

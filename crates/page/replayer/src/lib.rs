@@ -2,6 +2,7 @@
 
 mod calls;
 mod crossing;
+mod doubts;
 mod driver;
 mod handle;
 mod session;
@@ -36,12 +37,18 @@ pub fn prepare(recording: String, services: ReplayServices, options: JsValue) ->
     }
     let options = read_options(&options)?;
     let defaults = Settings::new(&page_url());
+    let own_flow = services.log().current_flow();
+    let read = session::read_recording(&recording, own_flow.as_deref())?;
+    // A reload ends the script that awaits the report of mere calls, and drops the secrets that it gave.
+    let reloads = read.flows.iter().any(|flow| !flow.actions.is_empty()) && options.secrets.is_empty();
     let settings = Settings {
         wait_ms: options.wait_ms.unwrap_or(defaults.wait_ms),
         timeout_ms: options.timeout_ms.unwrap_or(defaults.timeout_ms),
+        reloads: options.reload.unwrap_or(reloads) && crossing::is_possible(),
         ..defaults
     };
-    let session = Session::new(recording, services.log().current_flow(), services, settings)?;
+    let session = Session::new(recording, &read, own_flow, services, settings);
+    session.tell(doubts::note);
     session.configure(&options)?;
     Ok(make_current(session))
 }

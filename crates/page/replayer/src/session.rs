@@ -75,20 +75,26 @@ pub struct Session {
     page_events: RefCell<Vec<EventListener>>,
 }
 
+/// The steps to replay. `own_flow` is the flow that this tab was recording when the replay was planned.
+pub fn read_recording(text: &str, own_flow: Option<&str>) -> Result<Recording, JsError> {
+    let mut recording = Recording::parse(text)?;
+    leave_out_replays(&mut recording);
+    own_flow.iter().for_each(|flow| leave_out_return(&mut recording, flow));
+    Ok(recording)
+}
+
 impl Session {
-    /// `own_flow` is the flow that this tab was recording when the replay was planned.
+    /// `recording` is what [`read_recording`] makes of `text`.
     pub fn new(
         text: String,
+        recording: &Recording,
         own_flow: Option<String>,
         services: ReplayServices,
         settings: Settings,
-    ) -> Result<Rc<Self>, JsError> {
-        let mut recording = Recording::parse(&text)?;
-        leave_out_replays(&mut recording);
-        own_flow.iter().for_each(|flow| leave_out_return(&mut recording, flow));
+    ) -> Rc<Self> {
         let settings = Settings { linger_ms: LINGER_MS, ..settings };
-        Ok(Rc::new(Self {
-            replay: RefCell::new(Replay::new(&recording, LogMasking(services.log()).into(), settings)),
+        Rc::new(Self {
+            replay: RefCell::new(Replay::new(recording, LogMasking(services.log()).into(), settings)),
             recording: text,
             own_flow,
             services,
@@ -105,7 +111,7 @@ impl Session {
             ended_at: Cell::default(),
             listeners: RefCell::default(),
             page_events: RefCell::default(),
-        }))
+        })
     }
 
     pub fn configure(&self, options: &Options) -> Result<(), JsError> {

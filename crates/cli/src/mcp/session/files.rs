@@ -53,6 +53,7 @@ impl Session {
             secrets: Secrets { by_name, by_text },
             mock: request.mock,
             live_clock: false,
+            independent: false,
             screenshots: false,
             key,
             personal: self.config.personal,

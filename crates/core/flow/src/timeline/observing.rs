@@ -42,8 +42,10 @@ impl Timeline {
             Observation::Emptied { .. } if !self.options.text => {}
             Observation::Emptied { id, field } => self.share(|step| step.add_emptied(id, &field)),
             Observation::Refilled { id } => self.share(|step| step.drop_emptied(id)),
-            Observation::Navigating { url, .. } => {
-                self.reopen_latest(now);
+            Observation::Navigating { url, unprompted, .. } => {
+                if self.open.is_empty() {
+                    self.reopen_for_navigation(unprompted, now);
+                }
                 self.document.destination = Some(url);
                 self.navigating_since = Some(now);
             }
@@ -77,6 +79,16 @@ impl Timeline {
         match self.steps.last_key_value() {
             Some((&number, step)) if self.open.is_empty() && self.takes_late_effects && is_recent(step) => vec![number],
             _ => self.sharing(),
+        }
+    }
+
+    /// A navigation that nobody prompted is the doing of the latest step, as a redirect after a countdown is.
+    fn reopen_for_navigation(&mut self, is_unprompted: bool, now: Millis) {
+        let (latest, ended_at) = (self.sharing_or_latest(now), self.steps.values().last().and_then(|it| it.ended_at));
+        latest.iter().filter(|_| is_unprompted).for_each(|&number| self.end_number(number, now));
+        if self.reopen_latest(now) {
+            let delay_ms = ended_at.map(|ended| (now - ended).round()).filter(|ms| *ms > limits::AFTER_END_MS);
+            self.share(|step| step.landing_delay_ms = delay_ms);
         }
     }
 

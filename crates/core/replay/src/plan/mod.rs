@@ -5,6 +5,7 @@ mod links;
 pub mod place;
 pub(crate) mod role;
 mod secrets;
+mod server;
 mod step;
 mod template;
 pub(crate) mod timing;
@@ -19,18 +20,22 @@ use machvive_mask as mask;
 use machvive_model::{self as model, Action, Descriptor, Effects, Entry, Flow, Recording, Start, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use secrets::Secret;
+pub use server::ServerUse;
 pub use step::{Act, Call, Step, StepKind};
 pub use template::{Input, Slot, Supply, Template, wants_number};
 pub use timing::Timing;
 
 use crate::address::Address;
-use crate::expect::Expectation;
 use crate::expect::counters::Counters;
+use crate::expect::{Expectation, Pattern};
 use crate::values::field_names;
 use links::Linker;
 
 /// Of the links with one text, such as `1`, only this many of the latest are considered.
 const MOST_CANDIDATES: usize = 32;
+
+/// A frame's first call starts its recorder, and that time is no part of the call's duration.
+const CALL_START_MS: f64 = 250.0;
 
 /// A recording, read for replay.
 pub struct Plan {
@@ -56,6 +61,8 @@ pub struct PlannedFlow {
     /// What its first page did before the first step, if that was recorded.
     pub opening: Option<Effects>,
     pub steps: Range<usize>,
+    /// Its earliest steps are left out, so it did not begin on a page that had just loaded.
+    pub is_cut: bool,
     /// It goes on in the page in which the flow before it ended.
     pub continues: bool,
 }
@@ -84,6 +91,7 @@ impl Plan {
                 started_at: flow.map_or_else(|| calls[0].started_at, |flow| flow.started_at),
                 opening: flow.and_then(|flow| flow.opening.as_deref().cloned()),
                 steps: first..steps.len(),
+                is_cut: flow.is_some_and(|flow| flow.cut),
                 continues: last_visit.is_some() && last_visit == calls.first().and_then(|call| call.visit.as_ref()),
             });
             last_visit = calls.last().and_then(|call| call.visit.as_ref());
@@ -104,6 +112,18 @@ impl Plan {
     /// The patterns that the step at `index` must fit.
     pub fn expectation(&self, index: usize) -> Expectation<'_> {
         Expectation { plan: self, index }
+    }
+
+    /// The texts that the step at `index` must remove, each with a pattern for each of its lines.
+    pub fn removals(&self, index: usize) -> impl Iterator<Item = (&str, Vec<Pattern>)> {
+        // A list may have been drawn again only once the next step had begun.
+        let next = self.after(index).filter(|next| next.timing.gap_ms < timing::CLOSE_MS);
+        let is_back = move |text: &str| next.is_some_and(|it| it.texts().any(|own| text.lines().next() == Some(own)));
+        let texts = self.steps[index].removed().iter().filter(move |text| !is_back(text));
+        let lines = move |text: &str| Vec::from_iter(text.lines().map(|line| self.expectation(index).text(line)));
+        // A text that is all placeholder would fit any other.
+        let has_words = |line: &Pattern| line.parts.iter().any(|part| part.gap.is_none());
+        texts.map(move |text| (text.as_str(), lines(text))).filter(move |(_, lines)| lines.iter().any(has_words))
     }
 
     /// The links whose values the step at `index` gives.
@@ -171,20 +191,22 @@ fn steps_of(
     descriptors: &FxHashMap<&String, Rc<Descriptor>>,
 ) -> Vec<Step> {
     let place = (index, flow.map_or("", |flow| Address::new(&flow.start.url).origin));
-    let mut completions: FxHashMap<&str, Vec<&Action>> = FxHashMap::default();
-    for action in flow.iter().flat_map(|flow| &flow.actions) {
-        completions.entry(action.call.as_deref().unwrap_or_default()).or_default().push(action);
-    }
-    let recorded = match flow {
+    let mut recorded = match flow {
         Some(flow) => flow.steps(calls.iter().copied()),
         None => calls.iter().copied().map(model::Step::Call).collect(),
     };
+    let descriptor_of = |entry: &Entry| entry.descriptor.as_ref().and_then(|key| descriptors.get(key)).cloned();
+    let mut completions =
+        take_framed_completions(&mut recorded, |it| descriptor_of(it).is_some_and(|it| it.waits_for_person()));
+    for action in flow.iter().flat_map(|flow| &flow.actions) {
+        completions.entry(action.call.as_deref().unwrap_or_default()).or_default().push(action);
+    }
     let (mut steps, mut visits, mut has_loaded) = (Vec::new(), FxHashSet::default(), false);
     for step in recorded {
         let planned = match step {
             model::Step::Action(action) => Step::of_action(action, flow.map_or("", |flow| &flow.id), place),
             model::Step::Call(entry) => {
-                let descriptor = entry.descriptor.as_ref().and_then(|key| descriptors.get(key)).cloned();
+                let descriptor = descriptor_of(entry);
                 let completion = completions.get(entry.id.as_str()).filter(|_| !entry.id.is_empty());
                 let mut step = Step::of_call(entry, descriptor, completion.map_or(&[], Vec::as_slice), place);
                 let is_new_page = entry.visit.as_deref().is_some_and(|visit| visits.insert(visit) && visits.len() > 1);
@@ -197,4 +219,29 @@ fn steps_of(
         steps.push(planned);
     }
     steps
+}
+
+/// Takes out what a person did in a frame while a form call waited, by the call's id.
+///
+/// A frame's own recorder has the call, and that of the page has the actions, so the recording does not join them.
+fn take_framed_completions<'a>(
+    steps: &mut Vec<model::Step<'a>>,
+    is_form: impl Fn(&Entry) -> bool,
+) -> FxHashMap<&'a str, Vec<&'a Action>> {
+    let (mut completions, mut waiting) = (FxHashMap::<_, Vec<_>>::default(), None);
+    steps.retain(|step| match *step {
+        model::Step::Call(entry) => {
+            waiting = Some(entry).filter(|entry| is_form(entry)).or(waiting);
+            true
+        }
+        model::Step::Action(action) => {
+            let is_framed = action.gesture.target().is_some_and(|target| !target.frames.is_empty());
+            let runs = |call: &&Entry| {
+                (action.started_at.millis() - call.started_at.millis()) as f64 <= call.duration_ms + CALL_START_MS
+            };
+            let call = waiting.filter(runs).filter(|_| is_framed);
+            call.inspect(|call| completions.entry(call.id.as_str()).or_default().push(action)).is_none()
+        }
+    });
+    completions
 }

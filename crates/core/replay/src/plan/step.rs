@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use machvive_mask::{self as mask, words};
 use machvive_model::replay::StepHeading;
-use machvive_model::{Action, Caller, Descriptor, Effects, Entry, Gesture, Miss, Status, Time, UNDEFINED};
+use machvive_model::{Action, Caller, Descriptor, Effects, Entry, Gesture, Miss, Status, Target, Time, UNDEFINED};
 use serde_json::Value;
 
 use super::links::Source;
@@ -208,12 +208,27 @@ impl Step {
         Some(&self.effects.as_ref()?.landed.as_ref()?.url)
     }
 
+    /// How long after its end the page went elsewhere by itself.
+    pub fn landing_delay_ms(&self) -> f64 {
+        let recorded = self.effects.as_ref().and_then(|effects| effects.landed.as_ref()?.delay_ms);
+        recorded.unwrap_or_default().clamp(0.0, machvive_flow::limits::LATE_EFFECT_MS)
+    }
+
     /// The texts that must appear. Those that only say that the page is busy need not.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         let is_busy = |text: &&str| {
             text.len() < 40 && (text.ends_with("...") || text.ends_with('…') || text.starts_with("Loading"))
         };
         self.effects.iter().flat_map(|effects| &effects.text).map(String::as_str).filter(move |text| !is_busy(text))
+    }
+
+    pub(crate) fn removed(&self) -> &[String] {
+        self.effects.as_ref().map_or(&[], |effects| &effects.removed)
+    }
+
+    /// The fields that must be empty after it.
+    pub fn emptied(&self) -> &[Target] {
+        self.effects.as_ref().map_or(&[], |effects| &effects.emptied)
     }
 
     /// The address on which it landed, and the texts that appeared.

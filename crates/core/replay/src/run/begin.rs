@@ -97,7 +97,11 @@ impl Replay {
             && previous.is_some()
             && !self.is_on_path_of(index, page.url, now);
         if (timing.follows_navigation && loaded_at < state.began_at) || is_elsewhere {
-            wait_until(state.ended_at + self.settings.wait_ms.min(NAVIGATION_GRACE_MS), now)?;
+            // An app that changed its address by itself between the two steps gets as long as it had.
+            let path = |url| Address::new(url).path;
+            let has_moved = previous.is_some_and(|it| path(it.landing().unwrap_or(&it.url)) != path(&step.url));
+            let recorded_ms = if is_elsewhere && has_moved { timing.gap_ms.min(self.settings.timeout_ms) } else { 0.0 };
+            wait_until(state.ended_at + recorded_ms + self.settings.wait_ms.min(NAVIGATION_GRACE_MS), now)?;
         }
         let follows_action = previous.is_some_and(|it| it.call().is_none()) || state.follows_page_call;
         let may_come_by_itself = is_by_script && follows_action && timing.gap_ms <= CLOSE_MS;
@@ -111,7 +115,8 @@ impl Replay {
         let supplies = || step.templates().flat_map(Template::supplies);
         let was_dropped =
             |from| matches!(from, Supply::Secret(at) if carried.was_given[at] && carried.secrets[at].is_none());
-        if self.asks && supplies().any(was_dropped) {
+        let is_due = self.state.has_unasked_secrets && self.lacking_secrets().next().is_some();
+        if self.asks && (is_due || supplies().any(was_dropped)) {
             return Err(Command::Ask);
         }
         let lack = match supplies().find(|&from| carried.supply(&self.plan, from).is_none()) {

@@ -16,7 +16,12 @@ use crate::{ignore, logged};
 /// How many steps on each side are searched for an error or a failure that the page has anyway.
 const NEARBY_STEPS: usize = 100;
 
-fn difference(kind: DifferenceKind, subject: &str, message: String, sides: [Option<String>; 2]) -> Difference {
+pub(super) fn difference(
+    kind: DifferenceKind,
+    subject: &str,
+    message: String,
+    sides: [Option<String>; 2],
+) -> Difference {
     let [recorded, now] = sides.map(|side| side.map(Into::into));
     Difference {
         kind: Some(kind),
@@ -62,6 +67,7 @@ impl Replay {
         changes.extend(self.landing_difference(index, live, page.url, now));
         changes.extend(self.lacking_dialogs(index, live, now));
         changes.extend(self.text_differences(index, now));
+        changes.extend(self.begun(index).remains.iter().flatten().cloned());
 
         let is_back = |error: &Thrown| live.errors.iter().any(|live| self.is_same_error(index, error, live, now));
         // A browser may load a resource at another moment, or from its cache.
@@ -85,7 +91,9 @@ impl Replay {
         let has_record = !recorded.calls.is_empty()
             || !recorded.requests.is_empty()
             || !recorded.errors.is_empty()
-            || !recorded.dialogs.is_empty();
+            || !recorded.dialogs.is_empty()
+            || !recorded.removed.is_empty()
+            || !recorded.emptied.is_empty();
         let compared = has_record || recorded.landed.is_some() || step.texts().next().is_some() || !changes.is_empty();
 
         let (changes, notes) =

@@ -71,6 +71,16 @@ impl Replay {
         }
     }
 
+    /// The call that has just been started runs in a frame of another origin, where no effect is seen.
+    pub fn call_is_unwatched(&mut self, step: usize) {
+        let note = "The tool is in a frame of another origin. What it did there could not be judged.";
+        let begun = self.begun_mut(step);
+        if !begun.finding.notes.iter().any(|known| known == note) {
+            begun.finding.notes.insert(0, note.to_owned());
+            begun.notes_before += 1;
+        }
+    }
+
     /// A call has filled its form, which waits for a person.
     pub fn form_filled(&mut self, now: Millis) {
         for step in self.unanswered() {

@@ -38,6 +38,11 @@ impl Finding {
         Self { ruling: Some(outcome), notes: vec![note], ..Self::default() }
     }
 
+    /// An action, such as typing, often has no effect of its own, so only a call's lack of one is worth a note.
+    pub(super) fn is_unchecked_call(&self, step: &Step) -> bool {
+        self.ruling.is_none() && !self.compared && step.call().is_some()
+    }
+
     pub(super) fn answer(&self) -> Option<&Value> {
         self.answer.as_ref().map(|[answer]| answer)
     }

@@ -11,6 +11,7 @@ mod next;
 mod opening;
 mod page_calls;
 mod progress;
+mod remains;
 mod schema;
 mod settle;
 mod texts;
@@ -25,6 +26,7 @@ use machvive_model::replay::{DiffRow, Outcome, Report, SecretRequest, StepReport
 use machvive_model::{Descriptor, Recording};
 pub use next::{Command, Page};
 pub use progress::Progress;
+pub use remains::REMOVAL_PATIENCE;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 pub use texts::{LONGEST_TICK_MS, TICKS};
@@ -48,6 +50,8 @@ pub struct Settings {
     pub timeout_ms: Millis,
     /// For a driver that cannot see the page's timers: how much of the recorded pause to keep after a step that may write.
     pub linger_ms: Millis,
+    /// The tested page has been in use, so the first flow loads its start again, unless its earliest steps are left out.
+    pub reloads: bool,
     /// Keep all that each step did, for [`Replay::updated`].
     pub for_update: bool,
 }
@@ -55,7 +59,14 @@ pub struct Settings {
 impl Settings {
     /// With the default limits.
     pub fn new(url: &str) -> Self {
-        Self { url: url.to_owned(), wait_ms: 5_000.0, timeout_ms: 30_000.0, linger_ms: 0.0, for_update: false }
+        Self {
+            url: url.to_owned(),
+            wait_ms: 5_000.0,
+            timeout_ms: 30_000.0,
+            linger_ms: 0.0,
+            reloads: false,
+            for_update: false,
+        }
     }
 }
 
@@ -170,6 +181,12 @@ impl Replay {
         lacking.map(|(secret, _)| &secret.request)
     }
 
+    /// Whether the page is yet to be loaded again before the first step. That drops any secret that is given now.
+    pub fn will_reload(&self) -> bool {
+        let has_whole_start = self.plan.flows.first().is_some_and(|flow| flow.start.is_some() && !flow.is_cut);
+        self.settings.reloads && has_whole_start && self.state.flow.index.is_none()
+    }
+
     /// Gives the secret or the personal data of that name. A placeholder is no value for it.
     pub fn provide(&mut self, name: &str, value: &str) {
         let index = self.plan.secrets.iter().position(|secret| secret.request.name == name);
@@ -183,7 +200,7 @@ impl Replay {
 
     /// Goes on without the secrets that [`Command::Ask`] asks for.
     pub fn stop_asking(&mut self) {
-        self.asks = false;
+        (self.asks, self.state.has_unasked_secrets) = (false, false);
     }
 
     /// The recording's rules, and those added since.
@@ -246,6 +263,11 @@ impl Replay {
         Report { steps: self.results(0), ..self.verdict() }
     }
 
+    /// Adds a sentence on what else may explain a difference. The report has it only if there is one.
+    pub fn set_doubt(&mut self, doubt: &str) {
+        self.state.doubt = Some(doubt.to_owned());
+    }
+
     /// The report without its steps.
     pub fn verdict(&self) -> Report {
         let total = self.plan.steps.len();
@@ -257,14 +279,15 @@ impl Replay {
         let steps = |count: usize| if count == 1 { "1 step".to_owned() } else { format!("{count} steps") };
 
         let mut notes = Vec::new();
-        match unchecked {
+        match self.findings.iter().zip(&self.plan.steps).filter(|(it, step)| it.is_unchecked_call(step)).count() {
             _ if total == 0 => notes.push("There was nothing to replay.".to_owned()),
+            _ if unchecked == total => notes.push("No step had anything to compare.".to_owned()),
             0 => {}
-            all if all == total => notes.push("No step had anything to compare.".to_owned()),
             some => notes.push(format!("{} had nothing to compare.", steps(some))),
         }
         notes.extend((partly > 0).then(|| format!("{} had values that could not be compared.", steps(partly))));
         notes.extend(self.stand_ins_note());
+        notes.extend(self.state.doubt.clone().filter(|_| self.summary.different + self.summary.missing > 0));
         // Calls without a flow may have no answer on record, and then pass by running.
         let has_evidence = unchecked < total || self.plan.steps.iter().any(|step| step.effects.is_none());
         Report { ok: self.summary.same == total && has_evidence, summary: self.summary, notes, steps: Vec::new() }

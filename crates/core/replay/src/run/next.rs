@@ -1,7 +1,7 @@
 //! What the driver must do next.
 
 use machvive_flow::Millis;
-use machvive_model::{Descriptor, Gesture};
+use machvive_model::{Descriptor, Gesture, Target};
 use serde_json::Value;
 
 use super::{Answer, Replay};
@@ -38,6 +38,10 @@ pub enum Command {
     },
     /// Give the page's visible text to [`Replay::page_text`].
     ReadText,
+    /// Give that text, and whether each of these fields holds something, to [`Replay::page_remains`].
+    ReadRemains {
+        fields: Vec<Target>,
+    },
     /// Let the page run until it has nothing to do, but no longer than [`crate::LONGEST_IDLE_WAIT_MS`].
     Idle,
     /// Ask again at this time, or as soon as anything happens. Flush the probe first.

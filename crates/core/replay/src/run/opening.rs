@@ -13,10 +13,12 @@ impl Replay {
     /// Goes to the start of a flow, and lets that page come to rest. This is no step.
     pub(super) fn open_flow(&mut self, index: usize, now: Millis, page: &Page) -> Turn {
         if self.state.flow.index != Some(index) {
+            let reloads = self.will_reload();
+            self.state.has_unasked_secrets |= reloads && self.asks;
             self.state.flow = FlowRun { index: Some(index), began_at: now, ..FlowRun::default() };
-            self.state.page_calls.retain(|_| index == 0);
+            self.state.page_calls.retain(|_| index == 0 && !reloads);
             self.state.called.clear();
-            let is_fresh = index == 0 || self.plan.flows[index].continues;
+            let is_fresh = (index == 0 && !reloads) || self.plan.flows[index].continues;
             let origin = Address::new(&self.settings.url).origin;
             let is_there = |url: &str| address::comparable(url, origin) == address::comparable(page.url, origin);
             if let Some(url) = self.start_of(index).filter(|url| !(is_fresh && is_there(url))) {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use machvive_flow::Millis;
 use machvive_model::Effects;
+use machvive_model::replay::Difference;
 use serde::{Deserialize, Serialize};
 
 use super::carry::Carried;
@@ -43,6 +44,9 @@ pub struct Progress {
     /// The tools that the probe saw it call. A driver may see nothing else of such a call.
     pub(super) called: Vec<String>,
     pub(super) called_at: Millis,
+    /// The page was loaded again before the user was asked for secrets.
+    pub(super) has_unasked_secrets: bool,
+    pub(super) doubt: Option<String>,
     ignored: Vec<String>,
 }
 
@@ -89,6 +93,9 @@ pub(super) struct Begun {
     pub has_navigated: bool,
     pub has_hung: bool,
     pub texts: Option<Vec<WantedText>>,
+    /// What it should have removed or emptied, and the page still had when it was last read.
+    #[serde(skip)]
+    pub remains: Option<Vec<Difference>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -44,6 +44,9 @@ impl Replay {
         if !watched.is_empty() {
             self.await_late_effects(ended_at, now)?;
         }
+        if watched.last() == Some(&(end - 1)) {
+            self.await_removals(self.free_at(ended_at), now)?;
+        }
 
         for index in first..end {
             if self.begun(index).has_navigated {
@@ -56,6 +59,11 @@ impl Replay {
         }
         self.conclude_begun(&live, now);
         Err(Command::Judged)
+    }
+
+    /// From when the wait for an effect counts: time in which the page was busy does not.
+    fn free_at(&self, ended_at: Millis) -> Millis {
+        self.state.busy_at.clamp(ended_at, ended_at + self.settings.timeout_ms)
     }
 
     fn await_quiet(&self, ended_at: Millis, now: Millis) -> Turn {
@@ -102,8 +110,8 @@ impl Replay {
             .last()
             .is_some_and(|&last| self.new_troubles(last, live, now).iter().any(|it| self.counts(last, it)));
         self.state.flow.has_failed |= has_trouble || watched.iter().any(has_differed);
-        let free_at = self.state.busy_at.clamp(ended_at, ended_at + self.settings.timeout_ms);
-        let (deadline, soon) = (free_at + self.patience(), ended_at + self.patience().min(UNRECORDED_MS));
+        let (deadline, soon) =
+            (self.free_at(ended_at) + self.patience(), ended_at + self.patience().min(UNRECORDED_MS));
 
         let (mut until, mut lacks_text) = (now, false);
         for &index in watched {
@@ -120,8 +128,9 @@ impl Replay {
                     Some(_) => deadline,
                     None => soon,
                 });
-            let waits =
-                [(is_lacking, deadline), (awaits_load || !self.unmade_requests(index, live, now).is_empty(), soon)];
+            let delay_ms = if awaits_load { self.plan.steps[index].landing_delay_ms() } else { 0.0 };
+            let is_unfinished = awaits_load || !self.unmade_requests(index, live, now).is_empty();
+            let waits = [(is_lacking, deadline + delay_ms), (is_unfinished, soon + delay_ms)];
             until = requests
                 .chain(waits.into_iter().filter_map(|(is_due, until)| is_due.then_some(until)))
                 .fold(until, Millis::max);
@@ -145,8 +154,7 @@ impl Replay {
                 finding.effects = Some(Box::new(masked.get_or_insert_with(|| self.mask.data(live)).clone()));
             }
             self.state.flow.opening_finding.take().into_iter().for_each(|opening| finding.add_opening(opening));
-            if finding.ruling.is_none()
-                && !finding.compared
+            if self.current().is_some_and(|step| finding.is_unchecked_call(step))
                 && finding.notes.last().is_none_or(|note| !note.contains("compare"))
             {
                 finding.notes.push("It ran, but nothing was recorded to compare it with.".to_owned());

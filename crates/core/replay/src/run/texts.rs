@@ -47,7 +47,11 @@ impl Replay {
             let lacking = self.begun_mut(index).texts.iter_mut().flatten().filter(|wanted| !wanted.is_found);
             lacking.for_each(|wanted| wanted.note_page(&texts, now));
         }
-        // Reading takes time from a page that may be slow to draw, so it is done ever less often.
+        self.note_reading(now);
+    }
+
+    /// Reading takes time from a page that may be slow to draw, so it is done ever less often.
+    pub(super) fn note_reading(&mut self, now: Millis) {
         self.retry_at = now + ((now - self.state.ended_at) / 4.0).clamp(READ_EVERY_MS, 5.0 * READ_EVERY_MS);
         self.state.text_read_at = now;
     }

@@ -114,8 +114,10 @@ fn update_action(action: &mut Action, finding: &Finding, at: usize) {
     }
 }
 
-/// A replay cannot tell whose a call is, so the recorded word on that stays.
+/// A replay cannot tell whose a call is, and does not time a navigation, so the recorded word on those stays.
 fn update_effects(effects: &mut Effects, finding: &Finding) {
     let calls = std::mem::take(&mut effects.calls);
+    let delay_ms = effects.landed.as_ref().and_then(|landed| landed.delay_ms);
     *effects = Effects { calls, ..finding.effects.as_deref().cloned().unwrap_or_default() };
+    effects.landed.iter_mut().for_each(|landed| landed.delay_ms = delay_ms);
 }

@@ -1,7 +1,7 @@
 //! What the page has done in this run, since the current steps began.
 
 use machvive_flow::{Millis, Timeline};
-use machvive_model::{Dialog, Effects, Landing, NavigationKind, Observation, Request};
+use machvive_model::{Dialog, Effects, Landing, NavigationKind, Observation, RemovedText, Request};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +58,11 @@ pub(super) struct Watch {
     /// The same, while the steps before ran.
     #[serde(skip)]
     pub shown_before: Vec<Shown>,
+    /// The texts that have gone and not come back: in these steps, and in those before.
+    #[serde(skip)]
+    pub removed: Vec<RemovedText>,
+    #[serde(skip)]
+    pub removed_before: Vec<RemovedText>,
     #[serde(skip)]
     pub requests_before: Vec<Request>,
     pub dialogs_before: Vec<Dialog>,
@@ -97,6 +102,8 @@ impl Default for Watch {
             in_flight: FxHashMap::default(),
             shown: Vec::new(),
             shown_before: Vec::new(),
+            removed: Vec::new(),
+            removed_before: Vec::new(),
             requests_before: Vec::new(),
             dialogs_before: Vec::new(),
             positions: FxHashMap::default(),
@@ -117,6 +124,9 @@ impl Watch {
             }
             Observation::Text { change } => {
                 self.has_new_text = true;
+                self.removed.retain(|text| !change.back.contains(&text.id));
+                self.removed_before.retain(|text| !change.back.contains(&text.id));
+                self.removed.extend(change.removed.iter().take(MOST_TEXTS - self.removed.len()).cloned());
                 for at in change.gone.iter().filter_map(|id| self.positions.remove(id)) {
                     self.shown[at].was_brief = now - self.shown[at].at < BRIEF_MS;
                 }
@@ -183,6 +193,7 @@ impl Watch {
         self.timeline.observe(Observation::Landed { landing }, now);
         self.timeline.start(CURRENT, now);
         self.shown_before = std::mem::take(&mut self.shown);
+        self.removed_before = std::mem::take(&mut self.removed);
         self.positions.clear();
         self.addresses.clear();
         (self.dialogs, self.unseen, self.idle_waits, self.timers_end_at) = (0, None, 0, 0.0);

@@ -216,7 +216,10 @@ fn nothing_passes_on_nothing() {
     assert_eq!((empty.ok, empty.notes), (false, vec!["There was nothing to replay.".to_owned()]));
     let idle = Stage::new(&flow(json!([click("Go", json!({}))]))).play(|_, _, _| {}).replay.report();
     assert_eq!((idle.ok, idle.steps[0].compared), (false, false));
-    assert_eq!(idle.steps[0].notes, ["It ran, but nothing was recorded to compare it with."]);
+    assert_eq!(idle.notes, ["No step had anything to compare."]);
+    let steps = json!([click("Go", json!({})), { "tool": "a", "status": "interrupted" }, { "tool": "b", "result": 1 }]);
+    let partly = Stage::new(&flow(steps)).play(|page, _, _| page.answer(1.0, json!(1))).replay.report();
+    assert_eq!((partly.steps[0].notes.len(), partly.notes), (0, vec!["1 step had nothing to compare.".to_owned()]));
 }
 
 #[test]

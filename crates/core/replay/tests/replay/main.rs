@@ -3,5 +3,6 @@
 mod answers;
 mod flows;
 mod opening;
+mod remains;
 mod stage;
 mod varying;

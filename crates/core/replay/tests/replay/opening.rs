@@ -1,6 +1,7 @@
 //! What the first page does before the first step, and which step is blamed for what comes late.
 
 use machvive_model::Recording;
+use machvive_replay::{Plan, Settings};
 use serde_json::{Value, json};
 
 use crate::stage::{RECORDED, Stage, TESTED, click, flow};
@@ -95,4 +96,40 @@ fn an_error_that_a_framework_only_logs_counts_unless_the_recording_has_it() {
     }
     assert_eq!(play("ERROR Error: no cart"), "different: The page logs a new error: Error: no cart");
     assert_eq!(play("Caught ReferenceError: x"), "different: The page logs a new error: ReferenceError: x");
+}
+
+#[test]
+fn a_page_that_has_been_in_use_is_loaded_again_unless_the_flow_lacks_its_beginning() {
+    let mut recording = with_opening(Value::Null);
+    let first_deed = |recording: &Recording| {
+        let settings = Settings { reloads: true, ..Settings::new(&format!("{TESTED}/")) };
+        Stage::with(recording, settings).play(|page, _, _| page.answer(1.0, json!(1))).done.remove(0)
+    };
+    assert_eq!(first_deed(&recording), format!("open {TESTED}/"));
+    recording.flows[0].cut = true;
+    assert_eq!(first_deed(&recording), "add {}");
+}
+
+#[test]
+fn a_late_navigation_gets_the_time_that_it_had() {
+    let landed = json!({ "url": format!("{RECORDED}/done"), "status": 200, "delayMs": 12_000 });
+    let recording = flow(json!([click("Pay", json!({ "landed": landed }))]));
+    let stage = Stage::new(&recording).play(|page, _, _| page.load(12_000.0, "/done", 200, json!([])));
+    assert_eq!(stage.verdicts(), ["same"]);
+    let stayed = Stage::new(&recording).play(|_, _, _| {});
+    assert_eq!(stayed.verdicts(), ["different: The page stayed on /, where it had gone to /done."]);
+}
+
+#[test]
+fn flows_conflict_if_one_changes_what_the_other_uses() {
+    let using = |method: &str, path: &str| {
+        let request = json!({ "method": method, "url": format!("{RECORDED}{path}"), "status": 200 });
+        Plan::new(&flow(json!([click("Go", json!({ "requests": [request] }))]))).server_use(false)
+    };
+    let order = using("POST", "/api/v1/orders");
+    assert!(order.conflicts_with(&using("DELETE", "/api/v1/teas/1")));
+    assert!(order.conflicts_with(&using("GET", "/api/v1/orders/7")));
+    assert!(!order.conflicts_with(&using("GET", "/api/v1/teas")));
+    assert!(!order.conflicts_with(&using("POST", "/g/collect")));
+    assert!(!using("GET", "/api/teas").conflicts_with(&using("GET", "/api/teas")));
 }

@@ -49,6 +49,7 @@ pub struct Stage {
     /// All that the driver was told to do, in words.
     pub done: Vec<String>,
     pub miss: Option<Miss>,
+    pub has_filled_fields: bool,
     tools: Vec<Descriptor>,
     events: Vec<(f64, Event)>,
     call: usize,
@@ -71,7 +72,18 @@ impl Stage {
         let mut replay = Replay::new(recording, Masker::new([1; 16]).into(), settings);
         replay.allow_writes();
         let now = (THEN + 3 * 86_400_000 + 5_400_000) as f64;
-        Self { replay, now, url, text: Vec::new(), done: Vec::new(), miss: None, tools, events: Vec::new(), call: 0 }
+        Self {
+            replay,
+            now,
+            url,
+            text: Vec::new(),
+            done: Vec::new(),
+            miss: None,
+            has_filled_fields: false,
+            tools,
+            events: Vec::new(),
+            call: 0,
+        }
     }
 
     pub fn see(&mut self, after: f64, observation: Value) {
@@ -127,6 +139,9 @@ impl Stage {
                 Command::Ask => self.replay.stop_asking(),
                 Command::Cancel { step } => self.done.push(format!("cancel {step}")),
                 Command::ReadText => self.replay.page_text(&self.text, self.now),
+                Command::ReadRemains { fields } => {
+                    self.replay.page_remains(&self.text, &vec![self.has_filled_fields; fields.len()], self.now);
+                }
                 Command::Wait { until } => self.wait(until),
                 Command::Open { url } => {
                     self.load(0.0, url.strip_prefix(TESTED).unwrap(), 200, json!([]));

@@ -51,9 +51,7 @@ impl Writer<'_> {
 
     /// The element by what a person sees of it, with its path for where that gives several or none.
     fn element(&self, act: &Act, target: &Target) -> String {
-        let frames = target.frames.iter().map(|frame| format!(".frameLocator({})", string(&frame.join(" "))));
-        let page = format!("page{}", frames.collect::<String>());
-        let path = format!("{page}.locator({})", string(&target.css.join(" ")));
+        let (page, path) = (frame_of(target), path_of(target));
         let given = |member: &str| self.given(&act.template, &format!("/target/{member}"), None);
         let described = match target {
             Target { test_id: Some(id), .. } if id.attribute == "data-testid" => {
@@ -72,4 +70,14 @@ impl Writer<'_> {
         let words = words.map(|words| format!(", {}", string(words))).unwrap_or_default();
         format!("app.find({page}.{described}, {path}{words})")
     }
+}
+
+fn frame_of(target: &Target) -> String {
+    let frames = target.frames.iter().map(|frame| format!(".frameLocator({})", string(&frame.join(" "))));
+    format!("page{}", frames.collect::<String>())
+}
+
+/// The element by its CSS path alone.
+pub(super) fn path_of(target: &Target) -> String {
+    format!("{}.locator({})", frame_of(target), string(&target.css.join(" ")))
 }

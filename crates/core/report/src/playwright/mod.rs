@@ -11,18 +11,29 @@ mod steps;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use machvive_flow::join_modules;
 use machvive_flow::limits::{AFTER_END_MS, QUIET_MS};
 use machvive_mask as mask;
 use machvive_model::{Effects, Recording, Start};
 use machvive_replay::address::Address;
 use machvive_replay::expect::date_or_time;
 use machvive_replay::{
-    EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, TICKS, leave_out_replays, logged, split,
+    EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, REMOVAL_PATIENCE, SHIFT_CLOCK, TICKS, leave_out_replays,
+    logged, split,
 };
 
 use code::string;
 
-const HELPERS: &str = include_str!("helpers.js");
+/// They import `test.js`, which stands for the file that they are joined into.
+const HELPERS: &[&str] = &[
+    include_str!("helpers/app.js"),
+    include_str!("helpers/page.js"),
+    include_str!("helpers/calls.js"),
+    include_str!("helpers/troubles.js"),
+    include_str!("helpers/matching.js"),
+    include_str!("helpers/secrets.js"),
+    SHIFT_CLOCK,
+];
 
 /// Writes the parts of one flow's test.
 #[derive(Clone, Copy)]
@@ -46,7 +57,7 @@ pub fn write(recording: &Recording) -> String {
         let title = match flow.flows.first().and_then(|flow| flow.name.as_ref()) {
             _ if flows.len() == 1 => crate::title(&recording),
             Some(name) => format!("{number}. {name}"),
-            None => format!("{number}. {}", crate::title(&Recording { note: None, ..flow.clone() })),
+            None => format!("{number}. {}", crate::title_with(None, flow)),
         };
         Writer { plan: &Plan::new(flow), ignored: &ignored }.test(&mut out, &title, crate::start_url(flow));
     }
@@ -56,12 +67,10 @@ pub fn write(recording: &Recording) -> String {
     let settings = serde_json::json!({
         "quietMs": QUIET_MS as u64, "settleMs": AFTER_END_MS as u64, "emptyAnswer": EMPTY_ANSWER, "markPage": MARK_PAGE,
         "ticks": TICKS, "longestTickMs": LONGEST_TICK_MS as u64, "dateOrTime": date_or_time(),
-        "loggedError": logged::LOGGED_ERROR, "networkError": logged::NETWORK_ERROR,
+        "removalPatience": REMOVAL_PATIENCE, "loggedError": logged::LOGGED_ERROR, "networkError": logged::NETWORK_ERROR,
     });
-    // The helpers' file imports and exports only for the linter.
-    let helpers = HELPERS.lines().filter(|line| !line.starts_with("import ") && !line.starts_with("export "));
-    let _ = writeln!(out, "\n// Helpers\n\nconst REPLAY = {settings:#};");
-    helpers.for_each(|line| out.extend([line, "\n"]));
+    let _ = writeln!(out, "\n// Helpers\n\nconst WAIT = {{ timeout: 5000 }};\nconst REPLAY = {settings:#};\n");
+    out.extend(HELPERS.iter().map(|file| join_modules(&[file]).replace("\n\n\n", "\n\n") + "\n\n"));
     out
 }
 
@@ -73,15 +82,22 @@ impl Writer<'_> {
         let timeout = 60_000 + 3_000 * self.plan.steps.len() as u64 + (3.0 * recorded_ms + paced_ms).min(1e9) as u64;
         *out += "\ntest.describe(() => {\n";
         out.extend(flow.start.as_ref().and_then(conditions).map(|options| format!("  test.use({options});\n\n")));
+        if self.plan.gets_expiring_data() {
+            *out += "  // A second run has the real clock, since the recorded one may not suit a token's expiry.\n";
+            *out += "  test.describe.configure({ retries: 1 });\n\n";
+        }
         let _ = writeln!(out, "  test({}, async ({{ page }}) => {{\n    test.setTimeout({timeout});", string(title));
 
         let mut options = Vec::new();
         options.extend(url.and_then(without_secrets).map(|url| format!("recordedAt: {}", string(&url))));
         if flow.start.is_some() {
             options.push(format!("clock: {}", string(&flow.started_at.to_string())));
+            options.extend(self.plan.gets_expiring_data().then(|| "liveClock: test.info().retry > 0".to_owned()));
             options.extend(self.known_troubles());
             options.extend(flow.opening.as_ref().map(|_| "checksOpening: true".to_owned()));
             options.extend(self.earlier_scripts());
+            let has_removals = self.recorded_effects().any(|(_, effects)| !effects.removed.is_empty());
+            options.extend(has_removals.then(|| "checksRemovals: true".to_owned()));
         }
         let options: String = options.iter().map(|option| format!("      {option},\n")).collect();
         let _ = writeln!(out, "    const app = await openApp(page, {{\n{options}    }});");

@@ -8,6 +8,7 @@ use machvive_replay::Ending;
 use machvive_replay::plan::{Call, StepKind};
 
 use super::Writer;
+use super::actions::path_of;
 use super::code::string;
 use super::patterns::MOVING;
 
@@ -72,6 +73,7 @@ impl Writer<'_> {
         }
         group.clone().for_each(|index| code.extend(self.effects(index)));
         code.extend(steps[group.start].effects.as_ref().map(|_| "await app.expectNoNewTrouble()".to_owned()));
+        code.extend(self.removals(group.end - 1));
         code
     }
 
@@ -129,6 +131,8 @@ impl Writer<'_> {
 
     fn effects(&self, index: usize) -> Vec<String> {
         let (step, expectation, mut code) = (&self.plan.steps[index], self.plan.expectation(index), Vec::new());
+        let delay_ms = Some(step.landing_delay_ms() as u64).filter(|ms| *ms > 0);
+        code.extend(delay_ms.map(|ms| format!("await page.waitForTimeout({ms})")));
         // A step that did not move must stay, unless the next one shows that the page moved a moment later.
         let stays = step.effects.is_some() && self.plan.after(index).is_none_or(|next| next.url == step.url);
         let address = step.landing().or(stays.then_some(&step.url)).filter(|url| !url.is_empty());
@@ -140,18 +144,33 @@ impl Writer<'_> {
         }
         let texts = step.texts().filter(|text| !self.is_ignored(index, &format!("@text={text}")));
         let texts: Vec<_> = texts.map(|text| self.pattern(index, &expectation.text(text))).collect();
-        let indent = "  ".repeat(DEPTH);
-        code.extend(match &texts[..] {
-            [] => None,
-            [text] => Some(format!("await app.expectText({text})")),
-            _ => {
-                Some(format!("await app.expectText(\n{indent}  {},\n{indent})", texts.join(&format!(",\n{indent}  "))))
-            }
-        });
+        code.extend(expectation_of("expectText", &texts));
         code
+    }
+
+    /// These come when the page is at rest, since a list that is being drawn again lacks all its rows.
+    fn removals(&self, index: usize) -> Vec<String> {
+        let counts = |text: &str| !self.is_ignored(index, &format!("@text={}", text.replace('\n', " ")));
+        let list = |lines: Vec<_>| Vec::from_iter(lines.iter().map(|line| self.pattern(index, line))).join(", ");
+        let texts = self.plan.removals(index).filter(|(text, _)| counts(text));
+        let texts: Vec<_> = texts.map(|(_, lines)| format!("[{}]", list(lines))).collect();
+        let fields = self.plan.steps[index].emptied().iter();
+        let fields = fields.filter(|field| !self.is_ignored(index, &format!("@field={field}")));
+        let fields = fields.map(|it| format!("await app.expectEmpty({}, {})", path_of(it), string(&it.to_string())));
+        expectation_of("expectGone", &texts).into_iter().chain(fields).collect()
     }
 
     pub(super) fn is_ignored(&self, index: usize, place: &str) -> bool {
         self.ignored.iter().any(|rule| rule.covers(self.plan.steps[index].heading.tool.as_deref(), place))
+    }
+}
+
+/// A call of one of the app's checks, with an argument to a line where there are several.
+fn expectation_of(check: &str, arguments: &[String]) -> Option<String> {
+    let indent = "  ".repeat(DEPTH);
+    match arguments {
+        [] => None,
+        [only] => Some(format!("await app.{check}({only})")),
+        all => Some(format!("await app.{check}(\n{indent}  {},\n{indent})", all.join(&format!(",\n{indent}  ")))),
     }
 }

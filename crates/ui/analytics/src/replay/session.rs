@@ -132,12 +132,13 @@ impl Panel {
 
     /// Replays one call at once.
     pub fn replay_call_now(self, id: String) {
-        self.play_now(calls(vec![id]));
+        self.play_now(calls(vec![id]), 1);
     }
 
     pub fn replay_again(self) {
         if let Some(replay) = self.session.current.get() {
-            self.play_now(ExportChoices { ignore: Some(replay.ignored()), ..calls(replay.call_ids()) });
+            let steps = ExportChoices { ignore: Some(replay.ignored()), ..calls(replay.call_ids()) };
+            self.play_now(steps, replay.status().total);
         }
     }
 
@@ -156,15 +157,17 @@ impl Panel {
 
     /// The replay then waits for Play or Step.
     fn set_up_replay(self, steps: ExportChoices) {
-        self.attempt(self.prepare(steps));
+        self.attempt(self.prepare(steps, Some(true)));
     }
 
-    fn play_now(self, steps: ExportChoices) {
-        self.attempt(async move { self.prepare(steps).await.map(|()| self.proceed(ReplayHandle::play)) });
+    /// A lone call is made again on the page as it is.
+    fn play_now(self, steps: ExportChoices, count: usize) {
+        let reload = (count > 1).then_some(true);
+        self.attempt(async move { self.prepare(steps, reload).await.map(|()| self.proceed(ReplayHandle::play)) });
     }
 
     /// The recording stays in the page, so it keeps its real personal data.
-    async fn prepare(self, steps: ExportChoices) -> Result<(), Failure> {
+    async fn prepare(self, steps: ExportChoices, reload: Option<bool>) -> Result<(), Failure> {
         let replayer = self.services().replayer().await?;
         let steps = ExportChoices { ignore: steps.ignore.or(self.session.ignored_rules()), ..steps };
         let steps = ExportChoices { personal: Some(Personal::Keep), space: Some(0.0), ..steps };
@@ -172,7 +175,8 @@ impl Panel {
         if !self.session.state().is_playing() {
             self.session.close();
         }
-        self.follow(replayer.prepare(&recording, &self.services().replay_services(), &Options::default())?);
+        let options = Options { reload, ..Options::default() };
+        self.follow(replayer.prepare(&recording, &self.services().replay_services(), &options)?);
         self.clear_toast();
         self.focus(&[".play"]);
         Ok(())

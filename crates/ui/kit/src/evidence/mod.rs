@@ -120,7 +120,7 @@ fn gone_row(text: &str) -> AnyView {
 
 #[component]
 fn LandingRow(landing: Landing) -> impl IntoView {
-    let Landing { url, status, title, json_ld, earlier_scripts: _ } = landing;
+    let Landing { url, status, title, json_ld, .. } = landing;
     let json_ld = (!json_ld.is_empty()).then(|| {
         view! { class = "mv", <p class="evidence-note">"JSON-LD"</p> <JsonTree value=Value::Array(json_ld) rows=0 /> }
     });

@@ -1,11 +1,8 @@
-// @ts-check
-
 /**
- * Moves every way in which a script reads the date. Timers and `performance.now()` run as before.
+ * Runs in the page. Moves every way in which a script reads the date. Timers and `performance.now()` run as before.
  * @param {number} shift In milliseconds.
  */
-// biome-ignore lint/correctness/noUnusedVariables: conditions.rs appends the call
-function shiftClock(shift) {
+export function shiftClock(shift) {
   const RealDate = Date;
   const realNow = Date.now;
   const now = () => realNow() + shift;
