@@ -1,7 +1,7 @@
 // What runs in place of our wasm once it has trapped: just enough to register, list and call script tools.
 
 import type { Hub, ToolResult } from '../contracts/hub.js';
-import { agentFor, callHandler, type Handler, type ToolRecord, tools } from './tools.js';
+import { callDirectly, callHandler, type Handler, type ToolRecord, tools } from './tools.js';
 import type { ModelContext, NavigatorTool, RegisteredTool, ToolDescriptor } from './types.js';
 
 type Options = { signal?: AbortSignal };
@@ -86,7 +86,7 @@ async function executeTool(tool: RegisteredTool, input = {}, { signal = new Abor
 
 async function callTool(name: string, params: object = {}) {
   const handler = tools.get(name)?.handler;
-  return finishCall(handler ? callHandler(handler, undefined, [params, agentFor()]) : executeByName(name, params));
+  return finishCall(handler ? callDirectly(handler, params) : executeByName(name, params));
 }
 
 async function executeByName(name: string, params: object) {

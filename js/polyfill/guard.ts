@@ -2,11 +2,11 @@
 // `crates/page/polyfill/src/guard.rs` is the binding.
 
 import { fallbacks, finishers, takeOver } from './fallbacks.js';
-import { callHandler, type Handler } from './tools.js';
+import { callDirectly, callHandler, type Handler } from './tools.js';
 
 export { hub, modelContexts } from './fallbacks.js';
 export { declareInterfaces } from './interfaces.js';
-export { agentFor, tools } from './tools.js';
+export { tools } from './tools.js';
 
 type Callback = (...args: unknown[]) => unknown;
 
@@ -137,6 +137,11 @@ export class Reply {
   /** Calls the tool whose result this reply waits for, so that a rescue does not call it again. */
   run(handler: Handler, args: unknown[]) {
     this.#running = callHandler(handler, undefined, args);
+    return this.#running;
+  }
+
+  runDirectly(handler: Handler, params: unknown) {
+    this.#running = callDirectly(handler, params);
     return this.#running;
   }
 

@@ -24,11 +24,18 @@ export interface ToolRecord {
 export const tools = new Map<string, ToolRecord>();
 
 /** What `navigator.modelContext` promises a tool, from what the registry gave, if anything. */
-export const agentFor = (given?: Partial<ToolAgent>): ToolAgent => ({
-  ...given,
-  signal: given?.signal ?? new AbortController().signal,
-  requestUserInteraction: async (callback) => callback() as never,
-});
+function agentFor(given?: Partial<ToolAgent>): ToolAgent {
+  let signal = given?.signal;
+  return {
+    ...given,
+    // Few tools read it, and making one takes a tenth of a call's time.
+    get signal() {
+      signal ??= new AbortController().signal;
+      return signal;
+    },
+    requestUserInteraction: async (callback) => callback() as never,
+  };
+}
 
 /** Logged and shown stacks end above this frame. As a method, it keeps its name under a minifier. */
 const { machviveCallsTool } = {
@@ -46,3 +53,7 @@ export function callHandler(handler: Handler, receiver: unknown, args: unknown[]
     return Promise.reject(error);
   }
 }
+
+/** A call of `navigator.modelContext.callTool`, which no registry carries. */
+export const callDirectly = (handler: Handler, params: unknown) =>
+  callHandler(handler, undefined, handler.definition ? [params] : [params, agentFor()]);

@@ -281,7 +281,14 @@ impl Log {
         }
     }
 
-    fn evict(&mut self, excess: Excess) {
+    fn evict(&mut self, mut excess: Excess) {
+        // Up to the first imported row, the log's order is that of age.
+        while let Some(row) = self.rows.front().filter(|row| row.context().imported_at.is_none())
+            && excess.take(1, row.bytes())
+        {
+            self.count_evicted(row.bytes());
+            self.rows.pop_front();
+        }
         if excess == Excess::default() {
             return;
         }
@@ -289,13 +296,17 @@ impl Log {
         let oldest: Vec<_> = self.rows.drain(..reach).collect();
         for (goes, row) in excess.choose(oldest.iter()).into_iter().zip(oldest).rev() {
             if goes {
-                self.bytes -= row.bytes();
-                self.evicted += 1;
-                self.version = self.version.wrapping_add(1);
+                self.count_evicted(row.bytes());
             } else {
                 self.rows.push_front(row);
             }
         }
+    }
+
+    fn count_evicted(&mut self, bytes: usize) {
+        self.bytes -= bytes;
+        self.evicted += 1;
+        self.version = self.version.wrapping_add(1);
     }
 
     /// While storage cannot keep up, unsaved rows keep to the limits too.

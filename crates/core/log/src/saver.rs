@@ -92,6 +92,11 @@ impl Saver {
         matches!(self.phase, Phase::Gathering | Phase::Waiting)
     }
 
+    /// Whether a round will soon save any further change, so that [`Self::changed`] has nothing to add.
+    pub fn is_due(&self) -> bool {
+        self.phase == Phase::Working || self.phase == Phase::Waiting && self.last_use_ms.is_some()
+    }
+
     /// The log has changed.
     pub fn changed(&mut self, now_ms: f64) -> Next {
         // Opening the database takes a while, which the browser can spend while the page is busy.

@@ -1,7 +1,5 @@
 //! Shows each object and list of a JSON text with all its members at once, so that one can be judged by the others.
 
-use std::ops::Range;
-
 use machvive_model::json::{self, skip_space, string_end, value_end};
 
 /// What lies deeper is skipped. Masking has cut it long before.
@@ -20,45 +18,6 @@ pub(crate) struct Container<'a, 'w> {
     /// The keys on the way here, outermost first. Lists add none.
     pub path: &'w [&'a str],
     pub members: &'w [Member<'a>],
-}
-
-/// Replacements for parts of one text. Of two that overlap, the one that starts first, or else the longer,
-/// or else the later, is made.
-#[derive(Default)]
-pub(crate) struct Edits(Vec<(Range<usize>, String)>);
-
-impl Edits {
-    pub fn push(&mut self, range: Range<usize>, replacement: String) {
-        self.0.push((range, replacement));
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Replaces `part`, which is a slice of `text`.
-    pub fn replace(&mut self, text: &str, part: &str, replacement: String) {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        self.push(start..start + part.len(), replacement);
-    }
-
-    /// The edited text, if it differs.
-    pub fn apply(mut self, text: &str) -> Option<String> {
-        if self.0.is_empty() {
-            return None;
-        }
-        self.0.reverse();
-        self.0.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start).then(b.end.cmp(&a.end)));
-        let (mut out, mut copied) = (String::with_capacity(text.len() + text.len() / 16 + 32), 0);
-        for (range, replacement) in &self.0 {
-            if range.start >= copied {
-                out.extend([&text[copied..range.start], replacement]);
-            }
-            copied = copied.max(range.end);
-        }
-        out.push_str(&text[copied..]);
-        (out != text).then_some(out)
-    }
 }
 
 /// Whether the text is itself a JSON object or list, as the text of an MCP result often is.

@@ -1,5 +1,6 @@
 //! Masks a tool's descriptor. Its `password` member describes a secret and is none, but that member's `default` is one.
 
+use machvive_model::text::range_in;
 use machvive_model::{json, pointer};
 use machvive_schema::{References, SecretMarks, for_each_subschema};
 use rustc_hash::FxHashMap;
@@ -24,8 +25,7 @@ impl Masker {
             if let Some(schema) = json::member(&masked, name)
                 && let Some(new) = masker.mask_schema_values(schema)
             {
-                let start = schema.as_ptr().addr() - masked.as_ptr().addr();
-                masked.replace_range(start..start + schema.len(), &new);
+                masked.replace_range(range_in(&masked, schema), &new);
             }
         }
         masked

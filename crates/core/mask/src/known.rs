@@ -46,6 +46,9 @@ const MAX_SPELLINGS: usize = 16_384;
 const MAX_BYTES: usize = 4 << 20;
 
 const FILTER_BITS: u32 = 19;
+/// The filter holds pieces of this many bytes, from at most [`MAX_STRIDE`] places in each text.
+const GRAM: usize = 4;
+const MAX_STRIDE: usize = 9;
 
 /// Texts of at least [`MIN_LENGTH`] bytes, each with a digest. No search slows down when many begin alike, as JWTs do.
 #[derive(Clone, Default)]
@@ -53,8 +56,10 @@ pub(super) struct Known {
     digests: FxHashMap<Arc<[u8]>, u64>,
     oldest_first: Vec<Arc<[u8]>>,
     bytes: usize,
-    /// A bit for the four bytes at offsets 0, 1 and 2 of each text, so a search may read every third position.
+    /// A bit for the piece at each of a text's first `stride` offsets, so a search may advance by as many bytes.
     filter: Vec<u8>,
+    /// As long as the shortest text allows.
+    stride: usize,
     /// For each beginning, the lengths that occur, shortest first.
     lengths: FxHashMap<[u8; MIN_LENGTH], Vec<usize>>,
     /// A hash of each text's length and end, which turns a candidate away before all of it is read.
@@ -62,7 +67,7 @@ pub(super) struct Known {
 }
 
 #[inline(always)]
-fn filter_bit(gram: &[u8; 4]) -> usize {
+fn filter_bit(gram: &[u8; GRAM]) -> usize {
     (u32::from_le_bytes(*gram).wrapping_mul(0x9e37_79b1) >> (32 - FILTER_BITS)) as usize
 }
 
@@ -82,8 +87,11 @@ impl Known {
         if let Err(place) = lengths.binary_search(&text.len()) {
             lengths.insert(place, text.len());
         }
-        self.filter.resize(1 << (FILTER_BITS - 3), 0);
-        for bit in (0..3).filter_map(|offset| text[offset..].first_chunk()).map(filter_bit) {
+        if self.filter.is_empty() {
+            (self.filter, self.stride) = (vec![0; 1 << (FILTER_BITS - 3)], MAX_STRIDE);
+        }
+        self.stride = self.stride.min(text.len() + 1 - GRAM);
+        for bit in (0..self.stride).filter_map(|offset| text[offset..].first_chunk()).map(filter_bit) {
             self.filter[bit / 8] |= 1 << (bit % 8);
         }
         self.ends.insert(end_hash(text));
@@ -113,15 +121,16 @@ impl Known {
     pub fn find(&self, text: &[u8], from: usize) -> Option<(Range<usize>, u64)> {
         let filter: &[u8; 1 << (FILTER_BITS - 3)] = self.filter.first_chunk()?;
         let mut at = from;
-        while at + 4 <= text.len() {
+        while at + GRAM <= text.len() {
             let bit = filter_bit(&[text[at], text[at + 1], text[at + 2], text[at + 3]]);
             if filter[bit / 8] & 1 << (bit % 8) != 0 {
-                let found = (at.saturating_sub(2).max(from)..=at).find_map(|start| self.longest_at(text, start));
+                let first = (at + 1).saturating_sub(self.stride).max(from);
+                let found = (first..at + 1).find_map(|start| self.longest_at(text, start));
                 if found.is_some() {
                     return found;
                 }
             }
-            at += 3;
+            at += self.stride;
         }
         None
     }

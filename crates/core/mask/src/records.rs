@@ -2,11 +2,14 @@
 //!
 //! Each struct is taken apart without `..`, so that the compiler names a new member.
 
+use machvive_model::text::Edits;
 use machvive_model::{
     Action, Body, ConsoleLine, Dialog, Effects, Entry, Environment, Flow, Gesture, HeldJson, ImportedReport,
     InputTraits, Landing, Recording, Request, Start, Target, TestId, Thrown, json,
 };
 use serde_json::{Map, Value};
+
+use crate::part::Part;
 
 /// What the parts that follow belong to.
 #[derive(Clone, Copy)]
@@ -24,10 +27,9 @@ pub(crate) enum Subject<'a> {
 pub(crate) trait Rewrite {
     fn begin(&mut self, _subject: Subject) {}
 
-    /// `part` says where the JSON text is, in words such as `params`.
-    fn json(&mut self, part: &'static str, json: &str) -> Option<String>;
+    fn json(&mut self, part: Part, json: &str) -> Option<String>;
 
-    fn text(&mut self, part: &'static str, text: &str) -> Option<String> {
+    fn text(&mut self, part: Part, text: &str) -> Option<String> {
         Some(json::string(&self.json(part, &json::quote(text))?)?.into_owned())
     }
 
@@ -81,10 +83,10 @@ impl Records<'_> {
     }
 
     fn heading(&mut self, note: &mut Option<String>, environment: &mut Option<Environment>, ignore: &mut [String]) {
-        self.texts("note", note);
-        self.texts("ignored paths", ignore);
+        self.texts(Part::Note, note);
+        self.texts(Part::IgnoredPaths, ignore);
         if let Some(Environment { user_agent: _, url, registry: _ }) = environment {
-            self.texts("page address", url);
+            self.texts(Part::PageAddress, url);
         }
     }
 
@@ -96,8 +98,8 @@ impl Records<'_> {
         actions.iter_mut().for_each(|action| self.action(action));
         let Start { url, viewport: _, locale: _, time_zone: _ } = start;
         self.0.begin(Subject::File);
-        self.texts("flow name", name);
-        self.texts("page address", [url]);
+        self.texts(Part::FlowName, name);
+        self.texts(Part::PageAddress, [url]);
     }
 
     pub fn entry(&mut self, entry: &mut Entry<impl HeldJson>) {
@@ -129,15 +131,15 @@ impl Records<'_> {
             other,
         } = entry;
         self.0.begin(Subject::Call { tool, descriptor: descriptor.as_deref() });
-        self.values("params", params);
-        self.values("result", result.iter_mut().chain(plain_result));
-        self.texts("error", [error, error_name, stack].into_iter().flatten());
+        self.values(Part::Params, params);
+        self.values(Part::Result, result.iter_mut().chain(plain_result));
+        self.texts(Part::Error, [error, error_name, stack].into_iter().flatten());
         error_cause.as_deref_mut().into_iter().chain(error_members).for_each(|thrown| self.thrown(thrown));
-        self.members("error", error_fields);
+        self.members(Part::Error, error_fields);
         effects.iter_mut().for_each(|effects| self.effects(effects));
-        self.texts("note", note);
-        self.texts("page address", url);
-        self.members("entry", other);
+        self.texts(Part::Note, note);
+        self.texts(Part::PageAddress, url);
+        self.members(Part::Entry, other);
     }
 
     /// As [`Self::entry`], for an entry's JSON text. It builds a tree only for the effects, and keeps numbers exact.
@@ -145,36 +147,32 @@ impl Records<'_> {
         let member = |name| json::member(entry, name).and_then(json::string);
         let (tool, descriptor) = (member("tool").unwrap_or_default(), member("descriptor"));
         self.0.begin(Subject::Call { tool: &tool, descriptor: descriptor.as_deref() });
-        let (mut out, mut copied) = (String::new(), 0);
+        let mut edits = Edits::default();
         for (key, value) in json::children(entry) {
             let rewritten = match key {
                 "id" | "tool" | "status" | "startedAt" | "durationMs" | "caller" | "visit" | "descriptor"
                 | "stableKey" | "flow" | "reportsFailure" | "edited" => None,
-                "params" => self.0.json("params", value),
-                "result" | "plainResult" => self.0.json("result", value),
+                "params" => self.0.json(Part::Params, value),
+                "result" | "plainResult" => self.0.json(Part::Result, value),
                 "error" | "errorName" | "stack" | "errorCause" | "errorMembers" | "errorFields" => {
-                    self.0.json("error", value)
+                    self.0.json(Part::Error, value)
                 }
-                "note" => self.0.json("note", value),
-                "url" => self.0.json("page address", value),
+                "note" => self.0.json(Part::Note, value),
+                "url" => self.0.json(Part::PageAddress, value),
                 "effects" => self.effects_json(value),
                 // A member of another program's may be secret by its own name.
                 _ => self
                     .0
-                    .json("entry", &["{\"", key, "\":", value, "}"].concat())
+                    .json(Part::Entry, &["{\"", key, "\":", value, "}"].concat())
                     .map(|object| json::children(&object).next().map_or("null", |(_, value)| value).to_owned()),
             };
-            if let Some(rewritten) = rewritten {
-                let start = value.as_ptr().addr() - entry.as_ptr().addr();
-                out.extend([&entry[copied..start], &rewritten]);
-                copied = start + value.len();
-            }
+            rewritten.into_iter().for_each(|rewritten| edits.replace(entry, value, rewritten));
         }
-        (copied > 0).then(|| out + &entry[copied..])
+        edits.apply(entry)
     }
 
     fn effects_json(&mut self, text: &str) -> Option<String> {
-        let Ok(original) = json::read::<Effects>(text) else { return self.0.json("effects", text) };
+        let Ok(original) = json::read::<Effects>(text) else { return self.0.json(Part::Effects, text) };
         let mut effects = original.clone();
         self.effects(&mut effects);
         (effects != original).then(|| serde_json::to_string(&effects).unwrap_or_else(|_| "{}".into()))
@@ -196,20 +194,20 @@ impl Records<'_> {
             | Gesture::Key { target, key: _ }
             | Gesture::Submit { target }
             | Gesture::Unrepeatable { target, what: _ } => self.target(target),
-            Gesture::Address { to } => self.texts("typed address", [to]),
+            Gesture::Address { to } => self.texts(Part::TypedAddress, [to]),
             Gesture::Reload | Gesture::Back | Gesture::Forward => {}
         }
         self.effects(effects);
-        self.texts("page address", [url]);
+        self.texts(Part::PageAddress, [url]);
     }
 
     fn target(&mut self, Target { test_id, role: _, name, label, text, near, css, frames, input }: &mut Target) {
         self.texts(
-            "element",
+            Part::Element,
             [name, label, text, near].into_iter().flatten().chain(css).chain(frames.iter_mut().flatten()),
         );
-        self.texts("element", test_id.as_mut().map(|TestId { attribute: _, value }| value));
-        self.texts("element", input.as_mut().map(|InputTraits { name, r#type: _, autocomplete: _ }| name));
+        self.texts(Part::Element, test_id.as_mut().map(|TestId { attribute: _, value }| value));
+        self.texts(Part::Element, input.as_mut().map(|InputTraits { name, r#type: _, autocomplete: _ }| name));
     }
 
     pub fn effects(
@@ -218,24 +216,24 @@ impl Records<'_> {
     ) {
         for Dialog { kind: _, message, accepted: _, answer } in dialogs {
             self.typed(answer, &Control { input: None, names: vec![message] });
-            self.texts("dialog", [message]);
+            self.texts(Part::Dialog, [message]);
         }
         for Request { method: _, url, status: _, failure, duration_ms: _, sent, received, resource: _ } in requests {
-            sent.iter_mut().for_each(|body| self.body("request body", body));
-            received.iter_mut().for_each(|body| self.body("response body", body));
-            self.texts("request", failure.iter_mut().chain([url]));
+            sent.iter_mut().for_each(|body| self.body(Part::RequestBody, body));
+            received.iter_mut().for_each(|body| self.body(Part::ResponseBody, body));
+            self.texts(Part::Request, failure.iter_mut().chain([url]));
         }
-        self.texts("console", console.iter_mut().map(|ConsoleLine { level: _, text }| text));
+        self.texts(Part::Console, console.iter_mut().map(|ConsoleLine { level: _, text }| text));
         errors.iter_mut().for_each(|thrown| self.thrown(thrown));
         if let Some(Landing { url, status: _, title, json_ld, delay_ms: _, earlier_scripts: _ }) = landed {
-            self.values("next page", json_ld);
-            self.texts("next page", [url, title]);
+            self.values(Part::NextPage, json_ld);
+            self.texts(Part::NextPage, [url, title]);
         }
-        self.texts("page text", text.iter_mut().chain(removed));
+        self.texts(Part::PageText, text.iter_mut().chain(removed));
         emptied.iter_mut().for_each(|field| self.target(field));
     }
 
-    fn body(&mut self, part: &'static str, Body { content_type, text, cut }: &mut Body) {
+    fn body(&mut self, part: Part, Body { content_type, text, cut }: &mut Body) {
         let Some(text) = text else { return };
         let is_form =
             content_type.as_ref().is_some_and(|kind| kind.contains("urlencoded") || kind.contains("form-data"));
@@ -255,8 +253,8 @@ impl Records<'_> {
     }
 
     fn thrown(&mut self, Thrown { name, message, stack, cause, members, fields }: &mut Thrown) {
-        self.members("error", fields);
-        self.texts("error", [message].into_iter().chain(name).chain(stack));
+        self.members(Part::Error, fields);
+        self.texts(Part::Error, [message].into_iter().chain(name).chain(stack));
         cause.as_deref_mut().into_iter().chain(members).for_each(|thrown| self.thrown(thrown));
     }
 
@@ -266,13 +264,13 @@ impl Records<'_> {
         }
     }
 
-    fn texts<'v>(&mut self, part: &'static str, texts: impl IntoIterator<Item = &'v mut String>) {
+    fn texts<'v>(&mut self, part: Part, texts: impl IntoIterator<Item = &'v mut String>) {
         for text in texts {
             self.0.text(part, text).into_iter().for_each(|rewritten| *text = rewritten);
         }
     }
 
-    fn values<'v, Json: HeldJson + 'v>(&mut self, part: &'static str, values: impl IntoIterator<Item = &'v mut Json>) {
+    fn values<'v, Json: HeldJson + 'v>(&mut self, part: Part, values: impl IntoIterator<Item = &'v mut Json>) {
         for value in values {
             if let Some(text) = self.0.json(part, &value.text()) {
                 *value = Json::from_text(text);
@@ -280,7 +278,7 @@ impl Records<'_> {
         }
     }
 
-    fn members(&mut self, part: &'static str, members: &mut Map<String, Value>) {
+    fn members(&mut self, part: Part, members: &mut Map<String, Value>) {
         if !members.is_empty()
             && let Some(text) = self.0.json(part, &serde_json::to_string(members).unwrap_or_default())
         {

@@ -1,6 +1,8 @@
 //! Masks the content of one string.
 
-use crate::containers::{Edits, is_json};
+use machvive_model::text::Edits;
+
+use crate::containers::is_json;
 use crate::known::encode_around_placeholders;
 use crate::randomness::{is_common, looks_random};
 use crate::secrecy::Grade;

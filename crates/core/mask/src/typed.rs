@@ -6,6 +6,7 @@ use machvive_model::{Action, Effects, Entry, HeldJson, InputTraits, Recording};
 use rustc_hash::FxHashMap;
 
 use crate::names::of_purpose;
+use crate::part::Part;
 use crate::records::{Control, Records, Rewrite, Subject};
 use crate::secrecy::Secrecy;
 use crate::{Masker, Scope};
@@ -71,8 +72,8 @@ impl Rewrite for Secrets<'_> {
         }
     }
 
-    fn json(&mut self, part: &'static str, json: &str) -> Option<String> {
-        if part != "params" {
+    fn json(&mut self, part: Part, json: &str) -> Option<String> {
+        if part != Part::Params {
             self.scope.end_params();
         }
         match self.masker.mask_json(json, self.scope) {
@@ -90,7 +91,7 @@ impl Rewrite for Secrets<'_> {
         self.scope.past_params = false;
         let masked = self.masker.mask_field(value, secrecy, self.scope);
         self.scope.past_params = true;
-        masked.or_else(|| self.text("typed value", value))
+        masked.or_else(|| self.text(Part::TypedValue, value))
     }
 
     fn descriptor(&mut self, json: &str) -> Option<String> {
@@ -102,12 +103,12 @@ impl Rewrite for Secrets<'_> {
 struct Echoes<'a>(&'a mut Masker);
 
 impl Rewrite for Echoes<'_> {
-    fn json(&mut self, _part: &'static str, json: &str) -> Option<String> {
+    fn json(&mut self, _part: Part, json: &str) -> Option<String> {
         self.0.mask_echoes(json)
     }
 
     fn typed(&mut self, value: &str, _control: &Control) -> Option<String> {
-        self.text("typed value", value)
+        self.text(Part::TypedValue, value)
     }
 
     fn descriptor(&mut self, json: &str) -> Option<String> {

@@ -19,6 +19,7 @@ pub mod query;
 mod read;
 mod recording;
 pub mod replay;
+pub mod text;
 mod thrown;
 mod time;
 mod typescript;

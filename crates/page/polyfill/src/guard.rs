@@ -34,10 +34,6 @@ extern "C" {
     #[wasm_bindgen(js_name = declareInterfaces)]
     pub fn declare_interfaces() -> Array;
 
-    /// The second argument of `execute` in a call of `navigator.modelContext`.
-    #[wasm_bindgen(js_name = agentFor)]
-    pub fn new_agent() -> JsValue;
-
     /// Calls a tool for which no [`Reply`] of this document waits.
     pub fn run(handler: &Handler, arguments: &Array) -> Promise;
 
@@ -51,6 +47,9 @@ extern "C" {
     /// Calls the tool whose result this reply waits for.
     #[wasm_bindgen(method)]
     pub fn run(this: &Reply, handler: &Handler, arguments: &Array) -> Promise;
+    /// As [`Reply::run`], for `navigator.modelContext.callTool`.
+    #[wasm_bindgen(method, js_name = runDirectly)]
+    pub fn run_directly(this: &Reply, handler: &Handler, params: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub fn resolve(this: &Reply, value: &JsValue);
     #[wasm_bindgen(method)]

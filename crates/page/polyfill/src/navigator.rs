@@ -179,7 +179,7 @@ pub fn call_tool(invocation: &Invocation, caller: Caller) -> JsValue {
 
 fn call_directly(tool: &Tool, handler: &Handler, params: JsValue, caller: Caller) -> JsValue {
     let (reply, call) = (Reply::new(), Call::start_directly(tool, &params, caller, None));
-    let (running, promise) = (reply.run(handler, &Array::of2(&params, &guard::new_agent())), reply.promise());
+    let (running, promise) = (reply.run_directly(handler, &params), reply.promise());
     guard::when_settled(&running, move |returned| {
         let result = returned.inspect_err(|error| call.end(CallEnding::Threw, error)).and_then(|value| {
             let (result, text) =

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use js_sys::JsString;
 use machvive_model::Caller;
 use machvive_model::hub::CallEnding;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::guard::{Callback, Invocation};
@@ -32,7 +33,7 @@ extern "C" {
         call: u32,
         tool: &Registration,
         params: &JsValue,
-        caller: &str,
+        caller: &JsValue,
         text: Option<&JsString>,
     ) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -47,6 +48,18 @@ extern "C" {
     ) -> Result<(), JsValue>;
     #[wasm_bindgen(method, catch)]
     fn seen(this: &Observer, name: &str) -> Result<(), JsValue>;
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Method {
+    Registered,
+    Unregistered,
+    Refused,
+    Started,
+    Waiting,
+    Ended,
+    Seen,
 }
 
 thread_local! {
@@ -68,21 +81,21 @@ pub fn observe(invocation: &Invocation) -> Fallible {
     Ok(Callback::new(undo).into_function().into())
 }
 
-fn tell(method: &str, call: &dyn Fn(&Observer) -> Fallible<()>) {
+fn tell(method: Method, call: &dyn Fn(&Observer) -> Fallible<()>) {
     for observer in OBSERVERS.with_borrow(Vec::clone) {
         // Catching the error for a missing method would take far longer than this look.
-        if js::member(&observer, &method.into()).is_function() {
+        if js::member(&observer, &js::to_js(&method)).is_function() {
             _ = call(&observer);
         }
     }
 }
 
 pub fn registered(tool: &Registration) {
-    tell("registered", &|observer| observer.registered(tool));
+    tell(Method::Registered, &|observer| observer.registered(tool));
 }
 
 pub fn unregistered(tool: &Registration) {
-    tell("unregistered", &|observer| observer.unregistered(tool));
+    tell(Method::Unregistered, &|observer| observer.unregistered(tool));
 }
 
 pub fn refused(name: &str, error: &JsValue) {
@@ -93,21 +106,21 @@ pub fn refused(name: &str, error: &JsValue) {
         }
         refusals.push_back((name.to_owned(), reason.clone()));
     });
-    tell("refused", &|observer| observer.refused(name, &reason));
+    tell(Method::Refused, &|observer| observer.refused(name, &reason));
 }
 
 pub fn started(call: u32, tool: &Registration, params: &JsValue, caller: Caller, text: Option<&JsString>) {
-    tell("started", &|observer| observer.started(call, tool, params, caller.as_str(), text));
+    tell(Method::Started, &|observer| observer.started(call, tool, params, &js::to_js(&caller), text));
 }
 
 pub fn waiting(call: u32, form: &JsValue) {
-    tell("waiting", &|observer| observer.waiting(call, form));
+    tell(Method::Waiting, &|observer| observer.waiting(call, form));
 }
 
 pub fn ended(call: u32, ending: CallEnding, value: &JsValue, text: Option<&JsString>) {
-    tell("ended", &|observer| observer.ended(call, &js::to_js(&ending), value, text));
+    tell(Method::Ended, &|observer| observer.ended(call, &js::to_js(&ending), value, text));
 }
 
 pub fn seen(name: &str) {
-    tell("seen", &|observer| observer.seen(name));
+    tell(Method::Seen, &|observer| observer.seen(name));
 }

@@ -14,3 +14,8 @@ mod masking;
 mod open_log;
 mod storage;
 mod visit;
+
+/// Smaller and quicker than the standard allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -47,7 +47,8 @@ pub fn new_id() -> String {
 }
 
 fn numbered(separator: &str, number: u64) -> String {
-    let mut name = [id(), separator].concat();
+    let mut name = String::with_capacity(16);
+    name.extend([id(), separator]);
     push_digits(&mut name, number, 36, 1);
     name
 }

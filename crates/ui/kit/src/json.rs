@@ -3,6 +3,7 @@
 use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use machvive_model::json;
+use machvive_model::text::range_in;
 use serde_json::{Value, value::RawValue};
 
 /// One valid JSON value. A clone or a member shares the text.
@@ -76,8 +77,7 @@ impl Json {
 
     /// `value` is a slice of this value's text.
     fn part(&self, value: &str) -> Self {
-        let start = value.as_ptr().addr() - self.source.as_ptr().addr();
-        Self { source: self.source.clone(), range: start..start + value.len() }
+        Self { source: self.source.clone(), range: range_in(&self.source, value) }
     }
 }
 

@@ -33,7 +33,7 @@ type StepNumber = u64;
 pub struct Timeline {
     options: RecordingOptions,
     quiet_ms: Millis,
-    steps: BTreeMap<StepNumber, Step>,
+    steps: BTreeMap<StepNumber, Box<Step>>,
     numbers: FxHashMap<String, StepNumber>,
     open: BTreeSet<StepNumber>,
     /// The open steps that have ended, in that order.
@@ -136,7 +136,7 @@ impl Timeline {
         // The document is still in use, so what it asked for may have been a download.
         self.navigating_since.take_if(|_| self.document.is_ready);
         let number = self.steps.last_key_value().map_or(0, |(last, _)| last + 1);
-        self.steps.insert(number, Step::new(id));
+        self.steps.insert(number, Box::new(Step::new(id)));
         self.numbers.insert(id.to_owned(), number);
         self.open.insert(number);
         self.note_cause(now);
@@ -194,7 +194,7 @@ impl Timeline {
 
     /// A step's effects so far. Only the latest of the closed steps are kept.
     pub fn effects(&self, id: &str) -> Option<Effects> {
-        self.steps.get(self.numbers.get(id)?).map(Step::to_effects)
+        self.steps.get(self.numbers.get(id)?).map(|step| step.to_effects())
     }
 
     /// Whether [`Self::take_changed`] has anything to give.

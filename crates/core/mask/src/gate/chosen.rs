@@ -1,9 +1,11 @@
 //! Masks the values that a person chose, wherever they stand: in keys too, and however short they are.
 
 use machvive_model::json;
+use machvive_model::text::Edits;
 
-use crate::containers::{Edits, for_each_container, is_json};
+use crate::containers::{for_each_container, is_json};
 use crate::known::spellings;
+use crate::part::Part;
 use crate::records::{Control, Rewrite};
 use crate::{Masker, placeholders};
 
@@ -25,7 +27,7 @@ impl Chosen {
 
     fn mask(&mut self, text: &str) -> Option<String> {
         if is_json(text) {
-            return self.json("text", text);
+            return self.json(Part::Text, text);
         }
         let mut edits = Edits::default();
         placeholders(text).for_each(|range| edits.push(range.clone(), text[range].to_owned()));
@@ -45,7 +47,7 @@ impl Chosen {
 }
 
 impl Rewrite for Chosen {
-    fn json(&mut self, _part: &'static str, text: &str) -> Option<String> {
+    fn json(&mut self, _part: Part, text: &str) -> Option<String> {
         let mut edits = Edits::default();
         for_each_container(text, &mut |container| {
             for member in container.members {
@@ -67,6 +69,6 @@ impl Rewrite for Chosen {
     }
 
     fn descriptor(&mut self, json: &str) -> Option<String> {
-        self.json("descriptor", json)
+        self.json(Part::ToolDescriptor, json)
     }
 }

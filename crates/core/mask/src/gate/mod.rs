@@ -5,13 +5,14 @@ mod cleared;
 mod review;
 
 use machvive_model::query::Personal;
+use machvive_model::text::Edits;
 use machvive_model::{Entry, Recording, json};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::containers::Edits;
+use crate::part::Part;
 use crate::personal::Replacer;
 use crate::records::{Records, Rewrite, Subject};
 use crate::typed::Secrets;
@@ -113,7 +114,7 @@ impl Gate {
         let mut json = self.masker.mask_json(json, scope).into_owned();
         self.finish(&mut |pass| {
             pass.begin(Subject::Call { tool: scope.tool.as_deref().unwrap_or_default(), descriptor: None });
-            pass.json("text", &json).into_iter().for_each(|new| json = new);
+            pass.json(Part::Text, &json).into_iter().for_each(|new| json = new);
         });
         Cleared(json)
     }

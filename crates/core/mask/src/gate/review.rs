@@ -7,6 +7,7 @@ use ts_rs::TS;
 
 use crate::containers::{for_each_container, is_json};
 use crate::names::Names;
+use crate::part::Part;
 use crate::personal::Replacer;
 use crate::randomness::is_random_token;
 use crate::records::{Control, Rewrite, Subject};
@@ -78,7 +79,7 @@ impl Tally {
 #[derive(Clone, Default)]
 pub(crate) struct Place {
     pub subject: String,
-    pub part: &'static str,
+    pub part: Part,
 }
 
 impl Place {
@@ -93,7 +94,7 @@ impl Place {
 
     pub fn describe(&self, path: &[&str], key: &str) -> String {
         let keys: Vec<_> = path.iter().chain([&key]).copied().filter(|key| !key.is_empty()).collect();
-        let parts = [&self.subject, self.part, &json::unescape(&keys.join("."))].map(str::to_owned);
+        let parts = [&self.subject, self.part.in_words(), &json::unescape(&keys.join("."))].map(str::to_owned);
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
     }
 }
@@ -146,7 +147,7 @@ impl Reviewer {
                 path.iter().chain([&key]).rev().find(|name| self.names.get(name).secrecy != Secrecy::None)
             {
                 item.why = format!("Its field is named \"{}\"", json::unescape(name));
-            } else if is_placeholder(text) && matches!(self.place.part, "params" | "typed value") {
+            } else if is_placeholder(text) && matches!(self.place.part, Part::Params | Part::TypedValue) {
                 item.why = "It was passed as a secret, or looks like one".into();
             }
         }
@@ -162,7 +163,7 @@ impl Rewrite for Reviewer {
         self.place.begin(subject);
     }
 
-    fn json(&mut self, part: &'static str, text: &str) -> Option<String> {
+    fn json(&mut self, part: Part, text: &str) -> Option<String> {
         self.place.part = part;
         for_each_container(text, &mut |container| {
             for member in container.members {
@@ -176,12 +177,12 @@ impl Rewrite for Reviewer {
     }
 
     fn typed(&mut self, value: &str, control: &Control) -> Option<String> {
-        self.place.part = "typed value";
+        self.place.part = Part::TypedValue;
         self.read(value, &[], control.names.first().unwrap_or(&""));
         None
     }
 
     fn descriptor(&mut self, json: &str) -> Option<String> {
-        self.json("tool descriptor", json)
+        self.json(Part::ToolDescriptor, json)
     }
 }

@@ -7,11 +7,13 @@ mod stand_in;
 mod text;
 
 use machvive_model::json;
+use machvive_model::text::Edits;
 use rustc_hash::FxHashMap;
 use siphasher::sip::SipHasher24;
 
-use crate::containers::{Container, Edits, Member, for_each_container, is_json};
+use crate::containers::{Container, Member, for_each_container, is_json};
 use crate::gate::{Place, Tally};
+use crate::part::Part;
 use crate::records::{Control, Rewrite, Subject};
 use crate::words::{listed, words};
 use fields::Field;
@@ -177,7 +179,7 @@ impl Rewrite for Replacer {
         self.place.begin(subject);
     }
 
-    fn json(&mut self, part: &'static str, text: &str) -> Option<String> {
+    fn json(&mut self, part: Part, text: &str) -> Option<String> {
         self.place.part = part;
         let mut edits = Edits::default();
         for_each_container(text, &mut |container| {
@@ -196,7 +198,7 @@ impl Rewrite for Replacer {
     }
 
     fn typed(&mut self, value: &str, control: &Control) -> Option<String> {
-        self.place.part = "typed value";
+        self.place.part = Part::TypedValue;
         let by_name = control.names.iter().find_map(|name| match self.field(name) {
             Field::Is(kind) => Some(kind),
             Field::Name if name.to_ascii_lowercase().contains("name") => Some(Kind::Name),
@@ -208,7 +210,7 @@ impl Rewrite for Replacer {
 
     /// A descriptor is the developer's text. Only what the file has shown to be somebody's is replaced in it.
     fn descriptor(&mut self, text: &str) -> Option<String> {
-        self.place.part = "tool descriptor";
+        self.place.part = Part::ToolDescriptor;
         let mut edits = Edits::default();
         for_each_container(text, &mut |container| {
             let is_data = |key: &&str| listed("default const enum examples example", key);

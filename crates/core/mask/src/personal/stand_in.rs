@@ -12,9 +12,10 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphasher::sip::SipHasher24;
 
+use machvive_model::text::Edits;
+
 use super::Kind;
 use super::shapes::{self, MONTHS, is_street_word, words_of};
-use crate::containers::Edits;
 use crate::words::listed;
 
 const CONSONANTS: &[u8] = b"bdfgklmnprstvz";

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use machvive_model::cut::is_cut;
+use machvive_model::text::{Edits, range_in};
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,8 +12,8 @@ use super::prose::{self, Mention};
 use super::shapes::{self, words_of};
 use super::stand_in::NOT_NAMES;
 use super::{Kind, Replacer, stand_ins};
-use crate::containers::Edits;
 use crate::known::{Known, MIN_LENGTH, encode_around_placeholders};
+use crate::part::Part;
 use crate::words::listed;
 use crate::{ReviewItem, placeholders};
 
@@ -132,7 +133,7 @@ fn personal_part(kind: Kind, value: &str) -> Option<Range<usize>> {
                 .find(is_named)
                 .or_else(|| lines.find(has_street))
                 .or((!value.contains(',') && !value.starts_with(char::is_lowercase)).then_some(value))?;
-            Some(0..line.as_ptr().addr() - value.as_ptr().addr() + line.len()).filter(|_| !value.contains('@'))
+            Some(0..range_in(value, line).end).filter(|_| !value.contains('@'))
         }
         Kind::Street => None,
     }
@@ -180,7 +181,7 @@ impl Replacer {
         if !self.is_learning {
             // A wrong guess costs nothing in a note, which no replay compares.
             found.extend(
-                self.seen.names_in(text, self.place.part == "note").into_iter().map(|range| (range, Kind::Name)),
+                self.seen.names_in(text, self.place.part == Part::Note).into_iter().map(|range| (range, Kind::Name)),
             );
         }
         found.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start).then(b.end.cmp(&a.end)));
@@ -234,7 +235,7 @@ impl Replacer {
         let (mut parts, has_contact) = (Vec::new(), text.contains("email=") || text.contains("phone="));
         for part in text.split(|ch: char| ch.is_whitespace() || "?&#/\"<>".contains(ch)) {
             let (name, written) = part.split_once('=').unwrap_or(("", part));
-            let start = written.as_ptr().addr() - text.as_ptr().addr();
+            let start = range_in(text, written).start;
             let kind = match self.field(&percent_decode_str(name).decode_utf8_lossy()) {
                 Field::Is(kind) => Some(kind),
                 Field::Name if has_contact => Some(Kind::Name),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use machvive_model::json;
+use machvive_model::text::range_in;
 
 use super::assignments::quoted;
 use super::{Found, Scan};
@@ -88,8 +89,7 @@ impl Scan<'_> {
             let ends_sentence = text[range.end..].trim_start_matches(['.', '!']).is_empty()
                 || text[range.end..].starts_with(['.', ',', '\n']);
             // With less around it to go by, only a long word is taken for a password.
-            let is_long =
-                word.len() >= 8 && !["tion", "ment", "ent", "ery", "ager"].iter().any(|end| word.ends_with(end));
+            let is_long = word.len() >= 8 && !["tion", "ent", "ery", "ager"].iter().any(|end| word.ends_with(end));
             let ends_clause =
                 ends_sentence || is_long && CONJUNCTIONS.iter().any(|next| text[range.end..].starts_with(next));
             let follows_login = index == 0 && is_long && text[..label_end].ends_with(" in with password");
@@ -170,9 +170,8 @@ impl Scan<'_> {
             .iter()
             .find_map(|link| before.rsplit_once(link))?;
         let value = lead.rsplit(' ').next()?.trim_matches(['"', '\'', '*', '`']);
-        let start = value.as_ptr().addr() - self.text.as_ptr().addr();
         let is_value = between.matches(' ').count() <= 3 && is_value_in_prose(secrecy, value, true);
-        self.graded(secrecy, start..start + value.len()).filter(|_| is_value)
+        self.graded(secrecy, range_in(self.text, value)).filter(|_| is_value)
     }
 }
 

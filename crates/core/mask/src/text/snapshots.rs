@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use machvive_model::json;
+use machvive_model::text::range_in;
 
 use super::assignments::quoted;
 use super::{Found, Scan};
@@ -37,6 +38,6 @@ fn node_value(text: &str, at: usize) -> Option<Range<usize>> {
         "" => lines.map(str::trim).find(|line| !line.starts_with("- /"))?.strip_prefix("- text: ")?,
         value => value,
     };
-    let start = value.as_ptr().addr() - text.as_ptr().addr();
-    quoted(text, start).or(Some(start..start + value.len()))
+    let range = range_in(text, value);
+    quoted(text, range.start).or(Some(range))
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use machvive_model::text::range_in;
+
 use super::Scan;
 use crate::runs::around;
 use crate::secrecy::Secrecy;
@@ -34,13 +36,11 @@ impl Scan<'_> {
         let columns = column + after.matches(separator).count() + 1;
         for row in rows.lines() {
             let cells = cells(row, separator);
-            self.table_end = row.as_ptr().addr() - text.as_ptr().addr() + row.len() + 1;
+            self.table_end = range_in(text, row).end + 1;
             let Some(cell) = cells.get(column).filter(|_| cells.len() == columns) else { return };
             let value = cell.trim().trim_matches(['"', '`']);
-            let start = value.as_ptr().addr() - text.as_ptr().addr();
-            self.found.extend(
-                self.graded(secrecy, start..start + value.len()).filter(|_| value.contains(char::is_alphanumeric)),
-            );
+            self.found
+                .extend(self.graded(secrecy, range_in(text, value)).filter(|_| value.contains(char::is_alphanumeric)));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use machvive_model::json;
+use machvive_model::text::range_in;
 
 use super::assignments::quoted;
 use super::{Found, Scan};
@@ -78,8 +79,8 @@ impl Scan<'_> {
 
     /// `value` is a slice of the text.
     fn yaml_value(&self, secrecy: Secrecy, value: &str) -> Option<Found> {
-        let start = value.as_ptr().addr() - self.text.as_ptr().addr();
+        let range = range_in(self.text, value);
         let opens_block = value.len() <= 2 && value.chars().all(|sign| "|>+-{}".contains(sign));
-        self.graded(secrecy, quoted(self.text, start).unwrap_or(start..start + value.len())).filter(|_| !opens_block)
+        self.graded(secrecy, quoted(self.text, range.start).unwrap_or(range)).filter(|_| !opens_block)
     }
 }

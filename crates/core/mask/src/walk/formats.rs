@@ -1,6 +1,7 @@
 //! Objects whose format says which members are secret, where their names do not.
 
 use machvive_model::json;
+use machvive_model::text::range_in;
 
 use super::{Guard, Walk};
 use crate::names::Role;
@@ -44,7 +45,7 @@ impl Walk<'_> {
         for (key, value) in json::children(object) {
             let is_flat = |_: &Secrecy| json::value_end(value.as_bytes(), 0).1 <= 1;
             if let Some(secrecy) = format.secrecy_of(key).filter(is_flat) {
-                let start = value.as_ptr().addr() - self.text.as_ptr().addr();
+                let start = range_in(self.text, value).start;
                 self.value(start, Guard { secrecy, role: Role::Plain }, depth + 1);
             }
         }

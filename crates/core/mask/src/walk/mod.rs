@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use machvive_model::cut::{MAX_VALUE_DEPTH, TOO_DEEP};
 use machvive_model::json::{self, skip_space, string_end, value_end};
+use machvive_model::text::Edits;
 
-use crate::containers::Edits;
 use crate::names::{Name, Role};
 use crate::randomness::looks_random;
 use crate::secrecy::{Grade, Secrecy, is_digits};

@@ -75,7 +75,10 @@ impl Storage {
     /// The log has changed.
     pub fn changed(&'static self) {
         self.guard_unsaved();
-        self.tell(|saver| saver.changed(clock::elapsed_ms()));
+        // Reading the clock takes longer than the rest of this.
+        if !self.saver().is_due() {
+            self.tell(|saver| saver.changed(clock::elapsed_ms()));
+        }
     }
 
     /// The log has a change that can wait for the next write.

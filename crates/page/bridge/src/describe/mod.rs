@@ -1,12 +1,11 @@
 //! Writes any JavaScript value as JSON, and spells out what plain JSON refuses or shows as `{}`.
 
-use std::collections::HashSet;
+mod hidden;
 
 use js_sys::{Array, Reflect};
 use machvive_model::UNDEFINED;
 use machvive_model::cut::{MAX_VALUE_BYTES, MAX_VALUE_DEPTH, TOO_DEEP};
 use machvive_model::json::{self, push_key, quote};
-use memchr::memmem::Finder;
 use wasm_bindgen::prelude::*;
 
 use crate::js;
@@ -23,23 +22,10 @@ extern "C" {
     #[wasm_bindgen(js_namespace = ["Object", "prototype", "toString"], js_name = call, catch)]
     fn tag_of(value: &JsValue) -> Result<String, JsValue>;
 
-    type Property;
-    #[wasm_bindgen(js_namespace = Reflect, js_name = getOwnPropertyDescriptor, catch)]
-    fn property_of(object: &JsValue, key: &JsValue) -> Result<Option<Property>, JsValue>;
-    #[wasm_bindgen(js_namespace = Reflect, js_name = getOwnPropertyDescriptor, catch)]
-    fn item_of(list: &JsValue, index: usize) -> Result<Option<Property>, JsValue>;
-    #[wasm_bindgen(method, getter)]
-    fn value(this: &Property) -> JsValue;
-    #[wasm_bindgen(method, getter, js_name = get)]
-    fn getter(this: &Property) -> JsValue;
-
     type Serialisable;
     #[wasm_bindgen(method, js_name = toJSON, catch)]
     fn to_json(this: &Serialisable) -> Result<JsValue, JsValue>;
 }
-
-/// JSON leaves no trace of an `undefined` member, so each object must be looked at. This many are.
-const OBJECTS_SEARCHED: usize = 50;
 
 /// Past this, the value is cut anyway. Stopping bounds the work on a graph that repeats itself.
 const MOST_BYTES: usize = 2 * MAX_VALUE_BYTES;
@@ -47,16 +33,13 @@ const MOST_BYTES: usize = 2 * MAX_VALUE_BYTES;
 /// Gives `use_json` the value's readable JSON, and what `JSON.stringify` makes of it where that differs.
 /// `plain` is that text if the caller has it already, since a getter must not run twice; else `undefined`.
 pub fn describe<T>(value: &JsValue, plain: JsValue, use_json: impl FnOnce(&str, Option<&str>) -> T) -> T {
-    let mut speller = Speller::default();
     let plain = if plain.is_string() { plain } else { stringify(value).unwrap_or_default() };
     if !plain.is_string() {
-        speller.value(value);
-        return use_json(&speller.out, None);
+        return use_json(&spelled(value), None);
     }
     let text = Text::of(&plain);
     let plain = text.as_str();
-    speller.has_marks = may_hide(plain);
-    match speller.fill_in(value, plain) {
+    match hidden::fill_in(value, plain) {
         Some(readable) => use_json(&readable, Some(plain)),
         None => use_json(plain, None),
     }
@@ -78,12 +61,6 @@ pub(crate) fn own_keys(object: &JsValue) -> Vec<String> {
     keys_of(object).unwrap_or_default().iter().filter_map(|key| key.as_string()).collect()
 }
 
-/// The value of a member that is no getter, and so can be read again.
-fn stored_value(property: Result<Option<Property>, JsValue>) -> Option<JsValue> {
-    let property = property.ok()??;
-    Some(property.value()).filter(|value| !value.is_undefined() || property.getter().is_undefined())
-}
-
 fn display(value: &JsValue) -> String {
     js::display(value).into()
 }
@@ -94,88 +71,15 @@ fn spelled(value: &JsValue) -> String {
     speller.out
 }
 
-/// Whether plain JSON may have `{}` or `null` in place of something else.
-fn may_hide(plain: &str) -> bool {
-    thread_local! {
-        static MARKS: [Finder<'static>; 2] = [Finder::new("{}"), Finder::new("null")];
-    }
-    MARKS.with(|marks| marks.iter().any(|mark| mark.find(plain.as_bytes()).is_some()))
-}
-
-/// Each member that an object has and its JSON, of `count` members, lacks: `"name":"[undefined]"`.
-fn left_out(object: &JsValue, plain: &str, count: u32) -> Vec<String> {
-    if keys_of(object).map_or(0, |keys| keys.length()) <= count {
-        return Vec::new();
-    }
-    let written: HashSet<_> = json::children(plain).map(|(key, _)| json::unescape(key)).collect();
-    let member = |key: String| {
-        let value = stored_value(property_of(object, &key.as_str().into())).filter(|value| !value.is_object())?;
-        Some(format!("{}:{}", quote(&key), spelled(&value)))
-    };
-    own_keys(object).into_iter().filter(|key| !written.contains(key.as_str())).filter_map(member).collect()
-}
-
 #[derive(Default)]
 struct Speller {
     out: String,
     ancestors: Vec<JsValue>,
-    objects_searched: usize,
-    /// What [`may_hide`] says of the whole text.
-    has_marks: bool,
 }
 
 impl Speller {
     fn text(&mut self, parts: &[&str]) {
         self.out.push_str(&quote(&parts.concat()));
-    }
-
-    /// Plain JSON with what it hides of the value, if it hides anything.
-    fn fill_in(&mut self, value: &JsValue, plain: &str) -> Option<String> {
-        match plain {
-            "null" => return (!value.is_null() && !value.is_object()).then(|| spelled(value)),
-            _ if !value.is_object() || self.ancestors.len() >= MAX_VALUE_DEPTH => return None,
-            "{}" if class_of(value) != "Object" => return Some(spelled(value)).filter(|text| text != plain),
-            _ => {}
-        }
-        let is_list = plain.starts_with('[');
-        let searches = plain.starts_with('{') && self.objects_searched < OBJECTS_SEARCHED;
-        self.objects_searched += usize::from(searches);
-        self.ancestors.push(value.clone());
-        let (mut filled, mut count) = (Vec::new(), 0);
-        for (index, (key, child)) in json::children(plain).enumerate() {
-            if is_list && !self.has_marks && self.objects_searched >= OBJECTS_SEARCHED {
-                break;
-            }
-            count += 1;
-            let is_worth_a_look = match child.as_bytes() {
-                [b'{' | b'[', ..] => {
-                    self.objects_searched < OBJECTS_SEARCHED && child.contains('{') || self.has_marks && may_hide(child)
-                }
-                _ => child == "null",
-            };
-            if is_worth_a_look {
-                let property = if is_list {
-                    item_of(value, index)
-                } else {
-                    property_of(value, &json::unescape(key).as_ref().into())
-                };
-                let text = stored_value(property).and_then(|member| self.fill_in(&member, child));
-                filled.extend(text.map(|text| (index, text)));
-            }
-        }
-        self.ancestors.pop();
-        let left_out = if searches { left_out(value, plain, count) } else { Vec::new() };
-        // The JSON of such an object need not follow its members.
-        if filled.is_empty() && left_out.is_empty() || js::get(value, "toJSON").is_function() {
-            return None;
-        }
-        let mut filled = filled.into_iter().peekable();
-        let children = json::children(plain).enumerate().map(|(index, (key, child))| {
-            let text = filled.next_if(|(at, _)| *at == index).map_or_else(|| child.to_owned(), |(_, text)| text);
-            if is_list { text } else { format!("\"{key}\":{text}") }
-        });
-        let children = children.chain(left_out).collect::<Vec<_>>().join(",");
-        Some([&plain[..1], &children, &plain[plain.len() - 1..]].concat())
     }
 
     fn value(&mut self, value: &JsValue) {
