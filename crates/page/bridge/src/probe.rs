@@ -80,8 +80,7 @@ impl Probe {
     }
 }
 
-/// Reads what the probe gave a listener.
-pub fn read_observation(observation: &JsValue) -> Option<Observation> {
+fn read_observation(observation: &JsValue) -> Option<Observation> {
     Observation::parse(Text::of(JSON::stringify(observation).ok()?.as_ref()).as_str()).ok()
 }
 

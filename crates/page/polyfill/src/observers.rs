@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
-use js_sys::JsString;
+use js_sys::{JsString, Reflect};
 use machvive_model::Caller;
 use machvive_model::hub::CallEnding;
 use serde::Serialize;
@@ -63,29 +64,31 @@ enum Method {
 }
 
 thread_local! {
-    static OBSERVERS: RefCell<Vec<Observer>> = RefCell::default();
+    /// Shared with the calls that are telling them.
+    static OBSERVERS: RefCell<Rc<Vec<Observer>>> = RefCell::default();
     static REFUSALS: RefCell<VecDeque<(String, JsString)>> = RefCell::default();
 }
 
 /// `hub.observe`.
 pub fn observe(invocation: &Invocation) -> Fallible {
     let observer: Observer = invocation.argument(0).unchecked_into();
-    OBSERVERS.with_borrow_mut(|observers| observers.push(observer.clone()));
+    OBSERVERS.with_borrow_mut(|observers| Rc::make_mut(observers).push(observer.clone()));
     for tool in tools::all() {
         _ = observer.registered(&tool.registration);
     }
     for (name, reason) in REFUSALS.with_borrow(VecDeque::clone) {
         _ = observer.refused(&name, &reason);
     }
-    let undo = move |_, _| OBSERVERS.with_borrow_mut(|observers| observers.retain(|other| *other != observer));
+    let undo =
+        move |_, _| OBSERVERS.with_borrow_mut(|observers| Rc::make_mut(observers).retain(|other| *other != observer));
     Ok(Callback::new(undo).into_function().into())
 }
 
 fn tell(method: Method, call: &dyn Fn(&Observer) -> Fallible<()>) {
-    for observer in OBSERVERS.with_borrow(Vec::clone) {
+    for observer in OBSERVERS.with_borrow(Rc::clone).iter() {
         // Catching the error for a missing method would take far longer than this look.
-        if js::member(&observer, &js::to_js(&method)).is_function() {
-            _ = call(&observer);
+        if Reflect::get(observer, &js::to_js(&method)).is_ok_and(|method| method.is_function()) {
+            _ = call(observer);
         }
     }
 }

@@ -1,35 +1,43 @@
 //! Results in the form that `navigator.modelContext.callTool` gives: `{content, isError?}`.
 
-use js_sys::{Array, JsString};
-use serde::Serialize;
+use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
 
-use crate::js::{self, Fallible, Js};
+use crate::js::{self, Fallible};
 
 #[wasm_bindgen]
 extern "C" {
     type Returned;
     #[wasm_bindgen(method, getter, catch)]
     fn content(this: &Returned) -> Result<JsValue, JsValue>;
+
+    type ToolResult;
+    #[wasm_bindgen(method, setter)]
+    fn set_content(this: &ToolResult, blocks: Array);
+    #[wasm_bindgen(method, setter = isError)]
+    fn set_is_error(this: &ToolResult, is_error: bool);
+
+    type TextBlock;
+    #[wasm_bindgen(method, setter)]
+    fn set_type(this: &TextBlock, kind: &JsString);
+    #[wasm_bindgen(method, setter)]
+    fn set_text(this: &TextBlock, text: &JsString);
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct ToolResult {
-    content: Vec<TextBlock>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    is_error: bool,
+thread_local! {
+    static TEXT: JsString = "text".into();
 }
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename = "text")]
-struct TextBlock {
-    text: Js<JsString>,
-}
-
-fn with_text(text: Option<JsString>, is_error: bool) -> JsValue {
-    let content = text.map(|text| TextBlock { text: Js(text) }).into_iter().collect();
-    js::to_js(&ToolResult { content, is_error })
+fn with_text(text: Option<&JsString>) -> ToolResult {
+    let to_block = |text| {
+        let block: TextBlock = Object::new().unchecked_into();
+        TEXT.with(|kind| block.set_type(kind));
+        block.set_text(text);
+        Array::of1(&block)
+    };
+    let result: ToolResult = Object::new().unchecked_into();
+    result.set_content(text.map_or_else(Array::new, to_block));
+    result
 }
 
 pub fn has_content(value: &JsValue) -> bool {
@@ -46,10 +54,12 @@ pub fn normalise(value: &JsValue) -> Fallible<(JsValue, Option<JsString>)> {
         None if value.is_null_or_undefined() => None,
         None => js::to_json(value)?,
     };
-    Ok((with_text(text.clone(), false), text.filter(|_| value.is_object())))
+    Ok((with_text(text.as_ref()).into(), text.filter(|_| value.is_object())))
 }
 
 /// The result for what was thrown, or for a message.
 pub fn failure(error: &JsValue) -> JsValue {
-    with_text(Some(js::message_of(error)), true)
+    let result = with_text(Some(&js::message_of(error)));
+    result.set_is_error(true);
+    result.into()
 }

@@ -140,7 +140,8 @@ pub fn is_shadow_root(node: &JsValue) -> bool {
 /// The open shadow roots in a document or a shadow root, at any depth.
 pub fn open_shadow_roots(tree: &JsValue) -> Vec<JsValue> {
     let mut roots = Vec::new();
-    for element in search(tree, "*") {
+    // No selector finds the hosts, but these common elements cannot be one.
+    for element in search(tree, ":not(a,b,i,br,li,tr,td,img,input,label,option,button,svg,path)") {
         if let Some(root) = element.unchecked_ref::<Node>().shadow_root().ok().filter(is_shadow_root) {
             roots.push(root.clone());
             roots.extend(open_shadow_roots(&root));

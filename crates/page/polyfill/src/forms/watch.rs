@@ -21,6 +21,8 @@ const ATTRIBUTES: &str = "toolname tooldescription tooltitle toolautosubmit tool
 
 /// Past this many records, one search of the tree is cheaper than a look at each.
 const MANY_RECORDS: u32 = 100;
+/// The same for the nodes of one record, on a page without tool forms.
+const MANY_NODES: u32 = 10;
 /// The page is busy when it makes this many records within `REST_MS`. A tree then rests for as long.
 const BUSY_RECORDS: u32 = 500;
 const REST_MS: i32 = 100;
@@ -160,10 +162,12 @@ impl Watch {
     }
 
     fn read(&self, records: &Array) {
-        if records.length() > MANY_RECORDS {
+        let each = records.iter().map(MutationRecord::unchecked_from_js);
+        let adds_many = |record: MutationRecord| record.added_nodes().length() > MANY_NODES;
+        if records.length() > MANY_RECORDS || !super::any() && each.clone().any(adds_many) {
             self.search();
         } else {
-            records.iter().for_each(|record| read_record(record.unchecked_ref()));
+            each.for_each(|record| read_record(&record));
         }
         super::review();
         listing::check_frames();

@@ -4,7 +4,7 @@ use machvive_log::CallKey;
 use machvive_mask::Scope;
 use machvive_model::{Caller, Time};
 
-use super::{FlowRecorder, enter, flush_probe, with};
+use super::{FlowRecorder, enter, flush_probe, read_inbox, with};
 use crate::capture::store;
 use crate::masking::with_masker;
 
@@ -38,6 +38,7 @@ pub fn call_started(key: CallKey, is_form: bool, scope: Scope, elapsed_ms: f64) 
 
 /// Stores the call's effects so far. `scope` has masked its result.
 pub fn call_ended(id: &str, is_submitted: bool, scope: &Scope, elapsed_ms: f64) {
+    read_inbox();
     with(|recorder| {
         recorder.store_backlog();
         recorder.tab.end_call(id, is_submitted, scope, recorder.time_origin + elapsed_ms);

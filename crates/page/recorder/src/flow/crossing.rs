@@ -3,7 +3,7 @@
 //! The item is there only between two pages. So a copy of the tab finds none, and starts a flow of its own.
 
 use gloo_events::EventListener;
-use machvive_flow::Tab;
+use machvive_flow::{Now, Tab};
 use machvive_log::CallKey;
 use machvive_model::Observation;
 use machvive_model::query::RecordingOptions;
@@ -51,7 +51,7 @@ fn save_ahead() {
     flush();
     with(|recorder| {
         let mut copy = recorder.tab.clone();
-        copy.observe(Observation::Leaving, recorder.at(clock::elapsed_ms()));
+        copy.observe(Observation::Leaving, Now { steady: recorder.steady_ms(), time: clock::now() });
         with_masker(|masker| copy.take_changes(masker));
         write(recorder.place.storage_key(), &mut copy);
     });

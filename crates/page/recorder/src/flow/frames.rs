@@ -10,7 +10,7 @@ use machvive_model::{FLOW_KEY, Time};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use super::{RECORDER, calls, enter};
+use super::{Inbox, RECORDER, calls, enter};
 
 #[wasm_bindgen]
 extern "C" {
@@ -50,8 +50,8 @@ struct Joined {
 
 /// Starts to record, as the host of the tab's flow or as a guest of `host`.
 #[wasm_bindgen(js_name = recordFlow)]
-pub fn record_flow(probe: Probe, subscription: ProbeSubscription, is_top: bool, host: Option<FlowHost>) {
-    super::start(probe, subscription, host.map_or(Place::Host { is_top, guest: None }, Place::Guest));
+pub fn record_flow(probe: Probe, subscription: ProbeSubscription, inbox: Inbox, is_top: bool, host: Option<FlowHost>) {
+    super::start(probe, subscription, inbox, host.map_or(Place::Host { is_top, guest: None }, Place::Guest));
 }
 
 /// For a guest whose frame goes away, while the probe stays.

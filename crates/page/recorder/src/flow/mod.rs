@@ -3,12 +3,13 @@
 mod calls;
 mod crossing;
 mod frames;
+mod inbox;
 
 use std::cell::RefCell;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use machvive_bridge::probe::{Probe, ProbeSubscription, read_observation};
+use machvive_bridge::probe::{Probe, ProbeSubscription};
 use machvive_flow::{Millis, Now, StepChange, Tab};
 use machvive_log::{CallKey, JsonText, TextEntry};
 use machvive_mask::Scope;
@@ -22,6 +23,7 @@ use crate::clock;
 use crate::masking::with_masker;
 pub use calls::{before_call, call_ended, call_started};
 use frames::Place;
+use inbox::{Held, Inbox};
 
 /// While a step is open, its news reaches the log at least this often. Each time, all of the step is masked again.
 const TICK_MS: Millis = 500.0;
@@ -31,6 +33,9 @@ struct FlowRecorder {
     probe: Probe,
     place: Place,
     subscription: ProbeSubscription,
+    inbox: Inbox,
+    /// Whether the inbox has been told to let observations gather.
+    inbox_waits: bool,
     watch: Option<Watch>,
     tick: Option<Timeout>,
     before_unload: Option<EventListener>,
@@ -65,7 +70,7 @@ fn enter<T>(work: impl FnOnce(&mut FlowRecorder) -> T) -> Option<T> {
     RECORDER.with(|recorder| Some(work(recorder.try_borrow_mut().ok()?.as_mut()?)))
 }
 
-fn start(probe: Probe, subscription: ProbeSubscription, place: Place) {
+fn start(probe: Probe, subscription: ProbeSubscription, inbox: Inbox, place: Place) {
     let tab = Tab::default();
     // The previous page may have left a step open, and only the first observation will tell.
     let watch = Some(tab.timeline().watch());
@@ -76,6 +81,8 @@ fn start(probe: Probe, subscription: ProbeSubscription, place: Place) {
         probe,
         place,
         subscription,
+        inbox,
+        inbox_waits: false,
         watch,
         tick: None,
         before_unload: None,
@@ -85,11 +92,12 @@ fn start(probe: Probe, subscription: ProbeSubscription, place: Place) {
     RECORDER.set(Some(recorder));
 }
 
-/// Takes what the probe saw when the page's steady clock read `elapsed_ms`.
-#[wasm_bindgen(js_name = observeFlow)]
-pub fn observe_flow(observation: &JsValue, elapsed_ms: f64) {
-    if let Some(observation) = read_observation(observation) {
-        with(|recorder| recorder.observe(observation, elapsed_ms));
+/// Takes in what the probe has seen so far.
+#[wasm_bindgen(js_name = readInbox)]
+pub fn read_inbox() {
+    let held = enter(|recorder| recorder.inbox.take()).unwrap_or_default();
+    if !held.is_empty() {
+        with(|recorder| held.into_iter().for_each(|held| recorder.observe(held)));
     }
 }
 
@@ -103,6 +111,7 @@ pub fn flush() {
 fn flush_probe() {
     let probe = RECORDER.with(|recorder| Some(recorder.try_borrow().ok()?.as_ref()?.probe.clone()));
     probe.inspect(Probe::flush);
+    read_inbox();
 }
 
 /// Ends this tab's flow, and gives the id of the next.
@@ -123,6 +132,7 @@ pub fn options() -> RecordingOptions {
 }
 
 pub fn configure(options: RecordingOptions) {
+    read_inbox();
     with(|recorder| recorder.tab.configure(options));
 }
 
@@ -131,11 +141,7 @@ impl FlowRecorder {
         self.time_origin + clock::elapsed_ms()
     }
 
-    fn at(&self, elapsed_ms: f64) -> Now {
-        Now { steady: self.time_origin + elapsed_ms, time: clock::now() }
-    }
-
-    fn observe(&mut self, observation: Observation, elapsed_ms: f64) {
+    fn observe(&mut self, Held { observation, elapsed_ms, time }: Held) {
         if matches!(observation, Observation::Arrived { .. }) {
             self.resume();
         }
@@ -146,7 +152,7 @@ impl FlowRecorder {
             self.discard_saved();
         }
         let is_leaving = observation == Observation::Leaving;
-        self.tab.observe(observation, self.at(elapsed_ms));
+        self.tab.observe(observation, Now { steady: self.time_origin + elapsed_ms, time });
         if is_leaving {
             self.save();
         } else {
@@ -191,12 +197,15 @@ impl FlowRecorder {
             self.subscription.watch(watch);
             self.watch = watch;
         }
-        if self.tick.is_some() || !self.is_shown {
-            return;
+        if self.tick.is_none() && self.is_shown {
+            let until_deadline = timeline.next_deadline().map(|deadline| (deadline - self.steady_ms()).min(TICK_MS));
+            let delay = until_deadline.or(self.tab.has_changed().then_some(TICK_MS));
+            self.tick = delay.map(|ms| Timeout::new(ms.ceil() as u32, tick));
         }
-        let until_deadline = timeline.next_deadline().map(|deadline| (deadline - self.steady_ms()).min(TICK_MS));
-        if let Some(ms) = until_deadline.or(self.tab.has_changed().then_some(TICK_MS)) {
-            self.tick = Some(Timeout::new(ms.ceil() as u32, tick));
+        // With no step open, the next observation may open one, and the probe must then read more at once.
+        let waits = self.tick.is_some() && self.is_shown && timeline.is_any_open();
+        if std::mem::replace(&mut self.inbox_waits, waits) != waits {
+            self.inbox.set_waits(waits);
         }
     }
 }
