@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '../support/fixtures.js';
+import { root } from '../support/paths.js';
 import { dumpStorage, logPage, stored } from './support.js';
 
 const PLACEHOLDER = /^\[masked:[0-9a-f]{12}\]$/;
@@ -204,4 +206,23 @@ test('a placeholder or a cut value is never sent to a tool', async ({ page, site
   expect(cut).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('too large') }] });
   expect(retyped).toEqual({ content: [{ type: 'text', text: 'again' }] });
   expect(calls).toEqual(['script', 'script', 'replay']);
+});
+
+test("the masker's cases hold for calls that really run", async ({ page, site }) => {
+  const read = (name) => JSON.parse(readFileSync(join(root, `crates/core/mask/tests/cases/${name}.json`), 'utf8'));
+  const cases = ['basic', 'further'].flatMap(read).filter(({ secret }) => secret);
+  await page.goto(logPage(site));
+  const leaks = await page.evaluate(async (cases) => {
+    const leaks = [];
+    for (const { name, tool = 'tool', where, value, secret } of cases) {
+      const execute = () =>
+        where === 'error' ? Promise.reject(new Error(value)) : where === 'result' ? value : 'done';
+      navigator.modelContext.registerTool({ name: tool, execute });
+      await call(tool, where === 'params' ? value : {});
+      if (JSON.stringify(last()[where] ?? '').includes(JSON.stringify(secret).slice(1, -1))) leaks.push(name);
+    }
+    return leaks;
+  }, cases);
+  expect(cases.filter(({ tool }) => tool).length).toBeGreaterThan(0);
+  expect(leaks).toEqual([]);
 });

@@ -29,7 +29,7 @@ pub use limits::Limits;
 pub use lines::{decode_page, encode_page};
 pub use logs::{Logs, Section};
 pub use masking::mask_and_cut;
-pub use members::{JsonText, Members, TextEntry};
+pub use members::{CallValue, JsonText, Members, TextEntry};
 pub use memory::Log;
 pub use row::{CallKey, Context, Contexts, Head, Position, Row};
 pub use search::Search;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use machvive_model::{Entry, HeldJson, json};
+use machvive_model::{Effects, Entry, HeldJson, json};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 use serde_json::value::RawValue;
 
@@ -54,11 +54,36 @@ impl<'de> Deserialize<'de> for JsonText {
     }
 }
 
+/// The members of a call that hold the page's own values.
+#[derive(Clone, Copy)]
+pub enum CallValue {
+    Params,
+    Result,
+    PlainResult,
+}
+
 /// Some members of a call: each one's name, and its value's JSON text.
 #[derive(Default)]
 pub struct Members(Vec<(Cow<'static, str>, String)>);
 
 impl Members {
+    pub(crate) fn push_value(&mut self, member: CallValue, JsonText(text): JsonText) {
+        let name = match member {
+            CallValue::Params => "params",
+            CallValue::Result => "result",
+            CallValue::PlainResult => "plainResult",
+        };
+        self.0.push((name.into(), text));
+    }
+
+    pub fn push_effects(&mut self, effects: &Effects) {
+        self.0.push(("effects".into(), serde_json::to_string(effects).unwrap_or_default()));
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         self.0.iter().map(|(name, value)| (&**name, value.as_str()))
     }
@@ -67,23 +92,24 @@ impl Members {
 /// For an entry that holds no column. Most have only values and effects, and so need no pass over the other members.
 impl From<TextEntry> for Members {
     fn from(mut entry: TextEntry) -> Self {
-        let values =
-            [("params", &mut entry.params), ("result", &mut entry.result), ("plainResult", &mut entry.plain_result)];
-        let mut members = Vec::with_capacity(4);
-        for (name, value) in values {
-            members.extend(value.take().map(|JsonText(text)| (name.into(), text)));
+        let mut members = Self::default();
+        let values = [
+            (CallValue::Params, &mut entry.params),
+            (CallValue::Result, &mut entry.result),
+            (CallValue::PlainResult, &mut entry.plain_result),
+        ];
+        for (member, value) in values {
+            value.take().into_iter().for_each(|value| members.push_value(member, value));
         }
-        if let Some(effects) = entry.effects.take() {
-            members.push(("effects".into(), serde_json::to_string(&effects).unwrap_or_default()));
-        }
+        entry.effects.take().inspect(|effects| members.push_effects(effects));
         static BLANK: LazyLock<TextEntry> = LazyLock::new(TextEntry::default);
         if entry != *BLANK {
             static COLUMNS: LazyLock<usize> = LazyLock::new(|| json::children(&text_of(&BLANK)).count());
             let text = text_of(&entry);
             let others = json::children(&text).skip(*COLUMNS);
-            members.extend(others.map(|(name, value)| (name.to_owned().into(), value.to_owned())));
+            members.0.extend(others.map(|(name, value)| (name.to_owned().into(), value.to_owned())));
         }
-        Self(members)
+        members
     }
 }
 

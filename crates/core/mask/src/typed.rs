@@ -67,6 +67,8 @@ impl Rewrite for Secrets<'_> {
                 *self.scope = described.unwrap_or_default().with_tool(tool);
             }
             (Some(_), _) => *self.scope = Scope::default(),
+            // Some members of a call, masked apart from its name.
+            (None, Subject::Call { tool: "", .. }) => {}
             (None, Subject::Call { tool, .. }) => *self.scope = std::mem::take(self.scope).with_tool(tool),
             (None, _) => {}
         }

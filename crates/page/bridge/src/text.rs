@@ -77,7 +77,7 @@ impl Text {
 
     /// Checks the bytes, so ask once.
     pub fn as_str(&self) -> &str {
-        str::from_utf8(&self.buffer[..self.length]).unwrap_or_default()
+        simdutf8::basic::from_utf8(&self.buffer[..self.length]).unwrap_or_default()
     }
 }
 

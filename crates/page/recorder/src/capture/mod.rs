@@ -1,21 +1,19 @@
 //! The hub's observer: logs each call when it starts, and completes it when it ends.
 
 mod contexts;
-mod outcome;
 pub mod store;
+mod values;
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use machvive_bridge::data::from_js;
-use machvive_bridge::describe::to_json;
 use machvive_bridge::hub::{self, CallEnd, CallEnding, CallNumber, CallStart, Observer, Registration};
-use machvive_bridge::text::Text;
-use machvive_log::{CallKey, Head, JsonText, Members, Row, TextEntry, Write, mask_and_cut};
+use machvive_log::{CallKey, Head, Members, Row, Write};
 use machvive_mask::Scope;
-use machvive_model::Status;
 use machvive_model::query::{RegistrationEvent, RegistrationKind};
+use machvive_model::{Effects, Status};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
@@ -23,6 +21,7 @@ use crate::masking::with_masker;
 use crate::{clock, flow, open_log, visit};
 use contexts::ToolContext;
 pub use contexts::forget_all as forget_contexts;
+use values::Masked;
 
 const KEPT_REGISTRATIONS: usize = 2000;
 
@@ -75,22 +74,20 @@ impl Observer for Capture {
     fn started(&self, CallStart { call, tool, params, caller, text }: CallStart) {
         let (position, now_ms) = (visit::next_position(), clock::elapsed_ms());
         let flow = flow::before_call(caller, position.started_at);
-        // Params that came as text hold nothing that JSON hides.
-        let params = text.map_or_else(|| to_json(&params), |text| Text::of(&text).as_str().to_owned());
         let ToolContext { mut context, mut scope, is_form } = contexts::of(&tool, flow.as_deref().unwrap_or_default());
-        let mut members = TextEntry { params: Some(JsonText::serialised(params)), ..TextEntry::default() };
-        if mask(&mut members, &mut scope) {
+        let Masked { mut members, found_secret } = Masked::params(&params, text, &mut scope);
+        if found_secret {
             contexts::on_this_page(&mut context);
         }
         let id = visit::call_id(call);
         if flow.is_some() {
-            members.effects = Some(Box::default());
+            members.push_effects(&Effects::default());
             let key = CallKey { id: id.clone(), tool: context.tool.clone(), position };
             flow::call_started(key, is_form, scope.clone(), now_ms);
         }
         let (revision, status, caller) = (Head::FIRST_REVISION, Status::Pending, Some(caller));
         let head = Head { position, revision, status, duration_ms: 0.0, caller, context };
-        let row = Rc::new(Row::call(head, id, &members.into()));
+        let row = Rc::new(Row::call(head, id, &members));
         RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since_ms: 0.0 }));
         for log in open_log::capturing() {
             log.logs_as_they_are().calls.write(Write::Capture, row.clone());
@@ -108,10 +105,8 @@ impl Observer for Capture {
         let now_ms = clock::elapsed_ms();
         let duration_ms = ((now_ms - since_ms) * 100.0).round() / 100.0;
         let is_submitted = end.ending == CallEnding::Submitted;
-        let (status, mut members) = outcome::read(end);
-        let found_secret = mask(&mut members, &mut scope);
+        let (Masked { members, found_secret }, status) = Masked::outcome(end, &mut scope);
         flow::call_ended(started.id(), is_submitted, &scope, now_ms);
-        let members = Members::from(members);
         for log in open_log::capturing() {
             let mut logs = log.logs_as_they_are();
             // It may have been given a note or masked further while it ran, or have been removed.
@@ -139,15 +134,6 @@ impl Observer for Capture {
             log.added(&row);
         }
     }
-}
-
-/// Says whether the members held a secret that was not known before.
-fn mask(members: &mut TextEntry, scope: &mut Scope) -> bool {
-    with_masker(|masker| {
-        let known_before = masker.learnt();
-        mask_and_cut(members, masker, scope);
-        masker.learnt() != known_before
-    })
 }
 
 fn note_registration(tool: &Registration, kind: RegistrationKind) {

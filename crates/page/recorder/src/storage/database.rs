@@ -130,7 +130,7 @@ impl Transaction<'_> {
     pub async fn read_pages(&self, section: Section, ids: &[u64], pages: &mut Pages) -> Result<(), Refusal> {
         let mut keep = |place: usize, value: JsValue| {
             let bytes = value.dyn_ref::<Uint8Array>().map(Uint8Array::to_vec).unwrap_or_default();
-            pages.insert(ids[place], decode_page(str::from_utf8(&bytes).unwrap_or_default()));
+            pages.insert(ids[place], decode_page(simdutf8::basic::from_utf8(&bytes).unwrap_or_default()));
         };
         Ok(self.read(ids.iter().map(|id| page_key(section, *id)).collect(), &mut keep).await?)
     }
