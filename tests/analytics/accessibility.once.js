@@ -43,13 +43,13 @@ for (const [theme, width] of [
     await check(panel.getByText('exportedAt'));
     await page.keyboard.press('Escape');
 
-    await page.evaluate(() => {
-      window.stock = 0;
-    });
+    await page.addInitScript(() => Object.defineProperty(window, 'stock', { get: () => 0, set() {} }));
     await panel.tab('Replay').click();
     await panel.getByRole('button', { name: 'This visit' }).click();
     await panel.button('Play').click();
     await check(panel.dialog);
+    await panel.button('Run the replay').click();
+    await check(panel.dialog.getByLabel('PASSWORD'));
     await panel.button('Run the replay').click();
     await expect(panel.headline).toContainText('differs');
     await check(panel.locator('.diff'));

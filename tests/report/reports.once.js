@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { CARD, scenarios } from '../apps/scenarios.js';
 import { startApps, test } from '../apps/serve.js';
@@ -73,6 +74,10 @@ test('the exported test fails a changed date, submits a waiting form, and prints
   const { status, stdout } = await playwright({ MACHVIVE_SECRET_PASSWORD: 'hunter2!' });
   expect(stdout).toMatch(/step 2: due.*- +"due": "2031-05-01".*\+ +"due": "2031-05-02"/s);
   expect(stdout).not.toMatch(/hunter2|plain-words/);
+  const results = test.info().outputPath('project/test-results');
+  const pages = readdirSync(results, { recursive: true }).filter((name) => name.endsWith('.md'));
+  const saved = pages.map((name) => readFileSync(`${results}/${name}`, 'utf8'));
+  expect(saved.join()).not.toContain('Page snapshot');
   expect(status).toBe(1);
 });
 

@@ -158,3 +158,12 @@ fn evals_keep_each_case_within_six_steps() {
         json!({ "role": "user", "type": "functionresponse", "name": "list", "response": { "result": "ok" } })
     );
 }
+
+#[test]
+fn markdown_has_the_note_as_prose_and_the_text_that_appeared_as_it_stood() {
+    let entry = json!({ "tool": "add", "effects": { "text": ["Added", "Sencha", "to the cart"] } });
+    let recording = json!({ "note": "I pressed Add, and\nnothing came.", "entries": [entry] });
+    let text = Format::Markdown.write(&Recording::parse(&recording.to_string()).unwrap());
+    assert!(text.starts_with("## A call of add\n\nI pressed Add, and<br>nothing came.\n"), "{text}");
+    assert!(text.contains("Text that appeared\n\n> Added Sencha to the cart\n"), "{text}");
+}

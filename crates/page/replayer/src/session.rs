@@ -92,7 +92,7 @@ impl Session {
         services: ReplayServices,
         settings: Settings,
     ) -> Rc<Self> {
-        let settings = Settings { linger_ms: LINGER_MS, ..settings };
+        let settings = Settings { linger_ms: LINGER_MS, is_synthetic: true, ..settings };
         Rc::new(Self {
             replay: RefCell::new(Replay::new(recording, LogMasking(services.log()).into(), settings)),
             recording: text,

@@ -214,12 +214,19 @@ impl Step {
         recorded.unwrap_or_default().clamp(0.0, machvive_flow::limits::LATE_EFFECT_MS)
     }
 
-    /// The texts that must appear. Those that only say that the page is busy need not.
+    /// The texts that must appear. Those that only say that the page is busy need not, nor a sign before them.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        let is_busy = |text: &&str| {
+        let texts = self.effects.as_ref().map_or(&[][..], |effects| &effects.text);
+        let is_busy = |text: &String| {
             text.len() < 40 && (text.ends_with("...") || text.ends_with('…') || text.starts_with("Loading"))
         };
-        self.effects.iter().flat_map(|effects| &effects.text).map(String::as_str).filter(move |text| !is_busy(text))
+        let is_spinner =
+            move |at: usize| !texts[at].contains(char::is_alphanumeric) && texts.get(at + 1).is_some_and(is_busy);
+        texts
+            .iter()
+            .enumerate()
+            .filter(move |(at, text)| !is_busy(text) && !is_spinner(*at))
+            .map(|(_, text)| text.as_str())
     }
 
     pub(crate) fn removed(&self) -> &[String] {

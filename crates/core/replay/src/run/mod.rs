@@ -50,6 +50,8 @@ pub struct Settings {
     pub timeout_ms: Millis,
     /// For a driver that cannot see the page's timers: how much of the recorded pause to keep after a step that may write.
     pub linger_ms: Millis,
+    /// The driver's input is not real, so the browser refuses what needs a person, such as the clipboard.
+    pub is_synthetic: bool,
     /// The tested page has been in use, so the first flow loads its start again, unless its earliest steps are left out.
     pub reloads: bool,
     /// Keep all that each step did, for [`Replay::updated`].
@@ -64,6 +66,7 @@ impl Settings {
             wait_ms: 5_000.0,
             timeout_ms: 30_000.0,
             linger_ms: 0.0,
+            is_synthetic: false,
             reloads: false,
             for_update: false,
         }

@@ -5,7 +5,7 @@ use machvive_model::Effects;
 use machvive_model::replay::Outcome;
 
 use super::next::{Turn, wait_until};
-use super::{Command, Page, Replay};
+use super::{Command, Finding, Page, Replay};
 use crate::plan::{Call, Step};
 
 /// How long the page must be still before the next step.
@@ -18,6 +18,14 @@ const LAST_QUIET_MS: Millis = machvive_flow::limits::QUIET_MS;
 const SUBMISSION_MS: Millis = 200.0;
 /// A framework shows a change before it has done its work on it, and that work can undo a step that comes too soon.
 const REST_MS: Millis = 100.0;
+const NEEDS_PERSON: &str = "It could not be judged here: the browser refused something that needs a person's own click, \
+    such as the clipboard. The command `machvive replay` can judge it.";
+
+fn needs_person(live: &Effects) -> bool {
+    const REFUSAL: &str = "NotAllowedError";
+    live.errors.iter().any(|error| error.name.as_deref() == Some(REFUSAL))
+        || live.console.iter().any(|line| line.text.contains(REFUSAL))
+}
 
 impl Replay {
     /// Whether a document has loaded since the latest step began.
@@ -149,6 +157,10 @@ impl Replay {
         let mut masked = None;
         for begun in std::mem::take(&mut self.state.begun) {
             let mut finding = begun.finding;
+            let differs = self.current().is_some_and(|step| finding.outcome(step, &self.ignored) == Outcome::Different);
+            if differs && self.settings.is_synthetic && needs_person(live) {
+                finding = Finding::ruled(Outcome::Skipped, NEEDS_PERSON.to_owned());
+            }
             let is_evidence = finding.changes.iter().any(|change| change.kind.is_some() && change.why.is_none());
             if self.settings.for_update || is_evidence {
                 finding.effects = Some(Box::new(masked.get_or_insert_with(|| self.mask.data(live)).clone()));

@@ -133,3 +133,21 @@ fn flows_conflict_if_one_changes_what_the_other_uses() {
     assert!(!order.conflicts_with(&using("POST", "/g/collect")));
     assert!(!using("GET", "/api/teas").conflicts_with(&using("GET", "/api/teas")));
 }
+
+#[test]
+fn what_the_browser_refuses_to_synthetic_input_is_not_judged() {
+    let recording = flow(json!([click("Copy", json!({ "text": ["Copied"] }))]));
+    let refusal = json!({ "saw": "error", "error": { "name": "NotAllowedError", "message": "Denied" } });
+    let outcome = |is_synthetic| {
+        let stage = Stage::with(&recording, Settings { is_synthetic, ..Settings::new(&format!("{TESTED}/")) });
+        stage.play(|page, _, _| page.see(1.0, refusal.clone())).replay.results(0)[0].label()
+    };
+    assert_eq!([outcome(true), outcome(false)], ["skipped", "different"]);
+}
+
+#[test]
+fn a_spinner_need_not_appear() {
+    let recording = flow(json!([click("Go", json!({ "text": ["⚙️", "Updating...", "🍄", "Done"] }))]));
+    let stage = Stage::new(&recording).play(|page, _, _| page.show(1.0, "Done"));
+    assert_eq!(stage.verdicts(), ["different: The text \"🍄\" did not appear."]);
+}

@@ -103,7 +103,7 @@ fn headline(session: Session) -> String {
         }
         (State::Waiting, _) => format!("Step {next} is waiting for {}.", session.title(done)),
         (State::Paused, _) => format!("Paused before step {next}."),
-        (State::Asking, _) => format!("Step {next} needs a masked value. Press Play to give it."),
+        (State::Asking, _) => "The replay needs a masked value. Press Play to give it.".to_owned(),
         (State::Done, Some((step, report))) => {
             format!("Step {}, {}, {}", count(step + 1), session.title(step), fault_of(&report))
         }
