@@ -58,10 +58,18 @@ export function selectorOf(element) {
   const root = rootOf(element);
   const unique = ownSelectors(element).find((own) => root.querySelectorAll(own).length === 1);
   if (unique || element.matches('html, body')) return tag + (unique ?? '');
-  const alike = [...(element.parentNode?.children ?? [])].filter((other) => other.localName === element.localName);
-  const step = alike.length > 1 ? `${tag}:nth-of-type(${alike.indexOf(element) + 1})` : tag;
+  const step = element.matches(':only-of-type') ? tag : `${tag}:nth-of-type(${placeAmongItsType(element)})`;
   if (element.parentElement) return `${selectorOf(element.parentElement)} > ${step}`;
   return `${step}:not(* > *)`;
+}
+
+/** @param {Element} element */
+function placeAmongItsType(element) {
+  let place = 1;
+  for (let other = element.previousElementSibling; other; other = other.previousElementSibling) {
+    if (other.localName === element.localName) place++;
+  }
+  return place;
 }
 
 /** @param {Element} element */

@@ -145,7 +145,7 @@ test('an API that allows any origin can be read and written, and no write goes t
   expect(writes()).toEqual(['POST', 'POST']);
 });
 
-test('a write keeps its cookies where the API takes them, which is asked only once', async ({
+test('a write keeps its cookies where the API takes them', async ({
   load,
   sent,
   page,
@@ -154,7 +154,7 @@ test('a write keeps its cookies where the API takes them, which is asked only on
   await load(openapi({ '/write': { post: { operationId: 'write' } } }));
   await page.context().addCookies([{ name: 'session', value: 'ours', url: api.origin }]);
   for (const _ of [1, 2]) expect((await sent('write')).headers.cookie).toBe('session=ours');
-  expect(api.requests.map(({ method }) => method)).toEqual(['HEAD', 'POST', 'POST']);
+  expect(api.requests.map(({ method }) => method)).toEqual(['POST', 'POST']);
 });
 
 test("a local page asks before it writes to the document's server", async ({ load, call, refusal, page }) => {

@@ -75,7 +75,7 @@ fn a_failure_must_not_count_as_a_success() {
         (json!({ "result": "Errors: none. Error rates fell." }), None),
         (json!({ "status": "error", "error": "Could not save." }), None),
         (json!({ "result": { "isError": true, "content": [] } }), None),
-        (after(json!({ "requests": [request("GET", 404), request("HEAD", 405)] })), None),
+        (after(json!({ "requests": [request("GET", 404)] })), None),
         (after(json!({ "requests": [request("POST", 401), request("POST", 200)] })), None),
         (after(json!({ "requests": [{ "method": "GET", "url": "/a.png", "status": 500, "resource": true }] })), None),
         (after(unanswered("https://tracker.test/hit")), None),

@@ -102,10 +102,9 @@ pub struct Request {
 }
 
 impl Request {
-    /// Whether it got no answer, or a status of 400 or more. `HEAD` only asks, so for it 4xx is an answer like any other.
+    /// Whether it got no answer, or a status of 400 or more.
     pub fn has_failed(&self) -> bool {
-        let least = if self.method == "HEAD" { 500 } else { 400 };
-        self.failure.is_some() || self.status.is_some_and(|status| status >= least)
+        self.failure.is_some() || self.status.is_some_and(|status| status >= 400)
     }
 }
 

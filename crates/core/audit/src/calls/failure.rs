@@ -54,8 +54,8 @@ fn in_effects(effects: &Effects, page: &str) -> Option<(String, String)> {
 fn matters(request: &Request, page: &str) -> bool {
     let host = |url| str::split(url, '/').nth(2);
     match request.status {
-        _ if request.resource || !request.has_failed() => false,
+        _ if request.resource => false,
         Some(status) => status >= 500 || (status >= 400 && request.method != "GET"),
-        None => !request.url.contains("://") || host(&request.url) == host(page),
+        None => request.has_failed() && (!request.url.contains("://") || host(&request.url) == host(page)),
     }
 }
