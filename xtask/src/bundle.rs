@@ -10,6 +10,8 @@ const CLASSIC_ENTRIES: [&str; 2] = ["machvive=js/classic.ts", "machvive-polyfill
 const BROWSERS: &str = "--target=chrome140,firefox133,safari18.2";
 /// Replace globals that wasm-bindgen's glue uses. Each file says why.
 const GLUE_GLOBALS: [&str; 2] = ["--inject:js/runtime/finalization-registry.ts", "--inject:js/runtime/timers.ts"];
+/// Has Chromium compile a script's functions on another thread as it loads, and not on the page's when first called.
+const COMPILE_AHEAD: &str = "--banner:js=//# allFunctionsCalledOnLoad";
 
 pub fn write_scripts(workspace: &Workspace) -> Result<()> {
     let package = workspace.package();
@@ -34,6 +36,7 @@ pub fn write_scripts(workspace: &Workspace) -> Result<()> {
     let parts = stems(&workspace.root.join("js/parts"))?.filter(is_built);
     scripts("--format=iife")
         .args(GLUE_GLOBALS)
+        .arg(COMPILE_AHEAD)
         .args(CLASSIC_ENTRIES)
         .args(parts.map(|name| format!("parts/{name}=js/parts/{name}.ts")))
         .run()?;
