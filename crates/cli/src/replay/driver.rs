@@ -10,15 +10,18 @@ use machvive_replay::address::Address;
 use machvive_replay::{self as engine, Answer, BUSY_MS, Command, LONGEST_IDLE_WAIT_MS, Replay};
 use serde_json::Value;
 
+use super::schedule::Turn;
 use crate::browser::{CallId, Ending, Page, PageCall};
 use crate::clock::Clock;
 
 /// A page whose scripts do not give way for this long, after a call has hung, is in an endless loop.
 const FROZEN_AFTER: Duration = Duration::from_secs(3);
 
-pub struct Driver<'a> {
+pub struct Driver<'a, 's> {
     pub page: &'a mut Page,
     pub replay: &'a mut Replay,
+    /// It is ended as soon as the flow is done with the server, while the last step is still watched.
+    pub turn: Option<&'a Turn<'s>>,
     clock: Clock,
     /// The calls that are running, by their steps.
     calls: BTreeMap<usize, CallId>,
@@ -35,10 +38,10 @@ struct View {
     is_loading: bool,
 }
 
-impl<'a> Driver<'a> {
+impl<'a> Driver<'a, '_> {
     pub fn new(page: &'a mut Page, replay: &'a mut Replay) -> Self {
         let (clock, calls, view) = (Clock::start(), BTreeMap::new(), View::default());
-        Self { page, replay, clock, calls, view, descriptors: Vec::new(), is_frozen: false }
+        Self { page, replay, turn: None, clock, calls, view, descriptors: Vec::new(), is_frozen: false }
     }
 
     /// Plays until more steps have their reports. `on_begin` gets the index of each step as it begins.
@@ -121,6 +124,7 @@ impl<'a> Driver<'a> {
     }
 
     fn wait(&mut self, until: Millis) -> Result<()> {
+        self.turn.take_if(|_| self.replay.is_done_with_server()).inspect(|turn| turn.end());
         while self.page.wait_for_event(self.clock.until(until))? {
             if self.pass_on_news()? {
                 return Ok(());

@@ -14,7 +14,7 @@ use super::driver::Driver;
 use super::mock::Mock;
 use super::print;
 use super::results::{FlowResult, Results, clear_step};
-use super::schedule::Schedule;
+use super::schedule::{Schedule, Turn};
 use super::suite::{Flow, Suite};
 use crate::browser::{Browser, Limits, Page, Setup};
 use crate::clock::{millis, now};
@@ -112,15 +112,16 @@ impl Runner {
     pub fn run_all(&self, suite: &Suite, jobs: usize, print: Print) -> Result<Cleared<Results>> {
         let mut flows = Vec::new();
         if let [flow] = suite.flows.as_slice() {
-            flows.push(self.judge(flow, Some(print))?);
+            flows.push(self.judge(flow, None, Some(print))?);
         } else {
             let schedule = self.choices.schedule(suite, jobs);
-            let run = |index: usize| {
-                let result = self.judge(&suite.flows[index], None)?;
+            let run = |turn: &Turn| {
+                let (index, flow) = (turn.flow, &suite.flows[turn.flow]);
+                let result = self.judge(flow, Some(turn), None)?;
                 if !result.has_differed() || !schedule.may_be_disturbed(index) {
                     return Ok(result);
                 }
-                let again = schedule.undisturbed(index, || self.judge(&suite.flows[index], None))?;
+                let again = schedule.undisturbed(index, || self.judge(flow, None, None))?;
                 Ok(again.map(|again| again.noting_if_ok(PASSED_UNDISTURBED)))
             };
             schedule.run(run, |result| {
@@ -133,9 +134,9 @@ impl Runner {
     }
 
     /// Plays one flow, and plays it again at the real time if the recorded clock may be why it differs.
-    fn judge(&self, flow: &Flow, print: Option<Print>) -> Result<Cleared<FlowResult>> {
+    fn judge(&self, flow: &Flow, turn: Option<&Turn>, print: Option<Print>) -> Result<Cleared<FlowResult>> {
         let mut replay = self.choices.plan(flow, false);
-        let result = self.run(flow, &mut replay, print)?;
+        let result = self.run(flow, &mut replay, turn, print)?;
         let is_shifted = |it: &PlannedFlow| {
             self.restored_time(it).is_some_and(|then| (now().millis() - then.millis()).abs() > TOLERATED_SKEW_MS)
         };
@@ -148,7 +149,7 @@ impl Runner {
             setup: self.setup.clone(),
             choices: Choices { live_clock: true, ..self.choices.clone() },
         };
-        let again = live.judge(flow, None)?;
+        let again = live.judge(flow, turn, None)?;
         Ok(if again.ok { again.map(|again| again.noting_if_ok(PASSED_WITH_LIVE_CLOCK)) } else { result })
     }
 
@@ -158,18 +159,27 @@ impl Runner {
     }
 
     /// Plays one flow to its end. Where the page fails us, the result says so.
-    pub fn run(&self, flow: &Flow, replay: &mut Replay, print: Option<Print>) -> Result<Cleared<FlowResult>> {
+    pub fn run(
+        &self,
+        flow: &Flow,
+        replay: &mut Replay,
+        turn: Option<&Turn>,
+        print: Option<Print>,
+    ) -> Result<Cleared<FlowResult>> {
+        let page = self.browser.new_page(self.setup.clone());
+        turn.inspect(|turn| turn.wait());
         let started = Instant::now();
         let mut run = Run {
             runner: self,
             flow,
             gate: self.gate_for(flow, replay),
+            turn,
             print,
             steps: Vec::new(),
             result: FlowResult::of(flow),
         };
         let mock = self.choices.mock.then(|| Mock::new(replay.plan()));
-        if let Err(error) = run.play(replay, mock.as_ref()) {
+        if let Err(error) = page.and_then(|page| run.play(page, replay, mock.as_ref())) {
             run.result.error = Some(format!("{error:#}"));
             replay.stop("The replay broke off.");
             run.print = None;
@@ -196,20 +206,22 @@ impl Runner {
 }
 
 /// One flow, while it runs.
-struct Run<'a> {
+struct Run<'a, 's> {
     runner: &'a Runner,
     flow: &'a Flow,
     gate: Gate,
+    turn: Option<&'a Turn<'s>>,
     print: Option<Print<'a>>,
     steps: Vec<Cleared<StepReport>>,
     result: FlowResult,
 }
 
-impl Run<'_> {
-    fn play(&mut self, replay: &mut Replay, mock: Option<&Mock>) -> Result<()> {
-        let mut page = self.open(replay, mock)?;
+impl Run<'_, '_> {
+    fn play(&mut self, mut page: Page, replay: &mut Replay, mock: Option<&Mock>) -> Result<()> {
+        self.open(&mut page, replay, mock)?;
         let total = replay.plan().steps.len();
         let mut driver = Driver::new(&mut page, replay);
+        driver.turn = self.turn;
         while driver.replay.current().is_some() {
             let first = self.steps.len();
             let progress = self.print.and_then(|_| print::Progress::show(first + 1, total));
@@ -230,9 +242,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn open(&mut self, replay: &Replay, mock: Option<&Mock>) -> Result<Page> {
-        let Runner { browser, setup, .. } = self.runner;
-        let mut page = browser.new_page(setup.clone())?;
+    fn open(&mut self, page: &mut Page, replay: &Replay, mock: Option<&Mock>) -> Result<()> {
         if let Some(flow) = replay.plan().flows.first()
             && let Some(start) = &flow.start
         {
@@ -246,7 +256,7 @@ impl Run<'_> {
         }
         page.expect_dialogs(replay.dialogs());
         page.open(&replay.start_url())?;
-        Ok(page)
+        Ok(())
     }
 
     /// Clears and prints the steps that have got their reports.

@@ -1,7 +1,8 @@
 //! Runs flows side by side, but keeps in order those that use the same data on a server.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Condvar, Mutex, PoisonError, RwLock, mpsc};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard, mpsc};
 
 use anyhow::Result;
 use machvive_replay::plan::ServerUse;
@@ -38,10 +39,10 @@ impl Schedule {
         work()
     }
 
-    /// Works on each flow by its index, and hands over the results in that order.
+    /// Works on each flow, and hands over the results in the flows' order.
     pub fn run<Done: Send>(
         &self,
-        work: impl Fn(usize) -> Result<Done> + Sync,
+        work: impl Fn(&Turn) -> Result<Done> + Sync,
         mut take: impl FnMut(Done) -> Result<()>,
     ) -> Result<()> {
         std::thread::scope(|scope| {
@@ -49,10 +50,7 @@ impl Schedule {
             for _ in 0..self.jobs.min(self.uses.len()) {
                 let (sender, work) = (sender.clone(), &work);
                 scope.spawn(move || {
-                    std::iter::from_fn(|| self.claim()).try_for_each(|claim| {
-                        let _server = self.uses[claim.flow].writes.then(|| self.server.write());
-                        sender.send((claim.flow, work(claim.flow))).ok()
-                    })
+                    std::iter::from_fn(|| self.claim()).try_for_each(|turn| sender.send((turn.flow, work(&turn))).ok())
                 });
             }
             drop(sender);
@@ -68,20 +66,30 @@ impl Schedule {
         })
     }
 
-    /// Waits for a flow that conflicts with no earlier one that has yet to end. `None` when all have begun.
-    fn claim(&self) -> Option<Claim<'_>> {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The flows among these that come before `flow` and conflict with it.
+    fn blockers(&self, flow: usize, among: &BTreeSet<usize>) -> impl Iterator<Item = usize> {
+        among.range(..flow).copied().filter(move |&other| self.uses[other].conflicts_with(&self.uses[flow]))
+    }
+
+    /// Waits for a flow that can begin. `None` when all have begun.
+    fn claim(&self) -> Option<Turn<'_>> {
+        let mut queue = self.queue();
         while !queue.waiting.is_empty() {
-            let is_free = |&flow: &usize| {
-                let mut earlier = queue.running.range(..flow).chain(queue.waiting.range(..flow));
-                !earlier.any(|&other| self.uses[other].conflicts_with(&self.uses[flow]))
+            let can_begin = |&flow: &usize| {
+                // The flows that write take longest together, so the next one gets its tab ready meanwhile.
+                let tolerated = usize::from(self.uses[flow].writes);
+                self.blockers(flow, &queue.waiting).next().is_none()
+                    && self.blockers(flow, &queue.running).count() <= tolerated
             };
-            // The flows that write must follow each other, so each starts as soon as it can.
-            let writer = queue.waiting.iter().copied().find(|&flow| self.uses[flow].writes).filter(is_free);
-            if let Some(flow) = writer.or_else(|| queue.waiting.iter().copied().find(is_free)) {
+            let writer = queue.waiting.iter().copied().find(|&flow| self.uses[flow].writes).filter(can_begin);
+            if let Some(flow) = writer.or_else(|| queue.waiting.iter().copied().find(can_begin)) {
                 queue.waiting.remove(&flow);
                 queue.running.insert(flow);
-                return Some(Claim { schedule: self, flow });
+                return Some(Turn { schedule: self, flow, server: Cell::new(None) });
             }
             queue = self.flow_ended.wait(queue).unwrap_or_else(PoisonError::into_inner);
         }
@@ -89,15 +97,34 @@ impl Schedule {
     }
 }
 
-/// A flow that is running. The flows that wait for it go on when this is dropped, even by a panic.
-struct Claim<'a> {
+/// A flow that has begun. Dropping this ends its turn, even in a panic.
+pub struct Turn<'a> {
     schedule: &'a Schedule,
-    flow: usize,
+    pub flow: usize,
+    server: Cell<Option<RwLockWriteGuard<'a, ()>>>,
 }
 
-impl Drop for Claim<'_> {
-    fn drop(&mut self) {
-        self.schedule.queue.lock().unwrap_or_else(PoisonError::into_inner).running.remove(&self.flow);
+impl Turn<'_> {
+    /// Waits until the flow may use the server.
+    pub fn wait(&self) {
+        let Self { schedule, flow, server } = self;
+        let is_blocked = |queue: &mut Queue| schedule.blockers(*flow, &queue.running).next().is_some();
+        drop(schedule.flow_ended.wait_while(schedule.queue(), is_blocked));
+        if schedule.uses[*flow].writes {
+            server.set(server.take().or_else(|| schedule.server.write().ok()));
+        }
+    }
+
+    /// Lets the flows that wait for this one go on.
+    pub fn end(&self) {
+        self.server.take();
+        self.schedule.queue().running.remove(&self.flow);
         self.schedule.flow_ended.notify_all();
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.end();
     }
 }

@@ -27,9 +27,10 @@ pub fn run(suite: &Suite, runner: &Runner, jobs: usize, print: Print) -> Result<
     let mut updates = Vec::new();
     let schedule = runner.choices.schedule(suite, jobs);
     schedule.run(
-        |index| {
-            let flow = &suite.flows[index];
-            schedule.undisturbed(index, || run_twice(flow, &suite.files[flow.file], runner))
+        |turn| {
+            let flow = &suite.flows[turn.flow];
+            turn.wait();
+            schedule.undisturbed(turn.flow, || run_twice(flow, &suite.files[flow.file], runner))
         },
         |update| {
             print(update.result.as_ref().map(print::flow))?;
@@ -58,7 +59,7 @@ pub fn run(suite: &Suite, runner: &Runner, jobs: usize, print: Print) -> Result<
 fn run_twice(flow: &Flow, file: &File, runner: &Runner) -> Result<Update> {
     let ran_whole = |run: &FlowResult| run.error.is_none() && run.summary.missing + run.summary.skipped == 0;
     let mut first = runner.choices.plan(flow, true);
-    let result = runner.run(flow, &mut first, None)?;
+    let result = runner.run(flow, &mut first, None, None)?;
     if !ran_whole(&result) {
         return Ok(Update { result, recording: None });
     }
@@ -67,7 +68,7 @@ fn run_twice(flow: &Flow, file: &File, runner: &Runner) -> Result<Update> {
     let recording = gate_for(file, runner).recording(first.updated(&flow.recording)).into_inner();
     let mut today = Flow { recording, ..flow.clone() };
     let mut second = runner.choices.plan(&today, false);
-    let again = runner.run(&today, &mut second, None)?;
+    let again = runner.run(&today, &mut second, None, None)?;
     let unstable = second.unstable();
     unstable.iter().for_each(|rule| second.ignore(rule.clone()));
     if !ran_whole(&again) || !second.verdict().ok {

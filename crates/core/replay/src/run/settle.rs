@@ -34,6 +34,15 @@ impl Replay {
         self.state.watch.loaded_at.is_some_and(|at| at > first)
     }
 
+    /// Whether only the last step is left to watch, and it has had the answers to as many requests as it recorded.
+    pub fn is_done_with_server(&self) -> bool {
+        let (watch, is_last) = (&self.state.watch, self.position() + 1 == self.plan.steps.len());
+        let [step] = self.running_steps() else { return false };
+        let is_waiting = !self.state.running.is_empty() || !watch.in_flight.is_empty() || step.loads_page();
+        let has_all = |recorded: &Effects| watch.effects().requests.len() >= recorded.requests.len();
+        is_last && !is_waiting && step.effects.as_ref().is_some_and(has_all)
+    }
+
     pub(super) fn settle(&mut self, now: Millis, page: &Page) -> Turn {
         self.repeat_call(now, page)?;
         let (first, end) = (self.position(), self.next_index());
