@@ -10,6 +10,10 @@ use super::connection::{Refusal, text};
 use super::page::{Page, value_of};
 
 const OBSERVE: &str = include_str!("scripts/observe.js");
+/// A frame of another site draws in a process of its own, and a screenshot does not wait for that. One that is out of
+/// sight draws nothing.
+const DRAWN: &str = "new Promise((drawn) => { setTimeout(drawn, 2000); \
+    requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(drawn))); })";
 
 impl Page {
     /// Puts the probe into each document from now on. `is_replay` keeps our input out of the page's own log.
@@ -34,8 +38,7 @@ impl Page {
     fn ask_each_probe(&mut self, call: &str) -> Result<Vec<Value>> {
         let mut answers = Vec::new();
         for (session, context) in self.state.contexts.clone().into_values() {
-            let params =
-                json!({ "expression": format!("{PROBE}.{call}"), "contextId": context, "returnByValue": true });
+            let params = json!({ "expression": format!("{PROBE}.{call}"), "contextId": context, "returnByValue": true, "awaitPromise": true });
             match self.command_in(&session, "Runtime.evaluate", params) {
                 // The frame has gone.
                 Err(error) if error.is::<Refusal>() => {}
@@ -100,7 +103,7 @@ impl Page {
             inputs.extend(serde_json::from_value::<Vec<InputTraits>>(found)?);
         }
         inputs.retain(|input| input.is_secret() || is_hidden(input));
-        self.ask_each_probe(&format!("hideInputs({})", json!(inputs)))?;
+        self.ask_each_probe(&format!("hideInputs({}), {DRAWN}", json!(inputs)))?;
         let shot = self.command("Page.captureScreenshot", json!({ "format": "jpeg", "quality": 70 }));
         self.ask_each_probe("hideInputs([])")?;
         // The inputs of another document were not hidden.
