@@ -68,7 +68,7 @@ function noteForeignFrame(page) {
   if (!focused?.matches('iframe') || documentIn(focused) || mode.driven || !navigator.userActivation?.isActive) return;
   // A frame may also take the focus by itself, just after an action in the page.
   if (focused.matches(':hover') || performance.now() - mode.actedAt > ACTIVATION_MS)
-    reportUnrepeatable(focused, 'something');
+    reportUnrepeatable(focused, 'a click');
 }
 
 /** The shapes of an icon are one thing to a person, and those of a chart are not. @param {Element} element */

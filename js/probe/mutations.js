@@ -1,14 +1,14 @@
 // Watches the DOM for changes, and holds them back for a moment so that a burst is read once.
 
 import { forgetRuns, noteAdded, reportText } from './appearing.js';
-import { hasDisplayClassChanged } from './classes.js';
+import { hasDisplayClassChanged, isHiddenByRule } from './classes.js';
 import { reportFields } from './emptied.js';
 import { attempt, later } from './guest.js';
 import { notePassword } from './inputs.js';
 import { mode } from './listeners.js';
 import { reportLanding } from './navigation.js';
 import { noteRemoved } from './removed.js';
-import { isOurs, isVisible } from './tree.js';
+import { isOurs, isVisible, parentOf } from './tree.js';
 import { mayAnswerUnrecordedInput } from './unrecorded.js';
 
 const HOLD_MS = 50;
@@ -128,6 +128,9 @@ function noteAttribute(element, name, before) {
   if (after === before || element.matches('html, body')) return;
   if (reveals(name, before, after)) return noteAdded(element, [element]);
   if (restyled.size >= MAX_RESTYLED || mayAnswerUnrecordedInput(element)) return;
+  // A script often hides again what a style sheet had hidden from the start.
+  const isFirstDisplay = name === 'style' && HIDING.test(after ?? '') && !/display/.test(before ?? '');
+  if (isFirstDisplay && isHiddenByRule(element)) return;
   if (reveals(name, after, before)) restyled.set(element, undefined);
   else if (name === 'class' && !restyled.has(element)) restyled.set(element, before ?? '');
 }
@@ -136,8 +139,19 @@ function noteAttribute(element, name, before) {
 function noteRestyled(classesBefore, element) {
   const looksHidden = classesBefore === undefined;
   if (!element.isConnected || !(looksHidden || hasDisplayClassChanged(element, classesBefore))) return;
-  if (!isVisible(element)) noteRemoved(element, [element], 0);
-  else if (!looksHidden) noteAdded(element, [element]);
+  if (noteIfHidden(element)) return;
+  if (!looksHidden) noteAdded(element, [element]);
+  // It may be fading out.
+  const fades = element.getAnimations().map(({ finished }) => finished);
+  const lookAgain = () => readsText && noteIfHidden(element) && flushSoon();
+  if (fades.length > 0) Promise.allSettled(fades).then(() => attempt(lookAgain));
+}
+
+/** Says whether the element is hidden. A closed dialog may still be fading out. @param {Element} element */
+function noteIfHidden(element) {
+  const isHidden = element.matches('dialog:not([open])') || !isVisible(element);
+  if (isHidden && isVisible(parentOf(element))) noteRemoved(element, [element], 0);
+  return isHidden;
 }
 
 /** Whether this change of an attribute usually shows an element. @param {string} name @param {string | null} oldValue @param {string | null} value */

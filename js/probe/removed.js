@@ -75,7 +75,7 @@ export function readRemovals(change, gains, idOf) {
     if (!content || isDrawn(content) || [node, place].some((it) => isElement(it) && it.matches(PASSING))) continue;
     const lines = firstLines(node, content);
     const start = withoutSpace(lines.join(''));
-    if (/\p{L}/u.test(start) && !isDrawn(start)) {
+    if (/[\p{L}\p{Extended_Pictographic}]/u.test(start) && !isDrawn(start)) {
       absent.set(++lastRemovalId, start);
       removed.push({ id: lastRemovalId, place: idOf(place), text: lines.join('\n') });
     } else if (isElement(node) && losses.length < MAX_COMPARED_NODES) {

@@ -85,6 +85,21 @@ test('text goes away when it is removed or hidden, and not when it is drawn agai
   expect(await shownTexts(page)).not.toContain('Tab');
 });
 
+test('what fades out is removed, and so is an emoji, but not what was hidden already', async ({ page, open }) => {
+  await open(`${PROBE}<style>dialog, .sheet { transition: display 0.2s allow-discrete } .sheet:not(.up), .wrong { display: none }</style>
+    <dialog open>Saved</dialog><p class="sheet up">Sheet</p><p class="wrong">Never shown</p><p id="fruit">🍍</p>
+    <div hidden><p id="inner">Inner</p></div>`);
+  await page.getByText('Sheet').waitFor();
+  await page.evaluate(() => {
+    document.querySelector('dialog').close();
+    document.querySelector('.sheet').classList.remove('up');
+    document.querySelector('.wrong').style.display = 'none';
+    inner.hidden = true;
+    fruit.remove();
+  });
+  await expect.poll(async () => (await removedTexts(page)).sort()).toEqual(['Saved', 'Sheet', '🍍']);
+});
+
 test('what goes by itself, or because the pointer left, is no removal', async ({ page, open }) => {
   await open(
     `${PROBE}<p class="Toast">Saved</p><p onpointerleave="this.lastChild.remove()">Card <b>Edit</b></p><p id="row">Row</p>`,

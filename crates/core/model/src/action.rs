@@ -117,7 +117,7 @@ impl fmt::Display for Gesture {
             Self::Back => out.write_str("Go back"),
             Self::Forward => out.write_str("Go forward"),
             Self::Address { to } => write!(out, "Go to {to}"),
-            Self::Unrepeatable { target, what } => write!(out, "Do {what} on {target}"),
+            Self::Unrepeatable { target, what } => write!(out, "By hand: {what} on {target}"),
         }
     }
 }
