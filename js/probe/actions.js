@@ -3,7 +3,7 @@
 /** @import { Gesture, Point, Target } from '../generated/model.js' */
 import { describeTarget } from './describe.js';
 import { attempt, later, listen } from './guest.js';
-import { controlType, isCheckable, isRichText, isSelect, takesTyping } from './inputs.js';
+import { controlType, isCheckable, isRichText, isSelect, noteTyping, takesTyping } from './inputs.js';
 import { mode, report } from './listeners.js';
 import { flush } from './mutations.js';
 import { CONTROLS } from './names.js';
@@ -46,7 +46,10 @@ export function watchActions(realm) {
     drop: (event, element) => event.dataTransfer?.files.length && reportUnrepeatable(element, 'a file drop'),
     keydown: onKeyDown,
     keyup: () => (underWay = ''),
-    beforeinput: (_, element) => (touched = element),
+    beforeinput(event, element) {
+      touched = element;
+      noteTyping(event.composedPath()[0]);
+    },
     input: onInput,
     click: onClick,
     submit: onSubmit,

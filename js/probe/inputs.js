@@ -1,10 +1,12 @@
 // What kind of control an element is. Rust decides from its traits whether it is secret.
 
 /** @import { InputTraits } from '../generated/model.js' */
-import { elementsInFrames } from './tree.js';
+import { elementsInFrames, isElement } from './tree.js';
 
 const TYPED_TYPES = ['text', 'search', 'url', 'tel', 'email', 'password', 'number', 'textarea'];
 const BUTTON_TYPES = ['button', 'submit', 'reset', 'image'];
+const FEWEST_CODE_BOXES = 4;
+const MOST_CODE_BOXES = 9;
 
 /** A "show password" button changes an input's type, and not what it holds. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
@@ -49,8 +51,48 @@ export function traitsOf(element) {
   return {
     name: element.getAttribute('name') ?? element.id,
     type: passwords.has(element) ? 'password' : type,
-    autocomplete: element.getAttribute('autocomplete') ?? '',
+    autocomplete: isCodeBox(element) ? 'one-time-code' : (element.getAttribute('autocomplete') ?? ''),
   };
+}
+
+/** One of a row of boxes that take a code, a character each. At most the first of them says so. @param {Element} element */
+function isCodeBox(element) {
+  const { parentElement: parent } = element;
+  const isBeside = (/** @type {Element} */ box) =>
+    box.parentElement === parent || box.parentElement?.parentElement === parent?.parentElement;
+  const row = [parent, parent?.parentElement]
+    .map((around) => around?.getElementsByTagName('input'))
+    .find((inputs) => inputs && inputs.length >= FEWEST_CODE_BOXES);
+  const boxes = row && row.length <= MOST_CODE_BOXES ? [...row].filter((box) => takesTyping(box) && isBeside(box)) : [];
+  const [first, ...others] = boxes;
+  if (!first || boxes.length < FEWEST_CODE_BOXES || !boxes.some((box) => box === element)) return false;
+  const isAnnounced = first.autocomplete === 'one-time-code';
+  return others.every(
+    ({ maxLength, name, value }) =>
+      maxLength === 1 || (isAnnounced && value.length <= 1 && withoutDigits(name) === withoutDigits(first.name)),
+  );
+}
+
+const withoutDigits = (/** @type {string} */ name) => name.replace(/\d+/g, '');
+
+/** The editors that a person has typed in. Their text is a value, which may be secret. @type {WeakSet<Element>} */
+const typedEditors = new WeakSet();
+/** Asking whether a node is editable may cost the page a style pass. */
+let hasTypedEditors = false;
+
+/** @param {Element} element */
+export function noteTyping(element) {
+  if (!isRichText(element)) return;
+  typedEditors.add(element);
+  hasTypedEditors = true;
+}
+
+/** @param {Node} node */
+export function isTypedText(node) {
+  if (!hasTypedEditors) return false;
+  let element = isElement(node) ? node : node.parentElement;
+  while (element?.isContentEditable && !typedEditors.has(element)) element = element.parentElement;
+  return element !== null && typedEditors.has(element);
 }
 
 const textFields = () => elementsInFrames(document).filter((element) => TYPED_TYPES.includes(controlType(element)));

@@ -4,7 +4,7 @@ import { forgetRuns, noteAdded, reportText } from './appearing.js';
 import { hasDisplayClassChanged, isHiddenByRule } from './classes.js';
 import { reportFields } from './emptied.js';
 import { attempt, later } from './guest.js';
-import { notePassword } from './inputs.js';
+import { isTypedText, notePassword } from './inputs.js';
 import { mode } from './listeners.js';
 import { reportLanding } from './navigation.js';
 import { noteRemoved } from './removed.js';
@@ -104,6 +104,7 @@ function flushSoon() {
 /** @param {MutationRecord} record */
 function noteRecord(record) {
   const { type, target } = record;
+  if (isTypedText(target)) return;
   if (type === 'childList') {
     const { addedNodes } = record;
     if (addedNodes.length > 0) noteAdded(target, readsText ? addedNodes : []);

@@ -17,7 +17,6 @@ use crate::{Millis, Now, StepChange, Timeline};
 struct RecentCall<Key> {
     key: Key,
     /// What masking has learnt from it, such as a PIN among its params.
-    #[serde(skip)]
     scope: Scope,
 }
 
@@ -48,7 +47,6 @@ pub struct Tab<Key> {
     waiting: WaitingActions,
     opening: Opening,
     calls: Calls<Key>,
-    #[serde(skip)]
     typed: TypedSecrets,
 }
 
@@ -86,7 +84,7 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
     pub fn save(&mut self, masker: &mut Masker) -> String {
         let (recent, url) = self.steps.shrink();
         recent.chain(self.waiting.iter_mut()).for_each(|action| self.typed.mask_action(action, masker));
-        url.into_iter().for_each(|url| *url = masker.mask_text(url, &mut Scope::default()));
+        url.into_iter().for_each(|url| *url = self.typed.mask_address(url, masker));
         if let Opening::Kept(opening) = &mut self.opening {
             self.typed.mask_effects(opening, Scope::default(), masker);
         }
@@ -95,6 +93,11 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
         }
         self.forget_old_calls();
         serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// Masks an address of this tab, which a form may have filled with what was typed into it.
+    pub fn mask_address(&self, url: &str, masker: &mut Masker) -> String {
+        self.typed.mask_address(url, masker)
     }
 
     /// Sets what is recorded from now on.
@@ -127,7 +130,7 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
         let mut actions = waiting.into_actions();
         // One of them may hold what a later one showed to be a secret.
         actions.iter_mut().for_each(|action| self.typed.mask_action(action, masker));
-        start.url = masker.mask_text(actions.first().map_or(&start.url, |first| &first.url), &mut Scope::default());
+        start.url = self.typed.mask_address(actions.first().map_or(&start.url, |first| &first.url), masker);
         let is_here = matches!(self.opening, Opening::Here);
         let opening = self.take_opening(&start.url, masker).filter(|_| !cut);
         self.opening = if is_here && opening.is_some() { Opening::Here } else { Opening::Gone };
@@ -160,6 +163,7 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
             self.forget_old_calls();
             self.calls.reserve(self.calls.len());
         }
+        form.inspect(|tool| self.typed.note_form_call(tool, &scope));
         self.calls.insert(id.to_owned(), RecentCall { key, scope });
         self.steps.start_call(id, form, now);
     }

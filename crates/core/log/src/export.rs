@@ -8,6 +8,7 @@ use machvive_model::query::ExportChoices;
 use machvive_model::{Environment, Recording, Time};
 use rustc_hash::FxHashSet;
 
+use crate::limits::Excess;
 use crate::query::distinct;
 use crate::{Logs, Row};
 
@@ -15,6 +16,15 @@ use crate::{Logs, Row};
 const SLICE_BYTES: usize = 512 << 10;
 /// As for `JSON.stringify`.
 const MAX_INDENT: usize = 10;
+
+/// How much of the calls that stay behind is read for the people whom they name.
+const CONTEXT_BYTES: usize = 1 << 20;
+
+/// Has the gate learn the personal data in the newest of these calls, since one that leaves may mention it.
+pub fn show_newest<'a>(gate: &mut Gate, calls: impl DoubleEndedIterator<Item = &'a Rc<Row>>) {
+    let mut reach = Excess { rows: 0, bytes: CONTEXT_BYTES };
+    calls.rev().take_while(|row| reach.take(0, row.bytes())).for_each(|row| gate.learn_entry(&row.to_json()));
+}
 
 /// A recording's text, slice by slice. The first slices are empty: the gate reads every call before it clears any.
 pub struct Export {
@@ -33,12 +43,13 @@ enum Stage {
 }
 
 impl Export {
-    pub fn new(logs: &Logs, choices: ExportChoices, environment: Environment, now: Time, gate: Gate) -> Self {
+    pub fn new(logs: &Logs, choices: ExportChoices, environment: Environment, now: Time, mut gate: Gate) -> Self {
         let takes_all = choices.ids.is_none() && choices.flows.is_none();
         let [ids, flows] = [&choices.ids, &choices.flows].map(|ids| ids.iter().flatten().map(String::as_str));
         let (ids, whole_flows): (FxHashSet<_>, FxHashSet<_>) = (ids.collect(), flows.collect());
         let is_chosen = |row: &Row| takes_all || ids.contains(row.id()) || whole_flows.contains(&*row.context().flow);
         let calls: Vec<_> = logs.calls.rows().iter().filter(|row| is_chosen(row)).cloned().collect();
+        show_newest(&mut gate, logs.calls.rows().iter().filter(|row| !is_chosen(row)));
 
         let flows = logs.flow_rows(|_| true).into_iter();
         let flows = flows.filter_map(|rows| match whole_flows.contains(rows.id) {

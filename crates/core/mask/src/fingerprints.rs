@@ -17,7 +17,7 @@ const HAS_SPACES: u64 = 1 << 48;
 const MAX_FINGERPRINTS: usize = 128;
 const MAX_MESSAGE_BYTES: usize = 1024;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Fingerprints {
     newest_first: VecDeque<Fingerprint>,
     /// The list that was last shared with other pages.

@@ -20,6 +20,7 @@ mod gate;
 mod known;
 mod masker;
 mod names;
+mod page_text;
 mod part;
 mod personal;
 mod placeholder;

@@ -161,6 +161,11 @@ impl Masker {
 
     /// Comes to know the recalled secrets that this text holds.
     pub(crate) fn recognise(&mut self, text: &str, scope: &mut Scope) {
+        if let Some(carried) = &scope.carried {
+            for secret in carried.find(text, &|candidate| self.digest(candidate)) {
+                scope.remember(secret, self.digest(secret));
+            }
+        }
         if self.fingerprints.has_unmet() {
             for secret in self.fingerprints.find(text, &|candidate| self.digest(candidate)) {
                 // Version 0.1.0 remembered common words too.

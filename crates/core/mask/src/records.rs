@@ -33,6 +33,9 @@ pub(crate) trait Rewrite {
         Some(json::string(&self.json(part, &json::quote(text))?)?.into_owned())
     }
 
+    /// Neighbouring runs of the page's text, after [`Self::text`] has had each. One may say what the next is.
+    fn across_runs(&mut self, _runs: &mut [String]) {}
+
     /// What a person typed or chose in a control.
     fn typed(&mut self, value: &str, control: &Control) -> Option<String>;
 
@@ -229,7 +232,13 @@ impl Records<'_> {
             self.values(Part::NextPage, json_ld);
             self.texts(Part::NextPage, [url, title]);
         }
-        self.texts(Part::PageText, text.iter_mut().chain(removed));
+        self.texts(Part::PageText, text.iter_mut().chain(&mut *removed));
+        self.0.across_runs(text);
+        for lines in removed {
+            let mut runs: Vec<_> = lines.split('\n').map(str::to_owned).collect();
+            self.0.across_runs(&mut runs);
+            *lines = runs.join("\n");
+        }
         emptied.iter_mut().for_each(|field| self.target(field));
     }
 

@@ -5,7 +5,9 @@ use std::rc::Rc;
 
 use machvive_model::json;
 use machvive_schema::SecretMarks;
+use serde::{Deserialize, Serialize};
 
+use crate::fingerprints::{Fingerprint, Fingerprints};
 use crate::names::{is_about_signing_in, of_purpose};
 use crate::secrecy::Secrecy;
 
@@ -14,7 +16,10 @@ const MAX_OWN_SECRETS: usize = 64;
 const MIN_WORD_LENGTH: usize = 4;
 
 /// One call's clues and secrets. Mask its params first, then its result or error, so that echoes are found.
-#[derive(Clone, Debug, Default)]
+///
+/// It is serialised as the fingerprints of its own secrets, with which the next page still finds their echoes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Fingerprint>", into = "Vec<Fingerprint>")]
 pub struct Scope {
     /// Field names that are marked as secret. They count for the params only.
     marked_names: Option<Rc<[String]>>,
@@ -26,9 +31,27 @@ pub struct Scope {
     signs_in: bool,
     /// Secrets that are too common or too doubtful to look for in other calls, with their digests.
     pub(super) own: Vec<(String, u64)>,
+    /// Those of them that an earlier page met.
+    pub(super) carried: Option<Rc<Fingerprints>>,
     pub(super) past_params: bool,
     /// The value is a descriptor, in which names are not those of secrets.
     pub(super) describes: bool,
+}
+
+impl From<Scope> for Vec<Fingerprint> {
+    fn from(Scope { own, carried, .. }: Scope) -> Self {
+        let mut all = carried.map(Rc::unwrap_or_clone).unwrap_or_default();
+        own.iter().for_each(|(secret, digest)| all.add_met(secret, *digest));
+        all.share()
+    }
+}
+
+impl From<Vec<Fingerprint>> for Scope {
+    fn from(fingerprints: Vec<Fingerprint>) -> Self {
+        let mut carried = Fingerprints::default();
+        carried.add_unmet(&fingerprints);
+        Self { carried: carried.has_unmet().then(|| Rc::new(carried)), past_params: true, ..Self::default() }
+    }
 }
 
 /// The names of the properties that a schema marks as secret. An empty name stands for the whole value.
@@ -82,6 +105,11 @@ impl Scope {
     /// The names of the params that the schema, or [`Self::with_names`], marks as secret.
     pub fn marked_names(&self) -> &[String] {
         self.marked_names.as_deref().unwrap_or_default()
+    }
+
+    /// Whether it knows a secret that the masker does not look for elsewhere.
+    pub fn has_own_secrets(&self) -> bool {
+        !self.own.is_empty()
     }
 
     /// From now on, what is masked is the call's outcome.

@@ -84,6 +84,10 @@ impl Rewrite for Secrets<'_> {
         }
     }
 
+    fn across_runs(&mut self, runs: &mut [String]) {
+        self.masker.mask_across_runs(runs, self.scope);
+    }
+
     fn typed(&mut self, value: &str, control: &Control) -> Option<String> {
         let by_name = |name: &&str| self.masker.names.get(name).secrecy.max(of_purpose(name));
         let is_marked = control.input.is_some_and(InputTraits::is_secret);

@@ -1,25 +1,16 @@
 //! Hands a call to Google Tag Manager's `dataLayer`, through the gate.
 
-use std::cell::RefCell;
-
 use js_sys::{Array, Object};
 use machvive_bridge::data::to_js;
 use machvive_bridge::js;
-use machvive_mask::{Cleared, Gate, GateOptions, Scope};
+use machvive_mask::{Cleared, Scope};
 use machvive_model::{Entry, Status};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use crate::masking;
-
-/// A gate remembers the people whom it has seen, so it is replaced after so many calls.
-const CALLS_PER_GATE: usize = 2000;
-
-thread_local! {
-    /// With how many calls it has cleared.
-    static GATE: RefCell<Option<(Gate, usize)>> = const { RefCell::new(None) };
-}
+use crate::open_log::OpenLog;
+use crate::outgoing::with_gate;
 
 #[wasm_bindgen]
 extern "C" {
@@ -42,17 +33,9 @@ struct ToolCallEvent<'a> {
     _clear: bool,
 }
 
-/// For when the masking options change.
-pub fn forget_gate() {
-    GATE.take();
-}
-
 /// Says whether the page's `dataLayer` took it.
-pub fn push(call: Entry) -> bool {
-    let (mut gate, calls) = GATE.take().unwrap_or_else(|| (masking::gate(GateOptions::default()), 0));
-    let call = gate.call(Entry { effects: None, ..call }, &Scope::default());
-    GATE.set((calls < CALLS_PER_GATE).then_some((gate, calls + 1)));
-    push_cleared(&call)
+pub fn push(log: &OpenLog, call: Entry) -> bool {
+    push_cleared(&with_gate(log, |gate| gate.call(Entry { effects: None, ..call }, &Scope::default())))
 }
 
 fn push_cleared(call: &Cleared<Entry>) -> bool {

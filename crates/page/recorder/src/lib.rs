@@ -12,6 +12,7 @@ mod flow;
 mod local;
 mod masking;
 mod open_log;
+mod outgoing;
 mod storage;
 mod visit;
 

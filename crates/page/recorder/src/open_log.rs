@@ -116,6 +116,6 @@ impl OpenLog {
 
     /// Says whether the page's `dataLayer` took the call.
     pub fn push_to_data_layer(&self, row: &Row) -> bool {
-        row.entry().is_some_and(data_layer::push)
+        row.entry().is_some_and(|call| data_layer::push(self, call))
     }
 }

@@ -1,6 +1,7 @@
 //! Replaces personal data with stand-ins that keep its format.
 
 mod fields;
+mod page_text;
 mod prose;
 mod shapes;
 mod stand_in;
@@ -195,6 +196,10 @@ impl Rewrite for Replacer {
             }
         });
         edits.apply(text)
+    }
+
+    fn across_runs(&mut self, runs: &mut [String]) {
+        self.replace_across_runs(runs);
     }
 
     fn typed(&mut self, value: &str, control: &Control) -> Option<String> {

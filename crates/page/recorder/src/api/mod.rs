@@ -16,14 +16,13 @@ use machvive_bridge::data::to_js;
 use machvive_bridge::hub::{CallNumber, Hub};
 use machvive_log::saver::Request;
 use machvive_log::{Limits, Position, Row, Search};
-use machvive_mask::GateOptions;
 use machvive_model::Time;
 use machvive_model::query::StorageState;
 use wasm_bindgen::prelude::*;
 
 use crate::events::Dispatcher;
-use crate::masking::with_masker;
 use crate::open_log::OpenLog;
+use crate::outgoing::with_gate;
 use crate::storage::{self, LimitSource};
 use crate::{capture, visit};
 pub use view::CallView;
@@ -155,14 +154,14 @@ impl Recorder {
     pub fn announced_entry(&self, started_at: f64, turn: u32) -> JsValue {
         let position = Position { started_at: Time::from_millis(started_at as i64), turn };
         let row = self.log.events.latest_entry_at(position).or_else(|| self.log.logs().calls.at(position).cloned());
-        cleared_entries(row.as_slice()).get(0)
+        cleared_entries(self.log, row.as_slice()).get(0)
     }
 
     /// Every entry, for an event.
     #[wasm_bindgen(js_name = announcedEntries)]
     pub fn announced_entries(&self) -> Array {
         let rows: Vec<_> = self.log.logs().calls.rows().iter().cloned().collect();
-        cleared_entries(&rows)
+        cleared_entries(self.log, &rows)
     }
 
     pub fn subscribe(&self, listener: Function) {
@@ -185,9 +184,10 @@ impl Recorder {
     }
 }
 
-fn cleared_entries(rows: &[Rc<Row>]) -> Array {
-    let mut gate = with_masker(|masker| masker.gate(GateOptions::default()));
+fn cleared_entries(log: &OpenLog, rows: &[Rc<Row>]) -> Array {
     let entries: Vec<_> = rows.iter().map(|row| row.to_json()).collect();
-    entries.iter().for_each(|entry| gate.learn_entry(entry));
-    entries.iter().map(|entry| parse(&gate.entry(entry))).collect()
+    with_gate(log, |gate| {
+        entries.iter().for_each(|entry| gate.learn_entry(entry));
+        entries.iter().map(|entry| parse(&gate.entry(entry))).collect()
+    })
 }

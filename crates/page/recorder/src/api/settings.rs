@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::{Fallible, Recorder};
-use crate::{data_layer, masking, storage};
+use crate::{masking, outgoing, storage};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,7 +51,7 @@ impl Recorder {
             |_| TypeError::new("The masking options \"names\" and \"exempt\" must each be a list of field names.");
         let MaskingOptions { names, exempt } = from_js::<Option<_>>(options).map_err(refusal)?.unwrap_or_default();
         masking::set_names([names, exempt]);
-        data_layer::forget_gate();
+        outgoing::forget_gate();
         Ok(())
     }
 

@@ -15,9 +15,9 @@ use web_sys::{Blob, console};
 
 use super::pace::Pace;
 use super::{Fallible, Recorder};
-use crate::clock;
 use crate::masking::with_masker;
 use crate::open_log::OpenLog;
+use crate::{clock, flow};
 
 /// How many UTF-16 units of a file are copied into wasm at a time.
 const SLICE_UNITS: u32 = 1 << 19;
@@ -47,7 +47,7 @@ fn export(log: &OpenLog, hub: &Hub, options: &JsValue) -> Fallible<Export> {
     let window = web_sys::window();
     let environment = Environment {
         user_agent: window.as_ref().and_then(|window| window.navigator().user_agent().ok()),
-        url: window.and_then(|window| window.location().href().ok()),
+        url: window.and_then(|window| window.location().href().ok()).map(|url| flow::mask_address(&url)),
         registry: to_js(&hub.registry()).as_string(),
     };
     let logs = log.logs();

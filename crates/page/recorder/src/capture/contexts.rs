@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
 use crate::masking::with_masker;
-use crate::{open_log, visit};
+use crate::{flow, open_log, visit};
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,12 +51,11 @@ thread_local! {
 fn with_url<T>(read: impl FnOnce(&str) -> T) -> T {
     let href = LOCATION.with(Location::href);
     URL.with_borrow_mut(|url| {
-        with_masker(|masker| {
-            if url.href != href || url.learnt != masker.learnt() {
-                let masked = masker.mask_text(&href.as_string().unwrap_or_default(), &mut Scope::default());
-                *url = Url { href, learnt: masker.learnt(), masked };
-            }
-        });
+        let learnt = || with_masker(|masker| masker.learnt());
+        if url.href != href || url.learnt != learnt() {
+            let masked = flow::mask_address(&href.as_string().unwrap_or_default());
+            *url = Url { href, learnt: learnt(), masked };
+        }
         read(&url.masked)
     })
 }

@@ -127,6 +127,12 @@ pub fn current_flow() -> Option<String> {
     with(|recorder| recorder.tab.logged_flow().map(str::to_owned))?
 }
 
+/// Masks an address of this page, with what was typed in the tab too.
+pub fn mask_address(url: &str) -> String {
+    let in_flow = enter(|recorder| with_masker(|masker| recorder.tab.mask_address(url, masker)));
+    in_flow.unwrap_or_else(|| with_masker(|masker| masker.mask_text(url, &mut Scope::default())))
+}
+
 pub fn options() -> RecordingOptions {
     with(|recorder| recorder.tab.timeline().options()).unwrap_or_default()
 }
