@@ -145,12 +145,7 @@ test('an API that allows any origin can be read and written, and no write goes t
   expect(writes()).toEqual(['POST', 'POST']);
 });
 
-test('a write keeps its cookies where the API takes them', async ({
-  load,
-  sent,
-  page,
-  api,
-}) => {
+test('a write keeps its cookies where the API takes them', async ({ load, sent, page, api }) => {
   await load(openapi({ '/write': { post: { operationId: 'write' } } }));
   await page.context().addCookies([{ name: 'session', value: 'ours', url: api.origin }]);
   for (const _ of [1, 2]) expect((await sent('write')).headers.cookie).toBe('session=ours');
