@@ -8,7 +8,7 @@ use machvive_replay::values::shorten;
 use serde_json::Value;
 
 use crate::story::{self, Chapter, Told};
-use crate::{earlier_notes, error_text, facts, failure, readable, title_with};
+use crate::{earlier_notes, error_text, facts, failure, long_note, readable, title_with};
 
 /// A GitHub issue holds 65,536 characters. These limits count bytes, which are never fewer.
 const ROOM: usize = 64_000;
@@ -22,8 +22,11 @@ const SHOWN_LINES: usize = 10;
 pub fn write(recording: &Recording) -> String {
     let chapters = story::chapters(recording);
     let fault = story::first_fault(&chapters);
-    let mut out = format!("## {}\n", prose(&title_with(None, recording)));
-    let mut notes: Vec<_> = recording.note.as_deref().map(prose).into_iter().collect();
+    // The start of a longer note is seldom a heading.
+    let note = long_note(recording);
+    let short_note = recording.note.as_deref().filter(|_| note.is_none());
+    let mut out = format!("## {}\n", prose(&title_with(short_note, recording)));
+    let mut notes: Vec<_> = note.map(prose).into_iter().collect();
     notes.extend(earlier_notes(recording).map(|(source, note)| format!("> {}<br>{}", prose(&source), prose(note))));
     let notes = notes.join("\n\n");
     if !notes.is_empty() {
