@@ -23,8 +23,8 @@ pub fn write(recording: &Recording) -> String {
     let chapters = story::chapters(recording);
     let fault = story::first_fault(&chapters);
     // The start of a longer note is seldom a heading.
-    let note = long_note(recording);
-    let short_note = recording.note.as_deref().filter(|_| note.is_none());
+    let note = recording.note.as_deref();
+    let (short_note, note) = if long_note(recording).is_some() { (None, note) } else { (note, None) };
     let mut out = format!("## {}\n", prose(&title_with(short_note, recording)));
     let mut notes: Vec<_> = note.map(prose).into_iter().collect();
     notes.extend(earlier_notes(recording).map(|(source, note)| format!("> {}<br>{}", prose(&source), prose(note))));
