@@ -15,8 +15,3 @@ mod open_log;
 mod outgoing;
 mod storage;
 mod visit;
-
-/// Smaller and quicker than the standard allocator.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
