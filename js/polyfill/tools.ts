@@ -33,6 +33,9 @@ function agentFor(given?: Partial<ToolAgent>): ToolAgent {
       signal ??= new AbortController().signal;
       return signal;
     },
+    set signal(own) {
+      signal = own;
+    },
     requestUserInteraction: async (callback) => callback() as never,
   };
 }

@@ -55,6 +55,28 @@ test('provideContext checks every tool, then replaces its own with one event', a
   });
 });
 
+test("a tool can assign to its options' signal, whoever calls it", async ({ inPage }) => {
+  const results = await inPage(async () => {
+    const execute = (_, options) => {
+      const { signal } = new AbortController();
+      return Object.assign(options, { signal }).signal === signal;
+    };
+    navigator.modelContext.registerTool({ name: 'old', description: 'Old', execute });
+    await document.modelContext.registerTool({ name: 'new', description: 'New', execute });
+    const tools = await document.modelContext.getTools();
+    return Promise.all([
+      ...tools.map(({ name }) => navigator.modelContext.callTool(name)),
+      ...tools.map((tool) => document.modelContext.executeTool(tool, {})),
+    ]);
+  });
+  expect(results).toEqual([
+    text('true'),
+    text('true'),
+    expect.stringContaining('true'),
+    expect.stringContaining('true'),
+  ]);
+});
+
 test('callTool gives content for any result, and never rejects', async ({ inPage }) => {
   const results = await inPage(async () => {
     const handlers = [
