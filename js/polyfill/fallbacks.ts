@@ -8,8 +8,18 @@ type Options = { signal?: AbortSignal };
 
 const asText = (value: unknown) => String(Object(value) === value ? JSON.stringify(value) : value);
 const block = (text: string) => ({ content: [{ type: 'text', text }] });
-const failure = (error: unknown) => ({ ...block(String((error as Error)?.message ?? error)), isError: true });
+const failure = (error: unknown) => ({ ...block(messageOf(error)), isError: true });
 const unknownError = (error: unknown) => new DOMException(String(error), 'UnknownError');
+
+/** The message of whatever was thrown. The wasm module uses it too. */
+export function messageOf(error: unknown): string {
+  try {
+    const message = (error as Error)?.message;
+    return message && typeof message === 'string' ? message : String(error);
+  } catch {
+    return 'Unknown error';
+  }
+}
 
 function asResult(value: unknown) {
   if (Array.isArray((value as ToolResult)?.content)) return value;

@@ -4,7 +4,7 @@
 import { fallbacks, finishers, takeOver } from './fallbacks.js';
 import { callDirectly, callHandler, type Handler } from './tools.js';
 
-export { hub, modelContexts } from './fallbacks.js';
+export { hub, messageOf, modelContexts } from './fallbacks.js';
 export { declareInterfaces } from './interfaces.js';
 export { tools } from './tools.js';
 

@@ -140,6 +140,7 @@ pub struct Embedded {
     pub obstacle: Option<UnreachableReason>,
 }
 
+/// It searches for the shadow roots each time: `forms::watch` knows only this document's, and cannot list them.
 pub fn embedded() -> Vec<Embedded> {
     let mut frames = Vec::new();
     for document in all_windows().iter().filter_map(document_of).map(JsValue::from) {

@@ -1,6 +1,6 @@
 //! The binding of `js/polyfill/guard.ts`, through which JavaScript calls us. If we trap, the guard still runs tools.
 
-use js_sys::{Array, Function, Map, Object, Promise, WeakMap};
+use js_sys::{Array, Function, JsString, Map, Object, Promise, WeakMap};
 use wasm_bindgen::prelude::*;
 
 use crate::js::Fallible;
@@ -29,6 +29,10 @@ extern "C" {
     fn guard_handler(handler: &Handler, start: JsValue) -> Function;
     #[wasm_bindgen(js_name = readThrough)]
     fn guard_reads(original: &JsValue, read: JsValue) -> JsValue;
+
+    /// The message of whatever was thrown.
+    #[wasm_bindgen(js_name = messageOf)]
+    pub fn message_of(error: &JsValue) -> JsString;
 
     /// The classes `ModelContext`, `ToolActivatedEvent` and `ToolCancelEvent`.
     #[wasm_bindgen(js_name = declareInterfaces)]

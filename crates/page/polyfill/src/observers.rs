@@ -102,7 +102,7 @@ pub fn unregistered(tool: &Registration) {
 }
 
 pub fn refused(name: &str, error: &JsValue) {
-    let reason = js::message_of(error);
+    let reason = crate::guard::message_of(error);
     REFUSALS.with_borrow_mut(|refusals| {
         if refusals.len() == KEPT_REFUSALS {
             refusals.pop_front();

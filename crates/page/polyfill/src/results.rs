@@ -3,6 +3,7 @@
 use js_sys::{Array, JsString, Object};
 use wasm_bindgen::prelude::*;
 
+use crate::guard;
 use crate::js::{self, Fallible};
 
 #[wasm_bindgen]
@@ -59,7 +60,7 @@ pub fn normalise(value: &JsValue) -> Fallible<(JsValue, Option<JsString>)> {
 
 /// The result for what was thrown, or for a message.
 pub fn failure(error: &JsValue) -> JsValue {
-    let result = with_text(Some(&js::message_of(error)));
+    let result = with_text(Some(&guard::message_of(error)));
     result.set_is_error(true);
     result.into()
 }

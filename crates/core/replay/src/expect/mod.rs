@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use machvive_mask as mask;
+use machvive_model::text::range_in;
 pub(crate) use pattern::{Fit, Run};
 pub use pattern::{Gap, Part, Pattern};
 pub use times::date_or_time;
@@ -157,7 +158,7 @@ fn random_after(word: &str, role: &Role, is_fresh: bool) -> Option<usize> {
 
 fn digit_runs(word: &str) -> impl Iterator<Item = Range<usize>> {
     let runs = word.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-    runs.map(|run| (run.as_ptr().addr() - word.as_ptr().addr(), run.len())).map(|(at, length)| at..at + length)
+    runs.map(|run| range_in(word, run))
 }
 
 /// The gaps of a text so far. The first to claim a stretch keeps it.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use machvive_mask as mask;
+use machvive_model::text::range_in;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -27,10 +28,6 @@ pub(crate) fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
     let whole = 0..text.len();
     let is_atom = mask::is_placeholder(text) || number(text).is_some();
     let inner = if is_atom { "" } else { text };
-    let range_of = move |part: &str| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        start..start + part.len()
-    };
     let tokens = inner.split(is_delimiter).map(|token| token.trim_end_matches(TRAILING)).flat_map(|token| {
         // Neither half of "12.50" is a number of its own.
         let has_words = token.contains(|c| !is_word(c)) && number(token).is_none();
@@ -38,7 +35,7 @@ pub(crate) fn parts(text: &str) -> impl Iterator<Item = Part<'_>> {
     });
     let inside = mask::placeholders(inner)
         .chain(mask::stand_ins(inner))
-        .chain(tokens.filter(|token| !token.is_empty()).map(range_of));
+        .chain(tokens.filter(|token| !token.is_empty()).map(move |token| range_in(text, token)));
     let ranges = std::iter::once(whole.clone()).chain(inside.filter(move |range| *range != whole));
     ranges.filter(|range| !range.is_empty()).map(move |range| Part { whole: text, range })
 }

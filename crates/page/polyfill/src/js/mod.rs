@@ -35,10 +35,6 @@ extern "C" {
     type Member;
     #[wasm_bindgen(method, getter)]
     fn value(this: &Member) -> JsValue;
-
-    type Thrown;
-    #[wasm_bindgen(method, getter, catch)]
-    fn message(this: &Thrown) -> Result<JsValue, JsValue>;
 }
 
 /// A JavaScript value inside a struct that [`to_js`] converts. It is passed as it is, and never copied into wasm.
@@ -93,12 +89,6 @@ pub fn type_error(message: &str) -> JsValue {
 
 pub fn dom_error(name: &str, message: &str) -> JsValue {
     DomException::new_with_message_and_name(message, name).map_or_else(|error| error, JsValue::from)
-}
-
-/// The message of whatever was thrown.
-pub fn message_of(error: &JsValue) -> JsString {
-    let message = error.unchecked_ref::<Thrown>().message().ok().filter(|text| text.is_string() && text.is_truthy());
-    message.map_or_else(|| to_text(error).unwrap_or_else(|_| "Unknown error".into()), JsCast::unchecked_into)
 }
 
 /// What a method gives that rejects instead of throwing.
