@@ -12,30 +12,30 @@ const XHR_ENDINGS = ['load', 'error', 'timeout', 'abort'];
 /** @type {Record<string, string>} */
 const XHR_FAILURES = { error: 'Network error', timeout: 'Timed out' };
 
-/** @type {WeakMap<XMLHttpRequest, { method: string, url: unknown, type?: string, abandon?: () => void }>} */
+/** @type {WeakMap<XMLHttpRequest, { method: string, url: string, type?: string, abandon?: () => void }>} */
 const opened = new WeakMap();
 let lastRequestId = 0;
 
 /** @param {Realm} realm */
 export function watchRequests(realm) {
   watchStreams(realm.Response);
-  wrapMethod(realm, 'fetch', (call, [input, init]) => {
-    const follow = mode.watch?.requests && attempt(() => beginFetch(realm, input, init ?? {}));
+  wrapMethod(realm, 'fetch', (call, args) => {
+    const follow = mode.watch?.requests && attempt(() => beginFetch(realm, args));
     const promise = call();
     return (follow && attempt(() => follow(promise))) || promise;
   });
 
   const { prototype } = realm.XMLHttpRequest;
-  wrapMethod(prototype, 'open', (call, [method, url], xhr) => {
+  wrapMethod(prototype, 'open', (call, args, xhr) => {
     attempt(() => {
       opened.get(xhr)?.abandon?.();
-      opened.set(xhr, { method, url });
+      opened.set(xhr, { method: textOf(realm, args, 0), url: textOf(realm, args, 1) });
     });
     return call();
   });
-  wrapMethod(prototype, 'setRequestHeader', (call, [name, value], xhr) => {
+  wrapMethod(prototype, 'setRequestHeader', (call, args, xhr) => {
     const request = opened.get(xhr);
-    if (request && typeof name === 'string' && /^content-type$/i.test(name)) attempt(() => (request.type = `${value}`));
+    if (request && isContentType(args[0])) attempt(() => (request.type = textOf(realm, args, 1)));
     return call();
   });
   wrapMethod(prototype, 'send', (call, [body], xhr) => {
@@ -48,6 +48,33 @@ export function watchRequests(realm) {
       throw error;
     }
   });
+}
+
+/**
+ * An argument as text. The page's own `toString` must run only once, so the browser is handed its outcome.
+ * @param {Realm} realm
+ * @param {any[]} args
+ * @param {number} at
+ * @returns {string}
+ */
+function textOf(realm, args, at) {
+  const value = args[at];
+  if (Object(value) !== value) return `${value}`;
+  const { prototype } = realm.URL;
+  if (value.toString === prototype.toString) return Reflect.get(prototype, 'href', value);
+  try {
+    const text = `${value}`;
+    // An object with no text of its own may mean something to a wrapper beneath ours.
+    if (!text.startsWith('[object ')) args[at] = text;
+    return text;
+  } catch (error) {
+    args[at] = {
+      toString() {
+        throw error;
+      },
+    };
+    throw error;
+  }
 }
 
 /**
@@ -68,14 +95,15 @@ function beginRequest(realm, request) {
   };
 }
 
-/** @param {Realm} realm @param {any} input @param {RequestInit} init */
-function beginFetch(realm, input, init) {
+/** @param {Realm} realm @param {any[]} args */
+function beginFetch(realm, args) {
+  const [input, init] = [args[0], /** @type {RequestInit} */ (args[1] ?? {})];
   const limit = mode.watch?.bodyBytes ?? 0;
   /** @type {Request | undefined} */
   const given = input?.[Symbol.toStringTag] === 'Request' ? input : undefined;
   const sent = sentBody(init.body, contentTypeIn(init.headers ?? given?.headers), limit);
   const method = init.method ?? given?.method ?? 'GET';
-  const update = beginRequest(realm, { method, url: given?.url ?? String(input), sent });
+  const update = beginRequest(realm, { method, url: given?.url ?? textOf(realm, args, 0), sent });
   if (!update) return undefined;
   const sending = sent ?? (given && !/^(get|head)$/i.test(method) ? readCopy(given, limit) : undefined);
 
@@ -106,10 +134,17 @@ function beginFetch(realm, input, init) {
     );
 }
 
-/** An iterator of headers can be read only once, and that is the browser's turn. @param {any} headers */
+/** @param {unknown} name */
+const isContentType = (name) => typeof name === 'string' && /^content-type$/i.test(name);
+
+/** Runs none of the page's code: no getter, no `toString`, and no iterator, which can be read once. @param {any} headers */
 function contentTypeIn(headers) {
-  if (!headers || typeof headers.next === 'function') return undefined;
-  return attempt(() => new Headers(headers).get('content-type')) ?? undefined;
+  if (!headers) return undefined;
+  if (headers[Symbol.toStringTag] === 'Headers') return headers.get('content-type') ?? undefined;
+  const type = Array.isArray(headers)
+    ? headers.find((pair) => isContentType(pair?.[0]))?.[1]
+    : Object.getOwnPropertyDescriptor(headers, Object.keys(headers).find(isContentType) ?? '')?.value;
+  return typeof type === 'string' ? type : undefined;
 }
 
 /** @param {Realm} realm @param {XMLHttpRequest} xhr @param {unknown} body */
@@ -118,7 +153,7 @@ function beginXhr(realm, xhr, body) {
   if (!request || request.abandon) return undefined;
   const limit = mode.watch?.bodyBytes ?? 0;
   const sent = /^(get|head)$/i.test(request.method) ? undefined : sentBody(body, request.type, limit);
-  const update = beginRequest(realm, { method: request.method, url: String(request.url), sent });
+  const update = beginRequest(realm, { method: request.method, url: request.url, sent });
   if (!update) return undefined;
 
   const listening = new AbortController();

@@ -93,6 +93,23 @@ async function runScenarios(api) {
       return [await response.text().catch((error) => error.name), await allClosed()];
     },
     badArguments: () => Promise.all([fetch(), fetch('http://'), fetch('/', { body: 'x' })].map((p) => p.catch(String))),
+    async conversions() {
+      const seen = [];
+      const counted = (text, object = {}) => Object.assign(object, { toString: () => seen.push(text) && text });
+      const headers = { 'x-extra': counted('kept'), 'content-type': counted('text/plain') };
+      const answer = await (await fetch(counted(`${api}/echo`, new URL(api)), { headers })).json();
+      const refusal = await fetch({ toString: () => seen.push('throws') && undefined.url }).catch(String);
+      const xhr = new XMLHttpRequest();
+      xhr.open(counted('POST'), counted(`${api}/echo`), false);
+      xhr.setRequestHeader('content-type', counted('text/plain'));
+      xhr.send();
+      const { toString: own } = URL.prototype;
+      URL.prototype.toString = function () {
+        return seen.push('prototype') && own.call(this);
+      };
+      await fetch(new URL(`${api}/echo?object`)).finally(() => Object.assign(URL.prototype, { toString: own }));
+      return [answer, refusal, xhr.response, seen];
+    },
     wrongReceiver: () => fetch.call({}, '/').catch(String),
     async unhandledRejection() {
       fetch(`${api}/reset`);
@@ -152,6 +169,7 @@ test("the page's requests, streams, errors and console are as they are without u
   });
   expect(effects.requests.find(({ url }) => url.endsWith('/large')).received.cut).toBe(true);
   expect(effects.requests.find(({ url }) => url.includes('plain')).received).toEqual({ contentType: 'text/plain' });
+  expect(effects.requests.map(({ url }) => url)).toContain(`${api}/echo?object`);
   expect([effects.errors.length, effects.console.length]).toEqual([1, 1]);
 });
 
