@@ -145,6 +145,15 @@ test('an API that allows any origin can be read and written, and no write goes t
   expect(writes()).toEqual(['POST', 'POST']);
 });
 
+test('a first write needs no cookies if `headers` gives its documented key', async ({ load, call, page, api }) => {
+  const components = { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } };
+  await load(openapi({ '/write': { post: { operationId: 'write', security: [{ token: [] }] } } }, { components }));
+  await page.evaluate(() => configure({ headers: () => ({ authorization: 'Bearer ours' }) }));
+  api.answer = (response) => response.setHeader('access-control-allow-origin', '*').end('Open');
+  expect(JSON.parse((await call('write')).text)).toMatchObject({ status: 200, body: 'Open' });
+  expect(api.requests.map(({ method }) => method)).toEqual(['POST']);
+});
+
 test('a write keeps its cookies where the API takes them', async ({ load, sent, page, api }) => {
   await load(openapi({ '/write': { post: { operationId: 'write' } } }));
   await page.context().addCookies([{ name: 'session', value: 'ours', url: api.origin }]);
