@@ -8,7 +8,7 @@ export type Observation = { "saw": "action", gesture: Gesture,
 /**
  * The `toolname` of the form in which it was done.
  */
-form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "failure", request: RecordedRequest, } | { "saw": "calling", tool: string, } | { "saw": "timer", ms: number, } | { "saw": "parsing", scripts: number, } | { "saw": "driven" } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "emptied", id: number, field: Target, } | { "saw": "refilled", id: number, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, 
+form?: string, } | { "saw": "request", id: number, request: RecordedRequest, done: boolean, } | { "saw": "failure", request: RecordedRequest, } | { "saw": "socketMessage" } | { "saw": "calling", tool: string, } | { "saw": "timer", ms: number, } | { "saw": "parsing", scripts: number, } | { "saw": "driven" } | { "saw": "console", line: ConsoleLine, } | { "saw": "error", error: Thrown, } | { "saw": "dialog", dialog: Dialog, } | { "saw": "text", change: TextChange, } | { "saw": "emptied", id: number, field: Target, } | { "saw": "refilled", id: number, } | { "saw": "navigating", kind: NavigationKind, url: string, driven: boolean, 
 /**
  * Nobody has touched the page for a while, so the page does this by itself.
  */

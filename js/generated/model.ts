@@ -314,6 +314,10 @@ emptied?: Array<Target>,
  */
 calls?: Array<string>, 
 /**
+ * The page sent something over a WebSocket. The messages are not kept.
+ */
+socket?: boolean, 
+/**
  * The kinds of which a limit left something out.
  */
 cut?: Array<EffectKind>, };
@@ -338,7 +342,11 @@ failure?: string, durationMs?: number, sent?: RecordedBody, received?: RecordedB
 /**
  * The browser made it for a script, a style sheet, an image or the like, of the page's own origin.
  */
-resource?: boolean, };
+resource?: boolean, 
+/**
+ * It was sent with `keepalive`, as a beacon is.
+ */
+keepalive?: boolean, };
 
 /**
  * The body of a request or of its answer.

@@ -1,4 +1,5 @@
-// Sees `fetch` and `XMLHttpRequest`. Libraries keep their own reference to these, so they are wrapped from the start.
+// Sees `fetch`, `XMLHttpRequest` and `WebSocket`. Libraries keep their own reference to these, so they are wrapped from
+// the start.
 
 /** @import { RecordedRequest } from '../generated/model.js' */
 import { bodyText, isTextType, readCopy, sentBody, watchStreams } from './bodies.js';
@@ -11,6 +12,8 @@ import { mode, report } from './listeners.js';
 const XHR_ENDINGS = ['load', 'error', 'timeout', 'abort'];
 /** @type {Record<string, string>} */
 const XHR_FAILURES = { error: 'Network error', timeout: 'Timed out' };
+/** What keeps a socket open, as a development server's does, and changes nothing. */
+const HEARTBEAT = /^([23]?|ping|pong)$|^.{0,40}"(ping|pong|heartbeat)"/i;
 
 /** @type {WeakMap<XMLHttpRequest, { method: string, url: string, type?: string, abandon?: () => void }>} */
 const opened = new WeakMap();
@@ -47,6 +50,12 @@ export function watchRequests(realm) {
       if (end) attempt(() => end('error'));
       throw error;
     }
+  });
+
+  wrapMethod(realm.WebSocket.prototype, 'send', (call, [message]) => {
+    const isNews = mode.watch?.requests && !(typeof message === 'string' && HEARTBEAT.test(message));
+    if (isNews) attempt(() => report({ saw: 'socketMessage' }));
+    return call();
   });
 }
 
@@ -103,7 +112,8 @@ function beginFetch(realm, args) {
   const given = input?.[Symbol.toStringTag] === 'Request' ? input : undefined;
   const sent = sentBody(init.body, contentTypeIn(init.headers ?? given?.headers), limit);
   const method = init.method ?? given?.method ?? 'GET';
-  const update = beginRequest(realm, { method, url: given?.url ?? textOf(realm, args, 0), sent });
+  const beacon = (init.keepalive ?? given?.keepalive) ? { keepalive: true } : {};
+  const update = beginRequest(realm, { method, url: given?.url ?? textOf(realm, args, 0), sent, ...beacon });
   if (!update) return undefined;
   const sending = sent ?? (given && !/^(get|head)$/i.test(method) ? readCopy(given, limit) : undefined);
 

@@ -1,4 +1,4 @@
-import { expect, html, test } from '../support/fixtures.js';
+import { expect, html, SCRIPT, test } from '../support/fixtures.js';
 import { PROBE, seen } from './probe.js';
 
 /** The texts that were reported as shown, and not as gone. */
@@ -220,4 +220,35 @@ test('a listener that comes late gets what was held for it', async ({ page, open
     return late;
   });
   expect(kinds.slice(0, 3)).toEqual(['arrived', 'console', 'landed']);
+});
+
+test('a step that sends over a WebSocket says so, unless that is a heartbeat', async ({ page, open }) => {
+  await open(`${SCRIPT}<script>
+    const execute = ({ message }) => {
+      const socket = new WebSocket(location.href.replace('http', 'ws'));
+      socket.close();
+      socket.send(message);
+    };
+    navigator.modelContext.registerTool({ name: 'send', execute });
+  </script>`);
+  const sent = await page.evaluate(async () => {
+    for (const message of ['{"type":"ping"}', '3', '{"add":"tea"}'])
+      await navigator.modelContext.callTool('send', { message });
+    return machvive.callLog.entries.map(({ effects }) => effects?.socket ?? false);
+  });
+  expect(sent).toEqual([false, false, true]);
+});
+
+test('a request with keepalive is marked', async ({ page, open }) => {
+  await open(`${SCRIPT}<script>
+    const execute = async () => {
+      for (const keepalive of [true, false]) await fetch(location.href, { method: 'POST', keepalive });
+    };
+    navigator.modelContext.registerTool({ name: 'send', execute });
+  </script>`);
+  const { requests } = await page.evaluate(async () => {
+    await navigator.modelContext.callTool('send');
+    return machvive.callLog.entries[0].effects;
+  });
+  expect(requests.map(({ keepalive }) => keepalive)).toEqual([true, undefined]);
 });

@@ -215,13 +215,15 @@ impl Records<'_> {
 
     pub fn effects(
         &mut self,
-        Effects { requests, console, errors, dialogs, landed, text, removed, emptied, calls: _, cut: _ }: &mut Effects,
+        Effects { requests, console, errors, dialogs, landed, text, removed, emptied, calls: _, socket: _, cut: _ }: &mut Effects,
     ) {
         for Dialog { kind: _, message, accepted: _, answer } in dialogs {
             self.typed(answer, &Control { input: None, names: vec![message] });
             self.texts(Part::Dialog, [message]);
         }
-        for Request { method: _, url, status: _, failure, duration_ms: _, sent, received, resource: _ } in requests {
+        for Request { method: _, url, status: _, failure, duration_ms: _, sent, received, resource: _, keepalive: _ } in
+            requests
+        {
             sent.iter_mut().for_each(|body| self.body(Part::RequestBody, body));
             received.iter_mut().for_each(|body| self.body(Part::ResponseBody, body));
             self.texts(Part::Request, failure.iter_mut().chain([url]));

@@ -44,6 +44,10 @@ pub struct Effects {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional = nullable)]
     pub calls: Vec<String>,
+    /// The page sent something over a WebSocket. The messages are not kept.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional = nullable)]
+    pub socket: bool,
     /// The kinds of which a limit left something out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[ts(optional = nullable)]
@@ -99,6 +103,10 @@ pub struct Request {
     #[serde(default, skip_serializing_if = "is_default")]
     #[ts(optional = nullable)]
     pub resource: bool,
+    /// It was sent with `keepalive`, as a beacon is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional = nullable)]
+    pub keepalive: bool,
 }
 
 impl Request {

@@ -28,6 +28,8 @@ pub enum Observation {
     Failure {
         request: Request,
     },
+    /// The page has sent something over a WebSocket.
+    SocketMessage,
     /// One of the page's own scripts is calling a tool, just after a person's action or during a replay.
     Calling {
         tool: String,

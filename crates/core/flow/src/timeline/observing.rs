@@ -24,6 +24,8 @@ impl Timeline {
                 self.change(&latest, |step| step.add_call(&tool));
             }
             Observation::Request { id, request, done } => self.observe_request(id, request, done, now),
+            Observation::SocketMessage if !self.options.requests => {}
+            Observation::SocketMessage => self.share(|step| step.effects.socket = true),
             Observation::Console { .. } if !self.options.console => {}
             Observation::Console { line } => self.share(|step| step.add_console_line(line.clone())),
             Observation::Error { error } => {

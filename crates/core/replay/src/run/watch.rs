@@ -160,8 +160,11 @@ impl Watch {
             Observation::Dialog { .. } => self.dialogs += 1,
             _ => {}
         }
-        use Observation::{Action, Calling, Console, Driven, Timer};
-        if !matches!(observation, Action { .. } | Console { .. } | Calling { .. } | Timer { .. } | Driven) {
+        use Observation::{Action, Calling, Console, Driven, SocketMessage, Timer};
+        if !matches!(
+            observation,
+            Action { .. } | Console { .. } | Calling { .. } | Timer { .. } | Driven | SocketMessage
+        ) {
             self.active_at = now;
         }
         self.timeline.observe(observation, now);

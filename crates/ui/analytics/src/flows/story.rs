@@ -143,7 +143,7 @@ pub fn gist(effects: &Effects) -> String {
 /// Whether what a person sees of an action holds `needle`, which is in lower case.
 pub fn mentions(action: &Action, needle: &str) -> bool {
     let has = |text: &str| text.to_lowercase().contains(needle);
-    let Effects { requests, console, errors, dialogs, landed, text, removed, emptied: _, calls: _, cut: _ } =
+    let Effects { requests, console, errors, dialogs, landed, text, removed, emptied: _, calls: _, socket: _, cut: _ } =
         &action.effects;
     let mut bodies = requests.iter().flat_map(|request| request.sent.iter().chain(&request.received));
     has(&action.gesture.to_string())

@@ -19,7 +19,8 @@ const LINE_START: u32 = 600;
 pub fn Evidence(effects: Effects) -> impl IntoView {
     let failed = effects.failed_requests().count();
     let first_failure = effects.requests.iter().position(|request| request.has_failed());
-    let Effects { requests, console, errors, dialogs, landed, text, removed, emptied, cut, calls: _ } = effects;
+    let Effects { requests, console, errors, dialogs, landed, text, removed, emptied, cut, calls: _, socket: _ } =
+        effects;
     let section = |kind, title, length: usize, failed: usize, rows: AnyView| {
         let is_cut = cut.contains(&kind);
         (length > 0 || is_cut).then(|| view! { class = "mv", <Section title length failed is_cut>{rows}</Section> })
