@@ -88,7 +88,7 @@ impl Choices {
     pub(super) fn schedule(&self, suite: &Suite, jobs: usize) -> Schedule {
         let server_use = |flow: &Flow| match self.independent {
             true => ServerUse::default(),
-            false => Plan::new(&flow.recording).server_use(self.mock),
+            false => ServerUse::of(&flow.recording, self.mock),
         };
         Schedule::new(suite.flows.iter().map(server_use).collect(), jobs)
     }

@@ -21,6 +21,7 @@ use machvive_model::{self as model, Action, Descriptor, Effects, Entry, Flow, Re
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use secrets::Secret;
 pub use server::ServerUse;
+pub(crate) use server::changes_data;
 pub use step::{Act, Call, Step, StepKind};
 pub use template::{Input, Slot, Supply, Template, wants_number};
 pub use timing::Timing;

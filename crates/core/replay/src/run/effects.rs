@@ -83,7 +83,13 @@ impl Replay {
         notes.dedup();
         let name = |request: &Request| self.request_name(request, &step.origin);
         notes.extend(own_failures().filter(|it| !fails_again(it)).map(|it| format!("{} no longer fails.", name(it))));
-        let unmade = self.unmade_requests(index, live, now).into_iter().filter(|request| request.method != "GET");
+        let unsent = self.unsent_writes(index, live, now);
+        let is_difference = |request: &Request| {
+            let place = ignore::place(DifferenceKind::Request, &name(request));
+            unsent.iter().any(|(_, difference)| difference.pointer == place)
+        };
+        let unmade = self.unmade_requests(index, live, now).into_iter();
+        let unmade = unmade.filter(|request| request.method != "GET" && !is_difference(request));
         notes.extend(unmade.map(|request| format!("The page did not send {}.", name(request))));
         if is_blamed && recorded.dialogs.is_empty() {
             notes.extend(live.dialogs.iter().map(|it| format!("The page opened a new dialog: \"{}\".", it.message)));
@@ -181,7 +187,7 @@ impl Replay {
     }
 
     /// By their method and their path. An API may be on another host in this run, and a query may hold anything.
-    fn is_same_request(&self, index: usize, recorded: &Request, live: &Request, now: Millis) -> bool {
+    pub(super) fn is_same_request(&self, index: usize, recorded: &Request, live: &Request, now: Millis) -> bool {
         let [old, new] = [recorded, live].map(|request| address::comparable(Address::new(&request.url).path, ""));
         let without_digits = |path: &str| path.replace(|c: char| c.is_ascii_digit(), "");
         let fits = || self.plan.expectation(index).text(&old).fit(&new, &self.known(index, now)).is_some();
@@ -194,7 +200,7 @@ impl Replay {
     }
 
     /// `POST /api/cart`.
-    fn request_name(&self, request: &Request, own_origin: &str) -> String {
+    pub(super) fn request_name(&self, request: &Request, own_origin: &str) -> String {
         let Address { origin, path, .. } = Address::new(&request.url);
         format!("{} {}{path}", request.method, if origin == own_origin { "" } else { origin })
     }

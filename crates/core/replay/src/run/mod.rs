@@ -17,6 +17,7 @@ mod settle;
 mod texts;
 mod update;
 mod watch;
+mod writes;
 
 pub use conceal::{Mask, Masking};
 pub use finding::Finding;
@@ -225,6 +226,10 @@ impl Replay {
 
     fn set_ignored(&mut self, ignored: Vec<Ignore>) {
         self.ignored = ignored;
+        self.count_outcomes();
+    }
+
+    fn count_outcomes(&mut self) {
         self.summary = Summary::default();
         for (finding, step) in self.findings.iter().zip(&self.plan.steps) {
             self.summary.count(finding.outcome(step, &self.ignored));
@@ -235,6 +240,7 @@ impl Replay {
     pub fn stop(&mut self, reason: &str) {
         self.state.begun.clear();
         self.state.running.clear();
+        self.blame_owed_writes();
         while self.current().is_some() {
             self.conclude(Finding::ruled(Outcome::Skipped, reason.to_owned()));
         }
@@ -256,9 +262,10 @@ impl Replay {
         self.summary
     }
 
-    /// The finished steps from index `from` on.
+    /// The finished steps from index `from` on. One whose write may yet come in the next step is not finished.
     pub fn results(&self, from: usize) -> Vec<StepReport> {
-        let finished = self.findings.iter().zip(&self.plan.steps).skip(from);
+        let end = self.state.flow.writes.first_owing_step().unwrap_or(usize::MAX);
+        let finished = self.findings.iter().zip(&self.plan.steps).take(end).skip(from);
         finished.map(|(finding, step)| finding.report(step, &self.ignored)).collect()
     }
 

@@ -38,6 +38,7 @@ impl Replay {
         self.state.watch.await_idle()?;
         let mut opening = Effects { text: Vec::new(), ..self.state.watch.effects() };
         let opening_finding = self.judge_opening(index, &opening, now);
+        self.note_opening_writes(&opening);
         opening.requests.retain(|request| request.has_failed());
         self.state.flow = FlowRun {
             is_open: true,

@@ -11,6 +11,7 @@ use super::carry::Carried;
 use super::finding::Finding;
 use super::texts::WantedText;
 use super::watch::Watch;
+use super::writes::MovedWrites;
 use super::{Answer, Replay};
 use crate::ignore::Ignore;
 
@@ -66,6 +67,7 @@ pub(super) struct FlowRun {
     pub has_failed: bool,
     /// The tools that were waited for in vain.
     pub missed: Vec<String>,
+    pub writes: MovedWrites,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -92,6 +94,7 @@ pub(super) struct Begun {
     /// The page went away in place of an answer.
     pub has_navigated: bool,
     pub has_hung: bool,
+    pub lacks_write: bool,
     pub texts: Option<Vec<WantedText>>,
     /// What it should have removed or emptied, and the page still had when it was last read.
     #[serde(skip)]

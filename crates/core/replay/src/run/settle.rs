@@ -39,7 +39,8 @@ impl Replay {
         let (watch, is_last) = (&self.state.watch, self.position() + 1 == self.plan.steps.len());
         let [step] = self.running_steps() else { return false };
         let is_waiting = !self.state.running.is_empty() || !watch.in_flight.is_empty() || step.loads_page();
-        let has_all = |recorded: &Effects| watch.effects().requests.len() >= recorded.requests.len();
+        let has_all =
+            |recorded: &Effects| !recorded.socket && watch.effects().requests.len() >= recorded.requests.len();
         is_last && !is_waiting && step.effects.as_ref().is_some_and(has_all)
     }
 
@@ -74,7 +75,11 @@ impl Replay {
                 self.judge_effects(index, &live, watched.last() == Some(&index), now, page);
             }
         }
+        self.judge_writes(&watched, &live, now);
         self.conclude_begun(&live, now);
+        if self.plan.after(end - 1).is_none() {
+            self.blame_owed_writes();
+        }
         Err(Command::Judged)
     }
 
@@ -135,7 +140,8 @@ impl Replay {
             let lacking = self
                 .landing_difference(index, live, page.url, now)
                 .into_iter()
-                .chain(self.lacking_dialogs(index, live, now));
+                .chain(self.lacking_dialogs(index, live, now))
+                .chain(self.unsent_writes(index, live, now).into_iter().map(|(_, difference)| difference));
             let is_lacking = lacking.into_iter().any(|it| self.counts(index, &it));
             let awaits_load = self.plan.steps[index].loads_page() && !self.has_loaded();
             // A recorded request may be slow, but one that the recording lacks may never end.
@@ -171,7 +177,7 @@ impl Replay {
                 finding = Finding::ruled(Outcome::Skipped, NEEDS_PERSON.to_owned());
             }
             let is_evidence = finding.changes.iter().any(|change| change.kind.is_some() && change.why.is_none());
-            if self.settings.for_update || is_evidence {
+            if self.settings.for_update || is_evidence || begun.lacks_write {
                 finding.effects = Some(Box::new(masked.get_or_insert_with(|| self.mask.data(live)).clone()));
             }
             self.state.flow.opening_finding.take().into_iter().for_each(|opening| finding.add_opening(opening));

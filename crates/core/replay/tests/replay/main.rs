@@ -6,3 +6,4 @@ mod opening;
 mod remains;
 mod stage;
 mod varying;
+mod writes;

@@ -1,10 +1,11 @@
 //! What the first page does before the first step, and which step is blamed for what comes late.
 
 use machvive_model::Recording;
-use machvive_replay::{Plan, Settings};
+use machvive_replay::Settings;
 use serde_json::{Value, json};
 
 use crate::stage::{RECORDED, Stage, TESTED, click, flow};
+use machvive_replay::plan::ServerUse;
 
 fn resource(origin: &str, path: &str) -> Value {
     json!({ "method": "GET", "url": format!("{origin}{path}"), "status": 404, "resource": true })
@@ -124,7 +125,7 @@ fn a_late_navigation_gets_the_time_that_it_had() {
 fn flows_conflict_if_one_changes_what_the_other_uses() {
     let using = |method: &str, path: &str| {
         let request = json!({ "method": method, "url": format!("{RECORDED}{path}"), "status": 200 });
-        Plan::new(&flow(json!([click("Go", json!({ "requests": [request] }))]))).server_use(false)
+        ServerUse::of(&flow(json!([click("Go", json!({ "requests": [request] }))])), false)
     };
     let order = using("POST", "/api/v1/orders");
     assert!(order.conflicts_with(&using("DELETE", "/api/v1/teas/1")));

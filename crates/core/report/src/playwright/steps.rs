@@ -1,10 +1,12 @@
 //! A `test.step` for each step, or for each group of calls that overlapped.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
-use machvive_model::{DialogKind, UNDEFINED};
+use machvive_model::{DialogKind, EffectKind, Request, UNDEFINED};
 use machvive_replay::Ending;
+use machvive_replay::address::Address;
 use machvive_replay::plan::{Call, StepKind};
 
 use super::Writer;
@@ -35,6 +37,24 @@ impl Writer<'_> {
             *out += "    });\n";
             first += group.len();
         }
+        out.extend(self.writes().map(|statement| format!("\n    {statement};\n")));
+    }
+
+    /// The check that the flow has sent its writes.
+    fn writes(&self) -> Option<String> {
+        let name = |request: &Request| format!("{} {}", request.method, Address::new(&request.url).path);
+        let counts = |index: usize, request: &Request| {
+            let Address { origin, path, .. } = Address::new(&request.url);
+            let host = if origin == self.plan.steps[index].origin { "" } else { origin };
+            !self.is_ignored(index, &format!("@request={} {host}{path}", request.method))
+        };
+        let of_step = |index| self.plan.required_writes(index).filter(move |it| counts(index, it)).map(name);
+        let required: BTreeSet<_> = (0..self.plan.steps.len()).flat_map(of_step).collect();
+        let requests = self.recorded_effects().flat_map(|(_, effects)| &effects.requests);
+        let others: BTreeSet<_> = requests.filter(|request| request.method != "GET").map(name).collect();
+        let list = |names: &BTreeSet<String>| Vec::from_iter(names.iter().map(|name| string(name))).join(", ");
+        (!required.is_empty())
+            .then(|| format!("await app.expectWrites([{}], [{}])", list(&required), list(&(&others - &required))))
     }
 
     fn statements(&self, group: Range<usize>) -> Vec<String> {

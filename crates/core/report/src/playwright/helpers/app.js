@@ -6,7 +6,10 @@ import { ANYTHING, clocks, disclose, fits, inWords } from './matching.js';
 import { expectEmpty, expectGone, expectText, find, readTexts } from './page.js';
 import { scrub, secret, withoutSecrets } from './secrets.js';
 import { expect, REPLAY, test, WAIT } from './test.js';
-import { hideEarlyErrors, watchTraffic } from './troubles.js';
+import { hideEarlyErrors, request, watchTraffic } from './troubles.js';
+
+/** The recording does not say which of a loaded page's texts stand here too. */
+const MENUS = 'nav, footer, [role=navigation]';
 
 /** Opens the flow's first page, and watches for errors and failed requests that `known` does not have. */
 export async function openApp(

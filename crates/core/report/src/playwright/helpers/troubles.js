@@ -4,6 +4,7 @@ import { REPLAY } from './test.js';
 
 export function watchTraffic(page, origin) {
   const troubles = [];
+  const writes = [];
   const running = new Set();
   let changedAt = 0;
   const isData = (it) => ['fetch', 'xhr'].includes(it.resourceType());
@@ -30,6 +31,9 @@ export function watchTraffic(page, origin) {
     troubles.push({ text: message, place: `@error=${name}: ${message}`, words: `${name}: ${message}`, isLogged: true });
   });
   page.on('request', (it) => (isData(it) || isResource(it) || it.isNavigationRequest()) && running.add(it));
+  page.on('request', (it) => {
+    if (it.method() !== 'GET') writes.push(request(it.method(), new URL(it.url()).pathname));
+  });
   page.on('requestfinished', ended);
   page.on('requestfailed', (it) => {
     ended(it);
@@ -49,7 +53,7 @@ export function watchTraffic(page, origin) {
     while (Date.now() < deadline && (running.size > 0 || Date.now() - changedAt < REPLAY.quietMs))
       await new Promise((waited) => setTimeout(waited, 20));
   };
-  return { troubles, quiet };
+  return { troubles, writes, quiet };
 }
 
 /** Stands for a request that may fail, whatever ids and content hashes its path has. */
