@@ -1,4 +1,4 @@
-// Serves six small apps on loopback:
+// Serves seven small apps on loopback:
 //
 //   /shop/      two pages, rows with the same button, a ticker, a confirm, a card field and a POST
 //   /tracking/  a form tool that navigates, and is answered by the next page's JSON-LD
@@ -6,6 +6,7 @@
 //   /flights/   one page that changes its address, asks by XHR and renders late
 //   /sketch/    a canvas, a button that calls a tool, data loaded at the start, and faults that it always has
 //   /todos/     a form that resets, a list that is drawn again, a note that goes on a timer, and a sheet that closes
+//   /account/   a notice that the page hides once it has loaded, and a POST that changes nothing on the page
 
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';

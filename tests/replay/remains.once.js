@@ -59,3 +59,35 @@ test('the exported test names them too', async ({ apps }) => {
   apps.edit(PAGE, 'form.reset()', '0');
   expect((await playwright({ MACHVIVE_URL: apps.origin })).stdout).toContain('did not empty the field "Title"');
 });
+
+async function saveAndLoad(page, origin) {
+  await page.goto(`${origin}/account/`);
+  await page.getByText('Please sign in').waitFor({ state: 'hidden' });
+  await call(page, 'save');
+  await page.getByRole('link', { name: 'Again' }).click();
+  await page.getByText('Please sign in').waitFor({ state: 'hidden' });
+}
+
+test('a write that is not sent, and a notice that a loaded page does not hide, are named', async ({
+  browser,
+  apps,
+}) => {
+  test.slow();
+  const account = await record(browser, saveAndLoad);
+  const path = file('account.json', account);
+  const playwright = await exportTest(path);
+  const expectFaults = async (named) => {
+    expect(faults(await replay(browser, `${apps.origin}/account/`, account, { waitMs: 1000 }))).toEqual(named);
+    const run = await machvive(['replay', path, '--url', apps.origin, '--yes', '--json', '--wait', '1']);
+    expect(faults(JSON.parse(run.stdout))).toEqual(named);
+    return playwright({ MACHVIVE_URL: apps.origin });
+  };
+  expect(await expectFaults([])).toMatchObject({ status: 0 });
+
+  apps.edit('/account/index.html', 'await fetch', 'void Array');
+  const unsent = 'The page did not send POST /api/orders.';
+  expect((await expectFaults([unsent])).stdout).toContain(unsent);
+  apps.edit('/account/index.html', 'hidden = true', 'hidden = false');
+  const { stdout } = await expectFaults([unsent, 'The text "Please sign in" did not go away.']);
+  expect(stdout).toMatch(/Please sign in\S+ did not go away/);
+});

@@ -152,9 +152,10 @@ impl Step {
         self.shown.len() != before
     }
 
-    /// Text that the step itself has shown, as it does a spinner, was only passing.
+    /// Text that the step itself has shown, as it does a spinner, was only passing. Not so a loaded page's own.
     pub fn add_removal(&mut self, removed: &RemovedText) {
-        if !self.shown.iter().any(|shown| removed.text.lines().next() == Some(&shown.text)) {
+        let has_loaded = self.effects.landed.as_ref().is_some_and(|landed| landed.status.is_some());
+        if has_loaded || !self.shown.iter().any(|shown| removed.text.lines().next() == Some(&shown.text)) {
             let mut removed = removed.clone();
             shorten(&mut removed.text, limits::TEXT_BYTES);
             push_within(&mut self.removed, removed, limits::REMOVALS);

@@ -120,7 +120,10 @@ impl Plan {
         // A list may have been drawn again only once the next step had begun.
         let next = self.after(index).filter(|next| next.timing.gap_ms < timing::CLOSE_MS);
         let is_back = move |text: &str| next.is_some_and(|it| it.texts().any(|own| text.lines().next() == Some(own)));
-        let texts = self.steps[index].removed().iter().filter(move |text| !is_back(text));
+        // A page that is drawn by the server in this run never has the copy that went, only the one that stayed.
+        let step = &self.steps[index];
+        let stayed = move |text: &str| step.loads_page() && step.texts().any(|own| text.lines().next() == Some(own));
+        let texts = step.removed().iter().filter(move |text| !is_back(text) && !stayed(text));
         let lines = move |text: &str| Vec::from_iter(text.lines().map(|line| self.expectation(index).text(line)));
         // A text that is all placeholder would fit any other.
         let has_words = |line: &Pattern| line.parts.iter().any(|part| part.gap.is_none());

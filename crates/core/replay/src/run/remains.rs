@@ -18,7 +18,8 @@ impl Replay {
     pub(super) fn await_removals(&mut self, free_at: Millis, now: Millis) -> Turn {
         let index = self.next_index() - 1;
         let fields = self.plan.steps[index].emptied().to_vec();
-        if self.has_loaded() || (fields.is_empty() && self.unseen_removals(index, now).next().is_none()) {
+        let is_on_other_page = self.has_loaded() && !self.plan.steps[index].loads_page();
+        if is_on_other_page || (fields.is_empty() && self.unseen_removals(index, now).next().is_none()) {
             self.begun_mut(index).remains = None;
             return Ok(());
         }

@@ -147,6 +147,8 @@ impl Watch {
                 (self.has_recorder, self.timers_end_at) = (false, 0.0);
                 self.in_flight.clear();
                 self.positions.clear();
+                self.removed.clear();
+                self.removed_before.clear();
             }
             Observation::Landed { landing } => {
                 (self.answered_at, self.has_new_text) = (now, true);

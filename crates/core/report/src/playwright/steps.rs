@@ -177,7 +177,13 @@ impl Writer<'_> {
         let fields = self.plan.steps[index].emptied().iter();
         let fields = fields.filter(|field| !self.is_ignored(index, &format!("@field={field}")));
         let fields = fields.map(|it| format!("await app.expectEmpty({}, {})", path_of(it), string(&it.to_string())));
-        expectation_of("expectGone", &texts).into_iter().chain(fields).collect()
+        let step = &self.plan.steps[index];
+        // A loaded page has no earlier state to count against, so all of its text must be on record.
+        let check = match &step.effects {
+            Some(effects) if step.loads_page() => (!effects.cut.contains(&EffectKind::Text)).then_some("expectHidden"),
+            _ => Some("expectGone"),
+        };
+        check.and_then(|check| expectation_of(check, &texts)).into_iter().chain(fields).collect()
     }
 
     pub(super) fn is_ignored(&self, index: usize, place: &str) -> bool {

@@ -119,7 +119,18 @@ export async function openApp(
 
     expectText: (...texts) => expectText(page, texts, learn),
     expectGone: (...texts) => expectGone(page, texts, textsBefore),
+    expectHidden: (...texts) => expectGone(page, texts, [], MENUS),
     expectEmpty,
+
+    /** Each write may come in any step. One that `others` lacks may stand for it, as the API's path may differ here. */
+    async expectWrites(required, others = []) {
+      const keyOf = (name) => request(...name.split(' '));
+      const recorded = [...required, ...others].map(keyOf);
+      const standsFor = (sent, name) => !recorded.includes(sent) && sent.split(' ')[0] === name.split(' ')[0];
+      const isSent = (name) => traffic.writes.some((sent) => sent === keyOf(name) || standsFor(sent, name));
+      const unsent = () => required.filter((name) => !isSent(name)).map((name) => `The page did not send ${name}.`);
+      await expect.poll(unsent, WAIT).toEqual([]);
+    },
 
     async expectNoNewTrouble() {
       await traffic.quiet();

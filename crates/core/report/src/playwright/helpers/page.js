@@ -52,10 +52,10 @@ function countTicks(wanted, shown) {
 }
 
 /** Each text is a list of lines. One that stands elsewhere too must be there less often than it was. */
-export async function expectGone(page, texts, before) {
+export async function expectGone(page, texts, before, skipped) {
   const count = (lines, shown) => shown.filter((_, at) => lines.every((line, n) => fits(shown[at + n], line))).length;
   const staying = async () => {
-    const shown = await readTexts(page);
+    const shown = await readTexts(page, skipped);
     const most = (lines) => Math.max(1, ...before.map((earlier) => count(lines, earlier)));
     const stayed = texts.filter((lines) => count(lines, shown) >= most(lines));
     return stayed.map((lines) => `The text "${lines.join(' ')}" did not go away.`);
@@ -70,13 +70,13 @@ export async function expectEmpty(field, words) {
   await expect.poll(stays, { message: `The page did not empty ${words}.`, ...WAIT }).toBe(false);
 }
 
-export async function readTexts(page) {
-  const frames = page.frames().map((frame) => frame.evaluate(visibleTexts).catch(() => []));
+export async function readTexts(page, skipped) {
+  const frames = page.frames().map((frame) => frame.evaluate(visibleTexts, skipped).catch(() => []));
   return (await Promise.all(frames)).flat();
 }
 
-/** Runs in the page. Text nodes that stand side by side are one text. */
-function visibleTexts() {
+/** Runs in the page. Text nodes that stand side by side are one text. `skipped` is a selector. */
+function visibleTexts(skipped) {
   const texts = [];
   const read = (parent) => {
     let text = '';
@@ -87,7 +87,8 @@ function visibleTexts() {
       text = '';
       const isShown =
         node && (node.checkVisibility({ visibilityProperty: true }) || getComputedStyle(node).display === 'contents');
-      if (isShown && !node.localName.startsWith('machvive-')) [node.shadowRoot ?? [], node].flat().forEach(read);
+      const isRead = isShown && !node.localName.startsWith('machvive-') && !(skipped && node.matches(skipped));
+      if (isRead) [node.shadowRoot ?? [], node].flat().forEach(read);
     }
   };
   read(document.body);
