@@ -51,6 +51,7 @@ test("a Rust tool's error has one frame, which is the tool's own, and no warning
 test('the recording passes, fails with the planted bug, and passes again without it', async ({ page }) => {
   const tour = page.getByRole('region', { name: 'Catch a bug' });
   const replay = () => tour.getByRole('button', { name: 'Replay', exact: true }).click();
+  const notes = () => page.evaluate(async () => (await machvive.callLog.replayAll({ resume: true })).notes);
   await page.getByRole('button', { name: 'Add Aloe vera to the cart' }).click();
   await replay();
   await expect(tour).toContainText('Passed: 5 of 5 steps match.');
@@ -62,9 +63,12 @@ test('the recording passes, fails with the planted bug, and passes again without
     'GET /dist/api/deliveries.json now fails with status 404.',
     'The text "Greenline delivers in 3 working days." did not appear.',
   ]);
+  expect(await notes()).toEqual([]);
   expect(await accessibilityFaults(page, 'main')).toEqual([]);
 
   await tour.getByRole('switch').uncheck();
   await replay();
   await expect(tour).toContainText('Passed: 5 of 5 steps match.');
+  await page.reload();
+  await expect(tour.getByRole('button', { name: 'Replay', exact: true })).toBeEnabled();
 });

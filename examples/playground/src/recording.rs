@@ -1,7 +1,7 @@
 //! Replays the recorded purchase, through the same `callLog` that any page with `machvive.js` has.
 
 use crate::api;
-use js_sys::{Error, JSON};
+use js_sys::{Error, JSON, Reflect, Symbol};
 use leptos::prelude::window;
 use machvive_model::Recording;
 use serde_json::json;
@@ -24,12 +24,16 @@ extern "C" {
     pub fn start_flow();
 }
 
-/// Runs the replay. Its report comes as an event, since a replay may load the page again.
+/// Whether a replay drives this page.
+pub fn is_replaying() -> bool {
+    Reflect::get(&window(), &Symbol::for_("machvive.replaying")).is_ok_and(|mark| mark.is_truthy())
+}
+
+/// Runs the replay. Its report comes as an event, since the replay loads the page again.
 pub async fn replay() -> Result<(), String> {
     let text = api::fetch_text(FILE).await?;
     let calls = Recording::parse(&text).map_err(|error| error.to_string())?.entries;
-    // The tour has emptied the shop, so the page can stay.
-    let options = json!({ "ids": calls.iter().map(|call| &call.id).collect::<Vec<_>>(), "reload": false });
+    let options = json!({ "ids": calls.iter().map(|call| &call.id).collect::<Vec<_>>() });
     let run = async {
         // A replay opens the recorded path, and this site may be served from another folder.
         let folder = Url::new_with_base(".", &window().location().href()?)?.href();

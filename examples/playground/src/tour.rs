@@ -4,6 +4,7 @@ use crate::{bug, recording, shop::Shop};
 use js_sys::JSON;
 use leptos::{ev::Custom, prelude::*, task::spawn_local};
 use machvive_model::replay::{Difference, Outcome, REPLAY_EVENT, Report, StepReport};
+use std::time::Duration;
 use web_sys::CustomEvent;
 
 #[derive(Clone, PartialEq)]
@@ -17,13 +18,13 @@ enum Replay {
 #[component]
 pub fn Tour(shop: Shop) -> impl IntoView {
     let (replay, has_bug) = (RwSignal::new(Replay::NotRun), RwSignal::new(bug::is_on()));
+    follow_arrived_replay(replay);
     let is_running = move || replay.read() == Replay::Running;
     // The tour lives as long as the page, so the listener is never removed.
     window_event_listener(Custom::<CustomEvent>::new(REPLAY_EVENT), move |event| {
         replay.set(read_report(&event).map_or(Replay::NotRun, Replay::Done));
     });
     let run = move |_| {
-        shop.reset();
         replay.set(Replay::Running);
         spawn_local(async move {
             if let Err(reason) = recording::replay().await {
@@ -66,6 +67,18 @@ pub fn Tour(shop: Shop) -> impl IntoView {
                 }}
             </div>
         </machvive-tour>
+    }
+}
+
+/// Shows that the replay which has loaded this page runs. One that is paused or over sends no event, so this polls.
+fn follow_arrived_replay(replay: RwSignal<Replay>) {
+    if recording::is_replaying() {
+        if replay.read_untracked() == Replay::NotRun {
+            replay.set(Replay::Running);
+        }
+        set_timeout(move || follow_arrived_replay(replay), Duration::from_millis(200));
+    } else if replay.read_untracked() == Replay::Running {
+        replay.set(Replay::NotRun);
     }
 }
 
