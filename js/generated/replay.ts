@@ -7,6 +7,8 @@ export const REPLAY_KEY = "machvive-webmcp-replay";
 
 export const REPLAY_MARK = "machvive.replaying";
 
+export const REPLAY_STORAGE_KEY = "machvive-webmcp-replay-storage";
+
 /**
  * A whole replay's findings.
  */

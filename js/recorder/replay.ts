@@ -3,9 +3,11 @@ import type { ReplayServices } from '../contracts/replayer.js';
 import { FULL_WATCH } from '../generated/flow.js';
 import { FRAME_REPLAY_KEY, REPLAY_KEY, REPLAY_MARK } from '../generated/replay.js';
 import { hub } from '../polyfill/hub.js';
+import { attempt } from '../probe/guest.js';
 import { pageProbe } from '../probe/index.js';
 import { loadPart } from '../runtime/parts.js';
 import { provided } from '../runtime/provide.js';
+import { showReplayStorage } from './replay-storage.js';
 
 export const replayServices = (log: CallLogApi): ReplayServices => ({
   hub,
@@ -32,7 +34,11 @@ export function resumeReplay(log: CallLogApi): void {
   Reflect.set(globalThis, Symbol.for(REPLAY_MARK), true);
   pageProbe().setDriven(true);
   pageProbe().hold(FULL_WATCH);
+  const leaveReplayStorage = window === top ? attempt(showReplayStorage) : undefined;
   loadPart('replayer')
     .then((replayer) => replayer.current(replayServices(log)))
-    .catch((error) => console.error(error));
+    .catch((error) => {
+      console.error(error);
+      leaveReplayStorage?.();
+    });
 }

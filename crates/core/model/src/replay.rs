@@ -12,6 +12,8 @@ use crate::Effects;
 pub const REPLAY_KEY: &str = "machvive-webmcp-replay";
 /// The same for a replay in a frame, which shares that storage with the page around it.
 pub const FRAME_REPLAY_KEY: &str = "machvive-webmcp-replay:frame";
+/// The key under which it says where a replay's own copies of the page's stored items are.
+pub const REPLAY_STORAGE_KEY: &str = "machvive-webmcp-replay-storage";
 
 /// The event on `window` whose `detail` is the report of a replay that has ended.
 pub const REPLAY_EVENT: &str = "machvive-webmcp-replay";

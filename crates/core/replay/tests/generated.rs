@@ -9,6 +9,7 @@ fn generated_typescript_is_current() {
         .constant("FRAME_REPLAY_KEY", FRAME_REPLAY_KEY)
         .constant("REPLAY_KEY", REPLAY_KEY)
         .constant("REPLAY_MARK", machvive_replay::REPLAY_MARK)
+        .constant("REPLAY_STORAGE_KEY", REPLAY_STORAGE_KEY)
         .with::<Report>()
         .with::<Outcome>()
         .with::<Summary>()

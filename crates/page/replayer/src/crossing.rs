@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Storage;
 
 use crate::session::{Mode, Session, read_recording};
-use crate::{driver, now, window};
+use crate::{driver, now, rewind, window};
 
 /// After this many milliseconds the user has been elsewhere, and would not expect steps to be run on returning.
 const STALE_MS: f64 = 120_000.0;
@@ -46,8 +46,12 @@ fn storage() -> Option<Storage> {
     window().session_storage().ok()?
 }
 
+pub fn is_top() -> bool {
+    window().top().is_ok_and(|top| top == Some(window()))
+}
+
 fn key() -> &'static str {
-    if window().top().is_ok_and(|top| top == Some(window())) { REPLAY_KEY } else { FRAME_REPLAY_KEY }
+    if is_top() { REPLAY_KEY } else { FRAME_REPLAY_KEY }
 }
 
 pub fn is_possible() -> bool {
@@ -62,7 +66,7 @@ fn seal(log: &CallLog, data: &impl Serialize) -> Cleared<String> {
     log.seal(&serde_json::to_string(data).unwrap_or_default())
 }
 
-fn unseal<T: DeserializeOwned>(log: &CallLog, sealed: &str) -> Option<T> {
+pub fn unseal<T: DeserializeOwned>(log: &CallLog, sealed: &str) -> Option<T> {
     json::read(&log.unseal(sealed)?).ok()
 }
 
@@ -199,7 +203,10 @@ fn go_on(session: &Rc<Session>, state: State, findings: Vec<Finding>) {
     });
     match state.mode {
         Mode::Done => session.end(),
-        _ if is_stale => session.set_mode(Mode::Paused),
+        _ if is_stale => {
+            session.set_mode(Mode::Paused);
+            rewind::end();
+        }
         mode => session.set_mode(mode),
     }
 }

@@ -13,7 +13,7 @@ use machvive_replay::{BUSY_MS, Command, LONGEST_IDLE_WAIT_MS, Page, REPLAY_MARK}
 use wasm_bindgen::prelude::*;
 
 use crate::session::{Mode, Session};
-use crate::{calls, crossing, now, page_url, window};
+use crate::{calls, crossing, now, page_url, rewind, window};
 
 /// Runs until the session is paused or over.
 pub async fn drive(session: Rc<Session>) {
@@ -45,7 +45,11 @@ pub async fn drive(session: Rc<Session>) {
         } else {
             probe.flush();
             let page = Page { url: &page_url(), is_loading: document.ready_state() == "loading", tools: &tools };
+            let begins_own_flow = session.will_reload_own_flow();
             let command = session.replay.borrow_mut().next(now(), &page);
+            if begins_own_flow && matches!(command, Command::Open { .. }) && rewind::begin(&session.services.log()) {
+                session.replay.borrow_mut().set_doubt(None);
+            }
             obey(&session, &probe, command, &listed).await;
         }
     }
@@ -115,7 +119,7 @@ async fn read_text(session: &Session, probe: &Probe) -> Vec<String> {
 }
 
 /// Loads a page afresh, even where its address differs from this one's only in the fragment.
-fn open(url: &str) {
+pub fn open(url: &str) {
     let (here, location) = (page_url(), window().location());
     let document = |url| Address { fragment: "", ..Address::new(url) };
     if document(url) == document(&here) && url.contains('#') {

@@ -5,6 +5,7 @@ mod crossing;
 mod doubts;
 mod driver;
 mod handle;
+mod rewind;
 mod session;
 mod wakeup;
 
@@ -47,6 +48,8 @@ pub fn prepare(recording: String, services: ReplayServices, options: JsValue) ->
         reloads: options.reload.unwrap_or(reloads) && crossing::is_possible(),
         ..defaults
     };
+    // A replay that was left on a page without our script has left its copies.
+    rewind::end();
     let session = Session::new(recording, &read, own_flow, services, settings);
     session.tell(doubts::note);
     session.configure(&options)?;

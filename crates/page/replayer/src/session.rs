@@ -16,7 +16,7 @@ use web_sys::{CustomEvent, CustomEventInit};
 
 use crate::calls::Calls;
 use crate::wakeup::Wakeup;
-use crate::{crossing, driver, now, window};
+use crate::{crossing, driver, now, rewind, window};
 
 const STOPPED: &str = "The replay was stopped.";
 /// In the page, our own timers cannot be told from the page's. This is how long the recorder waits for quiet.
@@ -142,6 +142,13 @@ impl Session {
         replay.plan().steps.iter().filter(|step| step.call().is_some()).map(|step| step.heading.id.clone()).collect()
     }
 
+    /// Whether it is yet to load the first page of the flow that this tab has recorded.
+    pub fn will_reload_own_flow(&self) -> bool {
+        let replay = self.replay.borrow();
+        let first_flow = replay.current().and_then(|step| step.heading.flow.as_ref());
+        replay.will_reload() && first_flow.is_some() && first_flow == self.own_flow.as_ref()
+    }
+
     pub fn mode(&self) -> Mode {
         self.mode.get()
     }
@@ -211,6 +218,7 @@ impl Session {
     pub fn end(&self) {
         self.mode.set(Mode::Done);
         self.ended_at.set(now());
+        rewind::end();
         self.changed();
     }
 

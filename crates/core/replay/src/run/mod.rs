@@ -274,8 +274,8 @@ impl Replay {
     }
 
     /// Adds a sentence on what else may explain a difference. The report has it only if there is one.
-    pub fn set_doubt(&mut self, doubt: &str) {
-        self.state.doubt = Some(doubt.to_owned());
+    pub fn set_doubt(&mut self, doubt: Option<&str>) {
+        self.state.doubt = doubt.map(str::to_owned);
     }
 
     /// The report without its steps.

@@ -58,6 +58,7 @@ impl FlowRecorder {
         if let Some(id) = self.tab.logged_flow() {
             return id.to_owned();
         }
+        self.note_storage_if_first();
         let start = self.probe.start();
         let flow = with_masker(|masker| self.tab.log_flow(start, now, masker));
         store::put_flow(&flow);

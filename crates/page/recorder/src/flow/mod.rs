@@ -4,6 +4,7 @@ mod calls;
 mod crossing;
 mod frames;
 mod inbox;
+mod start_storage;
 
 use std::cell::RefCell;
 
@@ -119,6 +120,7 @@ pub fn start_flow(name: Option<&str>) -> Option<String> {
     calls::close_steps();
     let name = name.map(str::trim).filter(|name| !name.is_empty());
     let name = name.map(|name| with_masker(|masker| masker.mask_text(name, &mut Scope::default())));
+    enter(|recorder| recorder.note_storage());
     with(|recorder| recorder.tab.start_flow(name))
 }
 
@@ -156,6 +158,9 @@ impl FlowRecorder {
         }
         if matches!(observation, Observation::Landed { .. } | Observation::Action { .. }) {
             self.discard_saved();
+        }
+        if matches!(observation, Observation::Action { .. }) && self.tab.timeline().options().actions {
+            self.note_storage_if_first();
         }
         let is_leaving = observation == Observation::Leaving;
         self.tab.observe(observation, Now { steady: self.time_origin + elapsed_ms, time });
