@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use machvive_mask::Gate;
+use machvive_mask::{Cleared, Gate};
 use machvive_model::json::{self, push_formatted, push_line_break};
 use machvive_model::query::ExportChoices;
 use machvive_model::{Environment, Recording, Time};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::limits::Excess;
 use crate::query::distinct;
-use crate::{Logs, Row};
+use crate::{Context, Logs, Row};
 
 /// About how much one slice reads or writes.
 const SLICE_BYTES: usize = 512 << 10;
@@ -18,12 +18,22 @@ const SLICE_BYTES: usize = 512 << 10;
 const MAX_INDENT: usize = 10;
 
 /// How much of the calls that stay behind is read for the people whom they name.
-const CONTEXT_BYTES: usize = 1 << 20;
+pub const CONTEXT_BYTES: usize = 1 << 20;
 
-/// Has the gate learn the personal data in the newest of these calls, since one that leaves may mention it.
-pub fn show_newest<'a>(gate: &mut Gate, calls: impl DoubleEndedIterator<Item = &'a Rc<Row>>) {
-    let mut reach = Excess { rows: 0, bytes: CONTEXT_BYTES };
-    calls.rev().take_while(|row| reach.take(0, row.bytes())).for_each(|row| gate.learn_entry(&row.to_json()));
+/// The newest of these calls, newest first, up to about so many bytes.
+pub fn newest<'a>(
+    calls: impl DoubleEndedIterator<Item = &'a Rc<Row>>,
+    bytes: usize,
+) -> impl Iterator<Item = &'a Rc<Row>> {
+    let mut reach = Excess { rows: 0, bytes };
+    calls.rev().take_while(move |row| reach.take(0, row.bytes()))
+}
+
+impl Row {
+    /// Has the gate learn the personal data in this call, since one that leaves may mention it.
+    pub fn show_to(&self, gate: &mut Gate) {
+        gate.learn_entry(&self.context().tool, &self.to_json());
+    }
 }
 
 /// A recording's text, slice by slice. The first slices are empty: the gate reads every call before it clears any.
@@ -49,7 +59,8 @@ impl Export {
         let (ids, whole_flows): (FxHashSet<_>, FxHashSet<_>) = (ids.collect(), flows.collect());
         let is_chosen = |row: &Row| takes_all || ids.contains(row.id()) || whole_flows.contains(&*row.context().flow);
         let calls: Vec<_> = logs.calls.rows().iter().filter(|row| is_chosen(row)).cloned().collect();
-        show_newest(&mut gate, logs.calls.rows().iter().filter(|row| !is_chosen(row)));
+        let others = logs.calls.rows().iter().filter(|row| !is_chosen(row));
+        newest(others, CONTEXT_BYTES).for_each(|row| row.show_to(&mut gate));
 
         let flows = logs.flow_rows(|_| true).into_iter();
         let flows = flows.filter_map(|rows| match whole_flows.contains(rows.id) {
@@ -102,7 +113,14 @@ impl Export {
 
     fn read(&mut self, from: usize, rest: Box<Recording>) -> String {
         let slice = self.slice(from);
-        self.calls[slice.clone()].iter().for_each(|row| self.gate.learn_entry(&row.to_json()));
+        let mut contexts = FxHashSet::default();
+        for row in &self.calls[slice.clone()] {
+            let context = row.context();
+            if contexts.insert(std::ptr::from_ref(context)) {
+                self.gate.learn_entry(&context.tool, &context.to_json());
+            }
+            self.gate.learn_entry(&context.tool, row.body());
+        }
         if slice.end < self.calls.len() {
             self.stage = Stage::Reading(slice.end, rest);
             return String::new();
@@ -117,10 +135,20 @@ impl Export {
 
     fn write(&mut self, from: usize) -> String {
         let (slice, mut out) = (self.slice(from), String::with_capacity(2 * SLICE_BYTES));
+        // Many calls share a context. Its cleared text holds until the gate learns more.
+        let mut contexts = FxHashMap::<*const Context, (usize, Cleared<String>)>::default();
+        let mut entry = String::new();
         for at in slice.clone() {
+            let (row, gate) = (&self.calls[at], &mut self.gate);
+            let (context, body) = (row.context(), gate.entry(&row.context().tool, row.body()));
+            if contexts.get(&std::ptr::from_ref(context)).is_none_or(|(learnt, _)| *learnt != gate.learnt()) {
+                contexts.insert(context, (gate.learnt(), gate.entry(&context.tool, &context.to_json())));
+            }
+            entry.clear();
+            row.push_json(&mut entry, &contexts[&std::ptr::from_ref(context)].1, &body);
             out.push_str(if at > 0 { "," } else { "" });
             self.break_line(&mut out, 2);
-            push_formatted(&mut out, &self.gate.entry(&self.calls[at].to_json()), self.indent, 2);
+            push_formatted(&mut out, &entry, self.indent, 2);
         }
         if slice.end < self.calls.len() {
             self.stage = Stage::Writing(slice.end);

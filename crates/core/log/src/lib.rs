@@ -22,7 +22,7 @@ mod search;
 pub use changes::{Change, Changes, Clearing, Write};
 pub use commit::{Commit, Page, Pages, Scrub, Unread, plan};
 pub use descriptors::Descriptors;
-pub use export::{Export, show_newest};
+pub use export::{CONTEXT_BYTES, Export, newest};
 pub use import::Import;
 pub use index::{DescriptorInfo, Index, PageInfo};
 pub use limits::Limits;

@@ -38,7 +38,7 @@ pub struct Context {
 }
 
 impl Context {
-    fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
 }
@@ -114,6 +114,8 @@ pub struct Row {
     pub(crate) is_shrunk: bool,
     /// The number of the latest search that read this row, and whether it matched.
     pub(crate) searched: Cell<(u32, bool)>,
+    /// The number of the latest gate for events that read this row.
+    pub shown_to: Cell<u32>,
     pub(crate) troubles: OnceCell<Box<[Trouble]>>,
 }
 
@@ -121,7 +123,15 @@ impl Row {
     /// `body` is a JSON object, on one line, of the members that are no columns.
     pub(crate) fn new(head: Head, id: impl Into<Box<str>>, body: impl Into<Box<str>>) -> Self {
         let (id, body) = (id.into(), body.into());
-        Self { head, id, body, is_shrunk: false, searched: Cell::default(), troubles: OnceCell::new() }
+        Self {
+            head,
+            id,
+            body,
+            is_shrunk: false,
+            searched: Cell::default(),
+            shown_to: Cell::new(0),
+            troubles: OnceCell::new(),
+        }
     }
 
     /// A call that is being captured.
@@ -179,7 +189,7 @@ impl Row {
     /// The call's JSON text, as a recording has it.
     pub fn to_json(&self) -> String {
         let mut out = String::with_capacity(self.body.len() + 256);
-        self.push_json(&mut out, &self.context().to_json());
+        self.push_json(&mut out, &self.context().to_json(), &self.body);
         out
     }
 
@@ -191,13 +201,13 @@ impl Row {
         for call in calls {
             list.push_str(if list.len() > 1 { "," } else { "" });
             let context = contexts.entry(Rc::as_ptr(&call.head.context)).or_insert_with(|| call.context().to_json());
-            call.push_json(&mut list, context);
+            call.push_json(&mut list, context, &call.body);
         }
         list + "]"
     }
 
-    /// `context` is the JSON text of this row's.
-    fn push_json(&self, out: &mut String, context: &str) {
+    /// `context` and `body` are the JSON texts of this row's.
+    pub(crate) fn push_json(&self, out: &mut String, context: &str, body: &str) {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Columns {
@@ -213,7 +223,7 @@ impl Row {
         out.push_str(r#"{"id":""#);
         json::push_escaped(out, &self.id);
         out.push('"');
-        for object in [context, &serde_json::to_string(&columns).unwrap_or_default(), &self.body] {
+        for object in [context, &serde_json::to_string(&columns).unwrap_or_default(), body] {
             if let Some(members) = object.get(1..object.len().saturating_sub(1)).filter(|members| !members.is_empty()) {
                 out.extend([",", members]);
             }

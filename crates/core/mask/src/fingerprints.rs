@@ -11,11 +11,21 @@ use crate::runs::run_end;
 /// A secret's length and digest: enough to know it again under the same key.
 pub type Fingerprint = (usize, u64);
 
-/// Set above the digest's 48 bits for a secret with spaces, which takes a slower search. Version 0.1.0 never set it.
+/// Set above the digest's 48 bits for a secret with spaces, quotes or backslashes, which takes a slower search.
+/// Version 0.1.0 never set it.
 const HAS_SPACES: u64 = 1 << 48;
 
-const MAX_FINGERPRINTS: usize = 128;
+pub(crate) const MAX_FINGERPRINTS: usize = 128;
 const MAX_MESSAGE_BYTES: usize = 1024;
+
+pub(crate) fn fingerprint(value: &str, digest: u64) -> Fingerprint {
+    (value.len(), if value.contains([' ', '"', '\\']) { digest | HAS_SPACES } else { digest })
+}
+
+/// A message on its own is short enough for the slower search.
+pub(crate) fn is_message(text: &str) -> bool {
+    text.len() <= MAX_MESSAGE_BYTES && !text.starts_with(['{', '['])
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fingerprints {
@@ -44,7 +54,7 @@ impl Fingerprints {
     pub fn add_met(&mut self, secret: &str, digest: u64) {
         let spellings = [(secret.len(), digest), (secret.len(), digest | HAS_SPACES)];
         self.newest_first.retain(|known| !spellings.contains(known));
-        self.newest_first.push_front(spellings[usize::from(secret.contains(' '))]);
+        self.newest_first.push_front(fingerprint(secret, digest));
         self.newest_first.truncate(MAX_FINGERPRINTS);
         if spellings.map(|fingerprint| self.unmet.remove(&fingerprint)).contains(&true) {
             self.list_lengths();
@@ -82,19 +92,25 @@ impl Fingerprints {
         }
     }
 
+    /// The unmet secrets with spaces, quotes or backslashes in a text.
+    pub fn find_spaced<'a>(&self, text: &'a str, digest: &dyn Fn(&str) -> u64) -> Vec<&'a str> {
+        let mut found = Vec::new();
+        if !self.spaced_lengths.is_empty() {
+            let mut check = |range| found.extend(text.get(range).filter(|part: &&str| self.is_unmet(part, digest)));
+            for_each_part(text.as_bytes(), 0..text.len(), &self.spaced_lengths, &mut check);
+        }
+        found
+    }
+
     /// The unmet secrets in a text or in JSON: each whole string, and each part of a word from one boundary to another.
     pub fn find<'a>(&self, text: &'a str, digest: &dyn Fn(&str) -> u64) -> Vec<&'a str> {
-        let (bytes, mut found) = (text.as_bytes(), Vec::new());
+        let mut found = if is_message(text) { Vec::new() } else { self.find_spaced(text, digest) };
+        let bytes = text.as_bytes();
         let mut check = |range: Range<usize>| found.extend(text.get(range).filter(|part| self.is_unmet(part, digest)));
         let short = self.lengths.iter().filter(|length| **length < LONG).fold(0, |bits, length| bits | bit(*length));
-        let is_message = text.len() <= MAX_MESSAGE_BYTES && !text.starts_with(['{', '[']);
-        // A message on its own is short enough for the slower search, which also finds secrets with quotes.
-        if is_message {
+        if is_message(text) {
             for_each_part(bytes, 0..text.len(), &self.lengths, &mut check);
             return found;
-        }
-        if !self.spaced_lengths.is_empty() {
-            for_each_part(bytes, 0..text.len(), &self.spaced_lengths, &mut check);
         }
         let (mut scan, mut long_word_end) = (Scan { at: 0, in_word: bit(0), in_string: 0 }, 0);
         while let Some((at, mut lengths, long)) = scan.next(bytes, short) {

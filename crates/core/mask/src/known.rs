@@ -45,6 +45,11 @@ pub(super) const MIN_LENGTH: usize = 6;
 const MAX_SPELLINGS: usize = 16_384;
 const MAX_BYTES: usize = 4 << 20;
 
+/// The digest of a secret's spelling in base64, which has no placeholder of its own.
+pub(super) const IN_BASE64: u64 = u64::MAX;
+/// Those go first when room is short, except among so many of the latest spellings.
+const LATEST_SPELLINGS: usize = 2048;
+
 const FILTER_BITS: u32 = 19;
 /// The filter holds pieces of this many bytes, from at most [`MAX_STRIDE`] places in each text.
 const GRAM: usize = 4;
@@ -105,8 +110,15 @@ impl Known {
     /// Keeps memory bounded.
     pub fn forget_oldest(&mut self) {
         if self.oldest_first.len() > MAX_SPELLINGS || self.bytes > MAX_BYTES {
-            let Self { oldest_first, digests, .. } = std::mem::take(self);
-            for text in &oldest_first[oldest_first.len().div_ceil(2)..] {
+            let Self { mut oldest_first, digests, .. } = std::mem::take(self);
+            let mut age = oldest_first.len();
+            oldest_first.retain(|text| {
+                age -= 1;
+                age < LATEST_SPELLINGS || digests[text] != IN_BASE64
+            });
+            let bytes: usize = oldest_first.iter().map(|text| text.len()).sum();
+            let is_full = oldest_first.len() > MAX_SPELLINGS / 4 * 3 || bytes > MAX_BYTES / 4 * 3;
+            for text in &oldest_first[if is_full { oldest_first.len().div_ceil(2) } else { 0 }..] {
                 self.insert_bytes(text, digests[text]);
             }
         }
@@ -114,7 +126,7 @@ impl Known {
 
     /// The digest of the known text that is this whole one.
     pub fn whole(&self, text: &str) -> Option<u64> {
-        self.digests.get(text.as_bytes()).copied()
+        self.digests.get(text.as_bytes()).copied().filter(|digest| *digest != IN_BASE64)
     }
 
     /// The first known text from `from` on, with its digest.

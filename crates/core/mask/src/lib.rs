@@ -13,6 +13,7 @@
 //! assert_eq!(masker.mask_text("hunter2! is wrong", &mut call), format!("{hidden} is wrong"));
 //! ```
 
+mod base64;
 mod containers;
 mod descriptor;
 mod fingerprints;
@@ -30,6 +31,7 @@ mod runs;
 mod scope;
 mod sealed;
 mod secrecy;
+mod sent;
 mod strings;
 mod text;
 mod typed;
@@ -47,5 +49,6 @@ pub use personal::{has_email, is_personal_name, is_stand_in, stand_ins};
 use placeholder::placeholder;
 pub use placeholder::{is_placeholder, placeholders};
 pub use scope::Scope;
+pub use sent::SentField;
 pub use text::has_secret_shape;
 pub use words::words;

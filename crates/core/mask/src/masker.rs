@@ -7,15 +7,18 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use siphasher::sip::SipHasher24;
 
-use crate::Scope;
 use crate::containers::is_json;
-use crate::fingerprints::{Fingerprint, Fingerprints};
-use crate::known::{Known, spellings};
+use crate::fingerprints::{Fingerprint, Fingerprints, is_message};
+use crate::known::{IN_BASE64, Known, spellings};
 use crate::names::{Names, Role};
 use crate::placeholder::placeholder;
 use crate::randomness::{is_common, is_random_token, is_uuid, looks_random};
 use crate::secrecy::{Grade, Secrecy, scheme_length};
 use crate::walk::{Guard, Walk};
+use crate::{Scope, base64};
+
+/// A longer secret is not looked for in base64.
+const MAX_ENCODED_BYTES: usize = 256;
 
 /// What one pass looks for.
 #[derive(Clone, Copy)]
@@ -114,10 +117,15 @@ impl Masker {
 
     /// Masks only the known secrets in JSON text. `None` if it holds none.
     pub fn mask_echoes(&mut self, json: &str) -> Option<String> {
-        let scope = &mut Scope::default();
+        self.mask_echoes_in(json, &mut Scope::default())
+    }
+
+    /// As [`Self::mask_echoes`], with a scope's own secrets too.
+    pub(crate) fn mask_echoes_in(&mut self, json: &str, scope: &mut Scope) -> Option<String> {
         scope.end_params();
         self.recognise(json, scope);
-        self.may_hold_known(json, scope).then(|| Walk::run(self, scope, Pass::ECHOES, json, Guard::default()))?
+        let may_echo = scope.carried.is_some() || self.may_hold_known(json, scope);
+        may_echo.then(|| Walk::run(self, scope, Pass::ECHOES, json, Guard::default()))?
     }
 
     /// A quick look, which is `false` only if [`Self::mask_echoes`] would find nothing in this text.
@@ -167,11 +175,18 @@ impl Masker {
             }
         }
         if self.fingerprints.has_unmet() {
-            for secret in self.fingerprints.find(text, &|candidate| self.digest(candidate)) {
-                // Version 0.1.0 remembered common words too.
-                if !is_common(secret) {
-                    self.note(secret, Grade::Sure, scope);
-                }
+            self.meet(text, scope);
+            if is_message(text) {
+                base64::decoded_runs(text).for_each(|decoded| self.meet(&decoded, scope));
+            }
+        }
+    }
+
+    fn meet(&mut self, text: &str, scope: &mut Scope) {
+        for secret in self.fingerprints.find(text, &|candidate| self.digest(candidate)) {
+            // Version 0.1.0 remembered common words too.
+            if !is_common(secret) {
+                self.note(secret, Grade::Sure, scope);
             }
         }
     }
@@ -180,6 +195,9 @@ impl Masker {
     pub(crate) fn recognise_whole(&mut self, value: &str, scope: &mut Scope) {
         if self.fingerprints.is_unmet(value, &|candidate| self.digest(candidate)) {
             self.note(value, Grade::Sure, scope);
+        }
+        for secret in self.fingerprints.find_spaced(value, &|candidate| self.digest(candidate)) {
+            self.note(secret, Grade::Sure, scope);
         }
     }
 
@@ -215,6 +233,9 @@ impl Masker {
             scope.remember(secret, digest);
         } else if self.known.insert(secret, digest) {
             spellings(secret)[1..].iter().for_each(|spelling| _ = self.known.insert(spelling, digest));
+            if secret.len() <= MAX_ENCODED_BYTES {
+                base64::spellings(secret).for_each(|spelling| _ = self.known.insert(&spelling, IN_BASE64));
+            }
             self.fingerprints.add_met(secret, digest);
             self.learnt += 1;
             self.wants_rescan |= !scope.past_params;

@@ -145,11 +145,10 @@ impl Records<'_> {
         self.members(Part::Entry, other);
     }
 
-    /// As [`Self::entry`], for an entry's JSON text. It builds a tree only for the effects, and keeps numbers exact.
-    pub fn entry_json(&mut self, entry: &str) -> Option<String> {
-        let member = |name| json::member(entry, name).and_then(json::string);
-        let (tool, descriptor) = (member("tool").unwrap_or_default(), member("descriptor"));
-        self.0.begin(Subject::Call { tool: &tool, descriptor: descriptor.as_deref() });
+    /// As [`Self::entry`], for the JSON text of an entry or of some of its members. It builds a tree only for the
+    /// effects, and keeps numbers exact.
+    pub fn entry_json(&mut self, tool: &str, entry: &str) -> Option<String> {
+        self.0.begin(Subject::Call { tool, descriptor: None });
         let mut edits = Edits::default();
         for (key, value) in json::children(entry) {
             let rewritten = match key {
@@ -162,6 +161,7 @@ impl Records<'_> {
                 }
                 "note" => self.0.json(Part::Note, value),
                 "url" => self.0.json(Part::PageAddress, value),
+                "effects" if value == "{}" => None,
                 "effects" => self.effects_json(value),
                 // A member of another program's may be secret by its own name.
                 _ => self

@@ -112,6 +112,11 @@ impl Scope {
         !self.own.is_empty()
     }
 
+    /// As [`Self::has_own_secrets`], or an earlier page knew one.
+    pub(super) fn has_secrets(&self) -> bool {
+        self.has_own_secrets() || self.carried.is_some()
+    }
+
     /// From now on, what is masked is the call's outcome.
     pub(super) fn end_params(&mut self) {
         if !std::mem::replace(&mut self.past_params, true) {

@@ -3,12 +3,12 @@
 use machvive_model::text::Edits;
 
 use crate::containers::is_json;
-use crate::known::encode_around_placeholders;
+use crate::known::{IN_BASE64, encode_around_placeholders};
 use crate::randomness::{is_common, looks_random};
 use crate::secrecy::Grade;
 use crate::text::{self, Found, decode};
 use crate::walk::{Guard, Walk};
-use crate::{Masker, Pass, Scope, placeholder, placeholders};
+use crate::{Masker, Pass, Scope, base64, placeholder, placeholders};
 
 /// How many times a value in a URL is decoded to look for a URL inside it.
 const MAX_DECODINGS: u8 = 4;
@@ -21,8 +21,12 @@ impl Masker {
             return Walk::run(self, scope, pass, value, Guard::default());
         }
         let mut edits = Edits::default();
-        if pass.rules {
+        // A scope's own secrets have no spellings, so a URL's values must be decoded to find them.
+        if pass.rules || pass.echoes && scope.has_secrets() && value.contains('%') {
             for found in text::scan(value, &mut self.names) {
+                if !pass.rules && found.grade.is_some() {
+                    continue;
+                }
                 let masked = self.mask_found(value, &found, scope, pass);
                 masked.into_iter().for_each(|masked| edits.push(found.range.clone(), masked));
             }
@@ -30,7 +34,12 @@ impl Masker {
         let mut from = 0;
         while let Some((range, digest)) = pass.echoes.then(|| self.known.find(value.as_bytes(), from)).flatten() {
             from = range.end;
-            edits.push(range, placeholder(digest));
+            if digest == IN_BASE64 {
+                let run = base64::widen(value, range);
+                edits.push(run.clone(), placeholder(self.note(&value[run], Grade::Likely, scope)));
+            } else {
+                edits.push(range, placeholder(digest));
+            }
         }
         if pass.echoes && scope.past_params {
             scope.own_words(value).for_each(|(range, digest)| edits.push(range, placeholder(digest)));

@@ -12,7 +12,7 @@ use crate::secrecy::Secrecy;
 use crate::{Masker, Scope};
 
 impl Masker {
-    /// Masks a call. `scope` is that of its tool.
+    /// Masks a call, or some of its members. `scope` is that of its tool, and has its name.
     pub fn mask_entry(&mut self, entry: &mut Entry<impl HeldJson>, scope: &mut Scope) {
         self.mask_records(scope, &mut |records| records.entry(entry));
     }
@@ -27,6 +27,16 @@ impl Masker {
         self.mask_records(scope, &mut |records| records.effects(effects));
     }
 
+    /// Masks only the known secrets, and the scope's own, in effects that have been masked.
+    pub fn mask_echoes_in_effects(&mut self, effects: &mut Effects, scope: &Scope) {
+        Records(&mut Echoes(self, scope.clone())).effects(effects);
+    }
+
+    /// The same for an address.
+    pub fn mask_echoes_in_address(&mut self, url: String, scope: &Scope) -> String {
+        Echoes(self, scope.clone()).text(Part::PageAddress, &url).unwrap_or(url)
+    }
+
     /// Masks what a log would have masked, in a file that any program may have written.
     pub fn mask_recording(&mut self, recording: &mut Recording) {
         let scope_of = |(key, descriptor): (&String, &serde_json::Value)| {
@@ -38,7 +48,7 @@ impl Masker {
         Records(&mut Secrets { masker: self, scope: &mut scope, scopes: Some(&scopes) }).recording(recording);
         // An early step may hold what a later one showed to be a secret.
         if self.learnt() != known_before {
-            Records(&mut Echoes(self)).recording(recording);
+            Records(&mut Echoes(self, Scope::default())).recording(recording);
         }
     }
 
@@ -46,7 +56,7 @@ impl Masker {
         let known_before = self.learnt();
         visit(&mut Records(&mut Secrets { masker: self, scope, scopes: None }));
         if self.learnt() != known_before {
-            visit(&mut Records(&mut Echoes(self)));
+            visit(&mut Records(&mut Echoes(self, Scope::default())));
         }
     }
 }
@@ -61,17 +71,13 @@ pub(crate) struct Secrets<'a> {
 
 impl Rewrite for Secrets<'_> {
     fn begin(&mut self, subject: Subject) {
-        match (self.scopes, subject) {
-            (Some(scopes), Subject::Call { tool, descriptor }) => {
-                let described = descriptor.and_then(|key| scopes.get(key)).cloned();
-                *self.scope = described.unwrap_or_default().with_tool(tool);
+        let Some(scopes) = self.scopes else { return };
+        *self.scope = match subject {
+            Subject::Call { tool, descriptor } => {
+                descriptor.and_then(|key| scopes.get(key)).cloned().unwrap_or_default().with_tool(tool)
             }
-            (Some(_), _) => *self.scope = Scope::default(),
-            // Some members of a call, masked apart from its name.
-            (None, Subject::Call { tool: "", .. }) => {}
-            (None, Subject::Call { tool, .. }) => *self.scope = std::mem::take(self.scope).with_tool(tool),
-            (None, _) => {}
-        }
+            Subject::Action | Subject::File => Scope::default(),
+        };
     }
 
     fn json(&mut self, part: Part, json: &str) -> Option<String> {
@@ -106,11 +112,11 @@ impl Rewrite for Secrets<'_> {
 }
 
 /// Masks the secrets that are known already.
-struct Echoes<'a>(&'a mut Masker);
+struct Echoes<'a>(&'a mut Masker, Scope);
 
 impl Rewrite for Echoes<'_> {
     fn json(&mut self, _part: Part, json: &str) -> Option<String> {
-        self.0.mask_echoes(json)
+        self.0.mask_echoes_in(json, &mut self.1)
     }
 
     fn typed(&mut self, value: &str, _control: &Control) -> Option<String> {

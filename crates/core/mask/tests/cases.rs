@@ -20,14 +20,15 @@ struct Case {
 impl Case {
     /// The part as the log keeps it, and as it leaves.
     fn run(&self) -> [String; 2] {
-        let entry = json!({ "tool": self.tool.as_deref().unwrap_or("tool"), &self.r#where: self.value });
+        let tool = self.tool.as_deref().unwrap_or("tool");
+        let entry = json!({ "tool": tool, &self.r#where: self.value });
         let mut entry: Entry = serde_json::from_value(entry).unwrap();
         let mut masker = Masker::new([5; 16]);
-        masker.mask_entry(&mut entry, &mut Scope::default());
+        masker.mask_entry(&mut entry, &mut Scope::default().with_tool(tool));
         let logged = serde_json::to_string(&entry).unwrap();
         let mut gate = masker.gate(GateOptions::default());
-        gate.learn_entry(&logged);
-        let exported = gate.entry(&logged).into_inner();
+        gate.learn_entry(tool, &logged);
+        let exported = gate.entry(tool, &logged).into_inner();
         [logged, exported].map(|entry| serde_json::from_str::<Value>(&entry).unwrap()[&self.r#where].to_string())
     }
 }

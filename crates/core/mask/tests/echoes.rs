@@ -67,7 +67,9 @@ fn another_page_knows_a_secret_from_its_fingerprint() {
         }
     }
     let in_result = json!({ "rows": [{ "note": "It was velvet otter climbs 9, I think" }] });
-    for value in [in_result, json!({ "said": "open \"sesame\" now" }), json!("/in?x=Tr0ub4dor%263x"), json!([482_913])]
+    let quoted = json!({ "rows": ["They said open \"sesame\" now, twice"] });
+    for value in
+        [in_result, quoted, json!({ "said": "open \"sesame\" now" }), json!("/in?x=Tr0ub4dor%263x"), json!([482_913])]
     {
         assert!(recalling().mask_value(&value, &mut Scope::default()).to_string().contains("[masked:"), "{value}");
     }
@@ -82,4 +84,39 @@ fn the_key_of_version_0_1_0_gives_the_same_placeholders() {
     masker.recall(&[(numbers[3] as usize, numbers[4])]);
     let masked = masker.mask_text("It refused correct horse.", &mut Scope::default());
     assert_eq!(masked, format!("It refused [masked:{:012x}].", numbers[4]));
+}
+
+/// `Tr0ub4dor&3x>>?z` after `ada:`, `ada1:` and `ada12:`, which are its three alignments, and with nothing around it.
+const IN_BASE64: [&str; 6] = [
+    "YWRhOlRyMHViNGRvciYzeD4+P3o=",
+    "YWRhMTpUcjB1YjRkb3ImM3g+Pj96",
+    "YWRhMTI6VHIwdWI0ZG9yJjN4Pj4/eg==",
+    "YWRhOlRyMHViNGRvciYzeD4-P3o",
+    "YWRhMTI6VHIwdWI0ZG9yJjN4Pj4_eg",
+    "VHIwdWI0ZG9yJjN4Pj4/eg==",
+];
+
+#[test]
+fn a_secret_is_known_in_base64_on_this_page_and_the_next() {
+    let mut first = masker();
+    first.learn("Tr0ub4dor&3x>>?z");
+    for encoded in IN_BASE64 {
+        let mut next = masker();
+        next.recall(&first.clone().fingerprints());
+        for masker in [&mut first, &mut next] {
+            let masked = masker.mask_text(&format!("Refused {encoded} today"), &mut Scope::default());
+            assert_eq!(masked, format!("Refused {} today", masker.placeholder(encoded)));
+        }
+    }
+    let harmless = json!({ "note": "YWRhOlRoZSBxdWljayBicm93biBmb3g=" });
+    assert_eq!(first.mask_value(&harmless, &mut Scope::default()), harmless);
+}
+
+#[test]
+fn base64_takes_no_room_from_older_secrets() {
+    let (mut masker, token) = (masker(), |number| format!("k{number}x8Hq2Zr7LmX0p"));
+    for number in 0..8000 {
+        call(&mut masker, &json!({ "token": token(number) }), &json!("Done"));
+    }
+    assert_eq!(masker.mask_text(&token(0), &mut Scope::default()), masker.placeholder(&token(0)));
 }

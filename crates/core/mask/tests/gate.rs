@@ -160,6 +160,53 @@ fn a_body_is_masked_as_json_as_a_form_or_cut_short() {
 fn a_known_name_is_replaced_in_a_note_in_any_case() {
     let entry = json!({ "tool": "book", "params": { "fullName": "Marisol Quenneville" }, "note": "Ask marisol" });
     let mut gate = Masker::new([5; 16]).gate(GateOptions::default());
-    gate.learn_entry(&entry.to_string());
-    assert!(!gate.entry(&entry.to_string()).to_lowercase().contains("marisol"));
+    gate.learn_entry("book", &entry.to_string());
+    assert!(!gate.entry("book", &entry.to_string()).to_lowercase().contains("marisol"));
+}
+
+#[test]
+fn the_beginning_of_a_known_value_becomes_that_of_its_stand_in() {
+    let searches = ["/find?q=Ada Lov", "/find?q=Ada%20Lovel&page=1", "/find?q=ada+lovel", "No results for Ada Lovela."];
+    let harmless = ["Love", "Ada is here", "221", "1985", "ada", "/find?q=Lov", "DE89"];
+    let made = cleared(&json!({
+        "searches": searches, "others": ["ada@mai", "221B Baker St", "X1234567"], "harmless": harmless, "guest": person(),
+    }));
+    let guest = |key: &str| made["guest"][key].as_str().unwrap();
+    let (first, last) = guest("name").split_once(' ').unwrap();
+    let expected = [
+        format!("/find?q={first} {}", &last[..3]),
+        format!("/find?q={first}%20{}&page=1", &last[..5]),
+        format!("/find?q={first}+{}", &last[..5]).to_lowercase(),
+        format!("No results for {first} {}.", &last[..6]),
+    ];
+    assert_eq!(made["searches"], json!(expected));
+    for (beginning, key) in made["others"].as_array().unwrap().iter().zip(["email", "street", "passport"]) {
+        assert!(guest(key).starts_with(beginning.as_str().unwrap()), "{beginning}");
+    }
+    assert_eq!(made["harmless"], json!(harmless.map(|text| text.replace("Ada", first))));
+}
+
+#[test]
+fn what_a_page_sends_while_personal_data_is_typed_is_replaced() {
+    for (name, typed) in [("lastName", "Quenneville"), ("email", "marisol.q@mail.com")] {
+        let requests = (3..typed.len()).map(|end| {
+            let sent =
+                json!({ "contentType": "application/json", "text": json!({ "term": typed[..end] }).to_string() });
+            json!({ "method": "POST", "url": format!("/find?q={}&lang=ma", &typed[..end]), "sent": sent })
+        });
+        let action = json!({
+            "id": "1", "startedAt": "2027-01-04T10:00:00Z", "url": "/", "action": "edit", "value": typed,
+            "target": { "css": ["input"], "input": { "name": name } }, "effects": { "requests": requests.collect::<Value>() },
+        });
+        let flow =
+            json!({ "id": "f", "startedAt": "2027-01-04T10:00:00Z", "start": { "url": "/" }, "actions": [action] });
+        let file = Recording::parse(&json!({ "entries": [], "flows": [flow] }).to_string()).unwrap();
+        let made = json!(gate(GateOptions::default()).recording(file));
+        let action = &made["flows"][0]["actions"][0];
+        assert!(!made.to_string().contains(&typed[..3]), "{made}");
+        assert_eq!(
+            action["effects"]["requests"][1]["url"],
+            format!("/find?q={}&lang=ma", &action["value"].as_str().unwrap()[..4])
+        );
+    }
 }

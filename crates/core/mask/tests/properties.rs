@@ -75,8 +75,8 @@ fn a_planted_value_leaves_through_no_field() {
         masker.mask_entry(&mut recording.entries[1].clone(), &mut Scope::default());
         let (mut gate, entries) =
             (masker.gate(GateOptions::default()), recording.entries.iter().map(|entry| json!(entry).to_string()));
-        entries.clone().for_each(|entry| gate.learn_entry(&entry));
-        let sliced: String = entries.map(|entry| gate.entry(&entry).into_inner()).collect();
+        entries.clone().for_each(|entry| gate.learn_entry("tool", &entry));
+        let sliced: String = entries.map(|entry| gate.entry("tool", &entry).into_inner()).collect();
         for text in [&whole, &sliced] {
             let leak = text.find(&planted).map(|at| &text[at.saturating_sub(60)..at]);
             assert_eq!(leak, None, "{sentence}");
@@ -86,7 +86,10 @@ fn a_planted_value_leaves_through_no_field() {
     }
 }
 
-const PIECES: [&str; 79] = [
+const PIECES: [&str; 82] = [
+    "login a/",
+    "{\"kty\":",
+    "\"d\":\"",
     "textbox \"",
     "\" [ref=e5]:",
     " value=\"",

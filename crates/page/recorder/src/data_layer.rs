@@ -35,7 +35,7 @@ struct ToolCallEvent<'a> {
 
 /// Says whether the page's `dataLayer` took it.
 pub fn push(log: &OpenLog, call: Entry) -> bool {
-    push_cleared(&with_gate(log, |gate| gate.call(Entry { effects: None, ..call }, &Scope::default())))
+    push_cleared(&with_gate(log, &[], |gate| gate.call(Entry { effects: None, ..call }, &Scope::default())))
 }
 
 fn push_cleared(call: &Cleared<Entry>) -> bool {

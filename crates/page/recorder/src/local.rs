@@ -5,6 +5,7 @@ use web_sys::Storage;
 
 pub const LIMIT: &str = "machvive-webmcp-limit";
 pub const MASKING: &str = "machvive-webmcp-masking";
+pub const PEOPLE: &str = "machvive-webmcp-people";
 
 /// `localStorage`, which the site's tabs share, or this tab's `sessionStorage`.
 #[derive(Clone, Copy)]

@@ -116,22 +116,41 @@ struct Item {
 
 impl Item {
     fn read() -> Option<Self> {
-        let text = Area::Site.get(local::MASKING)?;
-        let mut numbers = text.split(' ').map_while(|number| u64::from_str_radix(number, 36).ok());
-        Some(Self {
-            key: [numbers.next()?, numbers.next()?],
-            awaits_rescan: numbers.next() == Some(1),
-            fingerprints: std::iter::from_fn(|| Some((numbers.next()? as usize, numbers.next()?))).collect(),
-        })
+        let numbers = read_numbers(local::MASKING);
+        let (&[first, second], rest) = numbers.split_first_chunk()?;
+        let fingerprints = pairs(rest.get(1..).unwrap_or_default());
+        Some(Self { key: [first, second], awaits_rescan: rest.first() == Some(&1), fingerprints })
     }
 
     fn write(&self) {
-        let fingerprints = self.fingerprints.iter().flat_map(|&(length, digest)| [length as u64, digest]);
-        let mut text = String::new();
-        for number in [self.key[0], self.key[1], self.awaits_rescan.into()].into_iter().chain(fingerprints) {
-            push_digits(&mut text, number, 36, 1);
-            text.push(' ');
-        }
-        Area::Site.set(local::MASKING, &text);
+        write_numbers(local::MASKING, &[self.key[0], self.key[1], self.awaits_rescan.into()], &self.fingerprints);
     }
+}
+
+/// The fingerprints of the latest personal data, which have an item of their own.
+pub fn read_people() -> Vec<Fingerprint> {
+    pairs(&read_numbers(local::PEOPLE))
+}
+
+pub fn write_people(people: &[Fingerprint]) {
+    write_numbers(local::PEOPLE, &[], people);
+}
+
+fn pairs(numbers: &[u64]) -> Vec<Fingerprint> {
+    numbers.as_chunks().0.iter().map(|&[length, digest]| (length as usize, digest)).collect()
+}
+
+fn read_numbers(item: &str) -> Vec<u64> {
+    let text = Area::Site.get(item).unwrap_or_default();
+    text.split(' ').map_while(|number| u64::from_str_radix(number, 36).ok()).collect()
+}
+
+fn write_numbers(item: &str, first: &[u64], fingerprints: &[Fingerprint]) {
+    let pairs = fingerprints.iter().flat_map(|&(length, digest)| [length as u64, digest]);
+    let mut text = String::new();
+    for number in first.iter().copied().chain(pairs) {
+        push_digits(&mut text, number, 36, 1);
+        text.push(' ');
+    }
+    Area::Site.set(item, &text);
 }

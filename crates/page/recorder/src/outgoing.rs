@@ -1,28 +1,33 @@
 //! The gate for the calls that the page's scripts are told of, through events and `dataLayer`.
 //!
-//! It reads the other calls of the log too, since a name that one call gives in a name's field may be mentioned in the next.
+//! It reads the other calls of the log too, since a name that one call gives in a name's field may be mentioned in the
+//! next. An event cannot wait for the stored calls, so each page leaves the fingerprints of its people for the next.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use machvive_log::{Position, show_newest};
-use machvive_mask::{Gate, GateOptions};
-use machvive_model::Status;
+use machvive_log::{CONTEXT_BYTES, Row, newest};
+use machvive_mask::{Cleared, Gate, GateOptions};
 
+use crate::local::{self, Area};
 use crate::masking;
 use crate::open_log::OpenLog;
 
 /// A gate remembers the people whom it has seen, so it is replaced after so many uses.
 const USES_PER_GATE: usize = 2000;
+/// How much of its calls a page reads as it is left.
+const PARTING_BYTES: usize = 256 << 10;
 
 struct Outgoing {
     gate: Gate,
+    /// What a row that it has read is marked with.
+    number: u32,
     uses: usize,
-    /// The gate has read the calls up to this one, which had ended.
-    read_through: Option<Position>,
 }
 
 thread_local! {
     static OUTGOING: RefCell<Option<Outgoing>> = const { RefCell::new(None) };
+    static GATES_MADE: Cell<u32> = const { Cell::new(0) };
 }
 
 /// For when the masking options change.
@@ -30,18 +35,36 @@ pub fn forget_gate() {
     OUTGOING.take();
 }
 
-pub fn with_gate<T>(log: &OpenLog, clear: impl FnOnce(&mut Gate) -> T) -> T {
-    let new = || Outgoing { gate: masking::gate(GateOptions::default()), uses: 0, read_through: None };
-    let Outgoing { mut gate, uses, mut read_through } = OUTGOING.take().unwrap_or_else(new);
-    {
-        let logs = log.logs_as_they_are();
-        let rows = logs.calls.rows();
-        let unread = rows.range(rows.partition_point(|row| Some(row.head.position) <= read_through)..);
-        show_newest(&mut gate, unread.clone());
-        let last_ended = unread.rev().find(|row| row.head.status != Status::Pending);
-        read_through = last_ended.map(|row| row.head.position).or(read_through);
+/// The gate has read `leaving` and the newest calls, and masks with the page's masker as it is now.
+pub fn with_gate<T>(log: &OpenLog, leaving: &[Rc<Row>], clear: impl FnOnce(&mut Gate) -> Cleared<T>) -> Cleared<T> {
+    let Outgoing { mut gate, number, uses } = OUTGOING.take().unwrap_or_else(|| {
+        GATES_MADE.set(GATES_MADE.get() + 1);
+        Outgoing { gate: masking::gate(GateOptions::default()), number: GATES_MADE.get(), uses: 0 }
+    });
+    gate.recall_people(masking::read_people());
+    for row in newest(log.logs_as_they_are().calls.rows().iter(), CONTEXT_BYTES).chain(leaving) {
+        if row.shown_to.replace(number) != number {
+            row.show_to(&mut gate);
+        }
     }
-    let cleared = clear(&mut gate);
-    OUTGOING.set((uses < USES_PER_GATE).then_some(Outgoing { gate, uses: uses + 1, read_through }));
+    let cleared = masking::with_masker(|masker| gate.with_masker(masker, clear));
+    OUTGOING.set((uses < USES_PER_GATE).then_some(Outgoing { gate, number, uses: uses + 1 }));
     cleared
+}
+
+/// For a page that is hidden or left. Capture has no time for this.
+pub fn remember_people(log: &OpenLog) {
+    let logs = log.logs_as_they_are();
+    if !masking::is_in_use() || logs.calls.rows().is_empty() {
+        return;
+    }
+    let (mut gate, known) = (masking::gate(GateOptions::default()), masking::read_people());
+    newest(logs.calls.rows().iter(), PARTING_BYTES).for_each(|row| row.show_to(&mut gate));
+    gate.recall_people(known.clone());
+    Some(gate.people()).filter(|people| *people != known).inspect(|people| masking::write_people(people));
+}
+
+/// For when the stored log is cleared.
+pub fn forget_people() {
+    Area::Site.remove(local::PEOPLE);
 }

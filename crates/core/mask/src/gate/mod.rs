@@ -16,7 +16,7 @@ use crate::part::Part;
 use crate::personal::Replacer;
 use crate::records::{Records, Rewrite, Subject};
 use crate::typed::Secrets;
-use crate::{Masker, Scope, placeholders};
+use crate::{Fingerprint, Masker, Scope, placeholders};
 use chosen::Chosen;
 pub use cleared::Cleared;
 use review::Reviewer;
@@ -49,6 +49,8 @@ pub struct GateOptions {
 /// ```
 pub struct Gate {
     masker: Masker,
+    /// The scope in which a call to each tool starts.
+    scopes: FxHashMap<String, Scope>,
     chosen: Option<Chosen>,
     replacer: Option<Replacer>,
     reviewer: Option<Reviewer>,
@@ -65,7 +67,7 @@ impl Masker {
         let chosen = Chosen::new(&mask, self);
         let replacer = (personal == Personal::Replace).then(|| Replacer::new(self.hasher, self.names.exempt()));
         let reviewer = review.then(|| Reviewer::new(&mask, self));
-        Gate { masker: self.clone(), chosen, replacer, reviewer }
+        Gate { masker: self.clone(), scopes: FxHashMap::default(), chosen, replacer, reviewer }
     }
 }
 
@@ -82,26 +84,57 @@ impl Gate {
 
     /// Clears a call. `scope` is that of its tool.
     pub fn call(&mut self, mut entry: Entry, scope: &Scope) -> Cleared<Entry> {
-        self.masker.mask_entry(&mut entry, &mut scope.clone());
+        let mut scope = scope.clone().with_tool(&entry.tool);
+        self.masker.mask_entry(&mut entry, &mut scope);
         self.finish(&mut |pass| Records(pass).entry(&mut entry));
         Cleared(entry)
     }
 
-    /// Learns the personal data in an entry's JSON text. Show the gate every entry of a file before the first is
-    /// cleared, since an early one may mention a name that only a later one gives in a name's field.
-    pub fn learn_entry(&mut self, entry: &str) {
+    /// Learns the personal data in the JSON text of a call to this tool, or of some of its members. Show the gate every
+    /// entry of a file before the first is cleared, since an early one may mention a name that only a later one gives
+    /// in a name's field.
+    pub fn learn_entry(&mut self, tool: &str, entry: &str) {
         if let Some(replacer) = &mut self.replacer {
-            replacer.learn(|pass| drop(Records(pass).entry_json(entry)));
+            replacer.learn(|pass| drop(Records(pass).entry_json(tool, entry)));
         }
     }
 
-    /// Clears the JSON text of an entry of the log.
-    pub fn entry(&mut self, entry: &str) -> Cleared<String> {
-        let (scope, scopes) = (&mut Scope::default(), Some(&FxHashMap::default()));
-        let masked = Records(&mut Secrets { masker: &mut self.masker, scope, scopes }).entry_json(entry);
+    /// Clears such a text.
+    pub fn entry(&mut self, tool: &str, entry: &str) -> Cleared<String> {
+        let scope =
+            &mut self.scopes.get(tool).cloned().unwrap_or_else(|| {
+                self.scopes.entry(tool.to_owned()).or_insert(Scope::default().with_tool(tool)).clone()
+            });
+        let masked = Records(&mut Secrets { masker: &mut self.masker, scope, scopes: None }).entry_json(tool, entry);
         let mut entry = masked.unwrap_or_else(|| entry.to_owned());
-        self.finish(&mut |pass| Records(pass).entry_json(&entry).into_iter().for_each(|new| entry = new));
+        self.finish(&mut |pass| Records(pass).entry_json(tool, &entry).into_iter().for_each(|new| entry = new));
         Cleared(entry)
+    }
+
+    /// Goes up with each secret and each personal value that is news.
+    pub fn learnt(&self) -> usize {
+        self.masker.learnt() + self.replacer.as_ref().map_or(0, Replacer::learnt)
+    }
+
+    /// Has the gate work with `masker`, of the same key, in place of its copy. A gate that lives long needs this to
+    /// know the latest secrets.
+    pub fn with_masker<T>(&mut self, masker: &mut Masker, work: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.masker, masker);
+        let outcome = work(self);
+        std::mem::swap(&mut self.masker, masker);
+        outcome
+    }
+
+    /// The personal data that it learnt first, and then what it has recalled, for [`Self::recall_people`].
+    pub fn people(&self) -> Vec<Fingerprint> {
+        self.replacer.as_ref().map(Replacer::fingerprints).unwrap_or_default()
+    }
+
+    /// Also replaces this personal data, which a gate of another page has met under the same key.
+    pub fn recall_people(&mut self, people: Vec<Fingerprint>) {
+        if let Some(replacer) = &mut self.replacer {
+            replacer.recall(people);
+        }
     }
 
     /// Clears any JSON text.

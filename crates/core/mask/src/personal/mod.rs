@@ -1,5 +1,7 @@
 //! Replaces personal data with stand-ins that keep its format.
 
+mod beginnings;
+mod carried;
 mod fields;
 mod page_text;
 mod prose;
@@ -17,6 +19,7 @@ use crate::gate::{Place, Tally};
 use crate::part::Part;
 use crate::records::{Control, Rewrite, Subject};
 use crate::words::{listed, words};
+use carried::Carried;
 use fields::Field;
 pub use fields::is_personal_name;
 pub use prose::has_email;
@@ -57,8 +60,13 @@ impl Kind {
 pub(crate) struct Replacer {
     stand_ins: StandIns,
     seen: Seen,
+    carried: Carried,
+    /// What this step typed, in lower case and as it leaves, if that has personal data.
+    typed: Option<(String, String)>,
     exempt: Vec<String>,
     fields: FxHashMap<Box<str>, Field>,
+    /// Whether each tool is about a person.
+    tools: FxHashMap<String, bool>,
     place: Place,
     /// Whether the pass only learns what is personal, and counts nothing.
     is_learning: bool,
@@ -73,8 +81,11 @@ impl Replacer {
         Self {
             stand_ins: StandIns::new(hasher),
             seen: Seen::default(),
+            carried: Carried::default(),
+            typed: None,
             exempt: exempt.to_vec(),
             fields: FxHashMap::default(),
+            tools: FxHashMap::default(),
             place: Place::default(),
             is_learning: false,
             replaced: Tally::default(),
@@ -135,6 +146,14 @@ impl Replacer {
         }
     }
 
+    fn is_about_a_person(&mut self) -> bool {
+        let tool = &self.place.subject;
+        self.tools
+            .get(tool)
+            .copied()
+            .unwrap_or_else(|| *self.tools.entry(tool.clone()).or_insert(fields::is_about_a_person(tool)))
+    }
+
     fn is_person(&mut self, container: &Container, outer: Field) -> bool {
         let members = &container.members[..container.members.len().min(64)];
         // A shop has a name, a phone and an address too.
@@ -143,7 +162,7 @@ impl Replacer {
             key => listed("value price sku rating cuisine openingHours hours website stars", key),
         };
         let is_personal = |field| matches!(field, Field::Is(kind) if kind != Kind::Street);
-        let is_of_tool = container.path.is_empty() && fields::is_about_a_person(&self.place.subject);
+        let is_of_tool = container.path.is_empty() && self.is_about_a_person();
         let has_sign =
             matches!(outer, Field::Person | Field::Details | Field::Name | Field::Is(Kind::Street | Kind::Name))
                 || is_of_tool
@@ -178,6 +197,7 @@ fn is_full_name(text: &str) -> bool {
 impl Rewrite for Replacer {
     fn begin(&mut self, subject: Subject) {
         self.place.begin(subject);
+        self.typed = None;
     }
 
     fn json(&mut self, part: Part, text: &str) -> Option<String> {
@@ -210,7 +230,9 @@ impl Rewrite for Replacer {
             _ => None,
         });
         let spot = Spot { path: &[], key: control.names.first().unwrap_or(&"") };
-        self.value(value, control.input.and_then(fields::of_input).or(by_name), spot)
+        let new = self.value(value, control.input.and_then(fields::of_input).or(by_name), spot)?;
+        self.typed = Some((value.to_lowercase(), new.clone()));
+        Some(new)
     }
 
     /// A descriptor is the developer's text. Only what the file has shown to be somebody's is replaced in it.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Kind;
 use super::shapes::{self, words_of};
-use crate::runs::{around, run_end};
+use crate::runs::{around, has_byte, run_end};
 
 /// What was found.
 pub(super) enum Mention {
@@ -52,6 +52,12 @@ fn announced(previous: &str, word: &str, next_gap: &str) -> Option<Kind> {
 
 /// Reports each mention. They may overlap.
 pub(super) fn scan(text: &str, report: &mut dyn FnMut(Range<usize>, Mention)) {
+    // Every mention has one of these.
+    let is_sign = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'@';
+    if !has_byte(text, is_sign) && (text.is_ascii() || !text.contains(|ch: char| ch.is_uppercase() || ch.is_numeric()))
+    {
+        return;
+    }
     let mut emails = memchr::memchr_iter(b'@', text.as_bytes()).filter_map(|sign| shapes::email(text, sign)).peekable();
     let (mut done, mut expected) = (0, None);
     let (mut previous, mut lower) = (String::new(), String::new());

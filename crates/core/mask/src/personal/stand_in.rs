@@ -72,6 +72,11 @@ impl StandIns {
         Self { hasher, given: FxHashMap::default(), taken: FxHashSet::default() }
     }
 
+    /// As a secret's.
+    pub fn digest(&self, value: &str) -> u64 {
+        self.hasher.hash(value.as_bytes()) >> 16
+    }
+
     /// The stand-in for a value of this kind. A stand-in is its own.
     pub fn of(&mut self, kind: Kind, value: &str) -> String {
         match kind {

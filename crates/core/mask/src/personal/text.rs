@@ -1,5 +1,6 @@
 //! Replaces the personal data in one string: what its field says it is, what it mentions, and what it repeats.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use machvive_model::cut::is_cut;
@@ -12,6 +13,7 @@ use super::prose::{self, Mention};
 use super::shapes::{self, words_of};
 use super::stand_in::NOT_NAMES;
 use super::{Kind, Replacer, stand_ins};
+use crate::fingerprints::MAX_FINGERPRINTS;
 use crate::known::{Known, MIN_LENGTH, encode_around_placeholders};
 use crate::part::Part;
 use crate::words::listed;
@@ -43,14 +45,19 @@ pub(super) struct Seen {
     name_words: FxHashMap<String, bool>,
     /// The last digits of each phone number.
     phones: FxHashSet<String>,
+    /// Whole values by their lower case, in which order those with one beginning are neighbours.
+    pub by_spelling: BTreeMap<String, (Kind, String)>,
+    /// The first values and words of names that it met, for other pages.
+    pub first: Vec<(Kind, String)>,
 }
 
 impl Seen {
     pub fn len(&self) -> usize {
-        self.kinds.len() + self.name_words.len() + self.phones.len()
+        self.kinds.len() + self.name_words.len() + self.phones.len() + self.by_spelling.len()
     }
 
-    fn remember(&mut self, kind: Kind, value: &str) {
+    pub fn remember(&mut self, kind: Kind, value: &str) {
+        self.by_spelling.entry(value.to_lowercase()).or_insert_with(|| (kind, value.to_owned()));
         if kind == Kind::Phone {
             self.phones.insert(last_digits(value));
         } else if kind == Kind::Name {
@@ -58,12 +65,21 @@ impl Seen {
                 words_of(value).map(|word| &value[word]).filter(|word| word.len() > 1 && !listed(NOT_NAMES, word))
             {
                 *self.name_words.entry(word.to_lowercase()).or_default() |= word.starts_with(char::is_lowercase);
+                self.note_first(kind, word);
             }
         }
         // Some scripts put no space around a name.
         let has_cased_words = kind == Kind::Name && value.contains(|ch: char| ch.is_lowercase() || ch.is_uppercase());
         if value.len() >= MIN_LENGTH && !has_cased_words && self.values.insert(value, self.kinds.len() as u64) {
             self.kinds.push(kind);
+            self.note_first(kind, value);
+        }
+    }
+
+    fn note_first(&mut self, kind: Kind, value: &str) {
+        let has_room = kind != Kind::Email && self.first.len() < MAX_FINGERPRINTS;
+        if has_room && self.first.iter().all(|(_, known)| known != value) {
+            self.first.push((kind, value.to_owned()));
         }
     }
 
@@ -142,6 +158,10 @@ fn personal_part(kind: Kind, value: &str) -> Option<Range<usize>> {
 impl Replacer {
     /// `kind` is what the string's field says that it is.
     pub(super) fn value(&mut self, text: &str, kind: Option<Kind>, spot: Spot) -> Option<String> {
+        self.recognise(text);
+        if let Some(made) = self.beginning(text) {
+            return Some(made);
+        }
         let mut found: Vec<_> = kind.and_then(|kind| Some((personal_part(kind, text)?, kind))).into_iter().collect();
         let (encoded, mut names) = (self.encoded_parts(text, spot), Vec::new());
         prose::scan(text, &mut |range, mention| match mention {
@@ -165,12 +185,12 @@ impl Replacer {
         self.replace(text, Vec::new(), Vec::new(), spot)
     }
 
-    /// `encoded` has the parts of a URL that have been dealt with, each with its new text.
+    /// `encoded` has the parts that have been dealt with, such as those of a URL, each with its new text.
     fn replace(
         &mut self,
         text: &str,
         mut found: Vec<(Range<usize>, Kind)>,
-        encoded: Vec<(Range<usize>, String)>,
+        mut encoded: Vec<(Range<usize>, String)>,
         spot: Spot,
     ) -> Option<String> {
         let mut from = 0;
@@ -180,9 +200,10 @@ impl Replacer {
         }
         if !self.is_learning {
             // A wrong guess costs nothing in a note, which no replay compares.
-            found.extend(
-                self.seen.names_in(text, self.place.part == Part::Note).into_iter().map(|range| (range, Kind::Name)),
-            );
+            let names = self.seen.names_in(text, self.place.part == Part::Note);
+            encoded.extend(names.iter().filter_map(|name| self.unfinished_name(text, name)));
+            encoded.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start));
+            found.extend(names.into_iter().map(|range| (range, Kind::Name)));
         }
         found.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start).then(b.end.cmp(&a.end)));
         let (mut edits, mut done) = (Edits::default(), 0);
@@ -246,9 +267,12 @@ impl Replacer {
             let decoded = percent_decode_str(&spaced).decode_utf8_lossy();
             // Each round of decoding must shorten it, and a value with a name is read as a field only once.
             let is_new = decoded.len() < written.len() || (kind.is_some() || has_plus) && !written.contains('=');
-            if let Some(new) =
-                (is_new && decoded.matches("%25").count() == 0).then(|| self.value(&decoded, kind, spot)).flatten()
-            {
+            let new = match is_new && !decoded.contains("%25") {
+                true => self.value(&decoded, kind, spot),
+                false if name.is_empty() => None,
+                false => self.beginning(&decoded),
+            };
+            if let Some(new) = new {
                 let new = if decoded == written { new } else { encode_around_placeholders(&new) };
                 parts.push((start..start + written.len(), if has_plus { new.replace("%20", "+") } else { new }));
             }

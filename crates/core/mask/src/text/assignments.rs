@@ -35,7 +35,10 @@ impl Scan<'_> {
         if name.is_empty() {
             return None;
         }
-        self.yaml_mapping(name.clone());
+        if matches!(&text[name.clone()], "kty" | "kind") {
+            self.yaml_mapping(name.clone());
+            self.json_object(name.clone());
+        }
         let label = self.label(name.clone());
         let secrecy = match label.role {
             Role::Value => self.named_nearby(name.start),

@@ -53,7 +53,7 @@ const KEYWORDS: &[&[&str]] = &[
     &["pass", "sess", "asic", "ssn_"],
     &["toke", "code", "-beg", "cvv_", "cvc_"],
     &["ecre", "arer", "phra", "rede"],
-    &["key_", "pin_", "otp_", "pwd_", "jwt_", " pw_"],
+    &["key_", "pin_", "otp_", "pwd_", "jwt_", " pw_", "gin_"],
     &["senh", "twoo", "nnwo", "mnem", "ntif", "erif"],
     &["ро", "од", "se\u{f1}", "c\u{f3}d", "as\u{142}"],
     &["码", "碼", "ド", "호"],
@@ -149,6 +149,13 @@ fn starts_long_word(bytes: &[u8]) -> bool {
 fn ends_with_keyword(bytes: &[u8]) -> bool {
     let last = bytes[bytes.len() - 1];
     let Some(&[a, b, c, d]) = bytes.last_chunk().filter(|_| last.is_ascii()) else { return !last.is_ascii() };
+    // The blend of `pin_` and ` pw_` finds the end of `log in` at no cost, and a path's `/login` is no cue.
+    if matches!([a, b, c], [b' ' | b'g', b'i', b'n']) {
+        let verb = &bytes[..bytes.len() - 4];
+        let ends_verb =
+            |end: &&str| verb.len() >= end.len() && verb[verb.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
+        return matches!(d, b' ' | b':') && ["lo", "log", "logged", "sign", "signed"].iter().any(ends_verb);
+    }
     let d = if d.is_ascii_alphabetic() { d | 32 } else { b'_' };
     static PARTS: LazyLock<FxHashSet<u32>> = LazyLock::new(|| {
         let parts = KEYWORDS.iter().copied().flatten().filter_map(|part| part.as_bytes().first_chunk());

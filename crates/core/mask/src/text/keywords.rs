@@ -10,12 +10,18 @@ use super::{Found, Scan, commands, is_name_char, shapes, word_start};
 use crate::randomness::is_mixed;
 use crate::runs::run_end;
 use crate::secrecy::{Secrecy, is_digits};
+use crate::words::listed;
 
 impl Scan<'_> {
     /// `at` is just after a part of a word that may be a secret's name.
     pub(super) fn keyword(&mut self, at: usize) -> Option<Found> {
         let (text, word) = (self.text, self.word_at(at)?);
         if let Some(found) = self.snapshot_field(word.start) {
+            return Some(found);
+        }
+        if listed("in login credentials", &text[word.clone()])
+            && let Some(found) = self.joined_pair(word.end)
+        {
             return Some(found);
         }
         match &text[word.clone()] {

@@ -3,7 +3,9 @@
 mod assignments;
 mod clues;
 mod commands;
+mod embedded;
 mod keywords;
+mod logins;
 mod prose;
 mod shapes;
 mod snapshots;
@@ -52,8 +54,9 @@ struct Scan<'a> {
     /// Where the latest table's heading ends, and where its rows do.
     heading_end: usize,
     table_end: usize,
-    /// Where the latest YAML mapping of a known format ends.
+    /// Where the latest YAML mapping of a known format ends, and how far the text was read for such a JSON object.
     yaml_end: usize,
+    object_end: usize,
 }
 
 /// The findings in a text. They may overlap.
@@ -68,6 +71,7 @@ pub(crate) fn scan(text: &str, names: &mut Names) -> Vec<Found> {
         heading_end: 0,
         table_end: 0,
         yaml_end: 0,
+        object_end: 0,
     };
     let mut clues = Clues::from(0);
     while let Some(clue) = clues.next(text.as_bytes()) {

@@ -6,7 +6,8 @@ use machvive_model::json;
 use machvive_model::text::range_in;
 
 use super::assignments::quoted;
-use super::{Found, Scan};
+use super::logins::ends_with_cue;
+use super::{Found, Scan, word_start};
 use crate::names::{Name, Role, is_about_signing_in};
 use crate::randomness::is_mixed;
 use crate::runs::{around, run_end};
@@ -92,7 +93,8 @@ impl Scan<'_> {
             let is_long = word.len() >= 8 && !["tion", "ent", "ery", "ager"].iter().any(|end| word.ends_with(end));
             let ends_clause =
                 ends_sentence || is_long && CONJUNCTIONS.iter().any(|next| text[range.end..].starts_with(next));
-            let follows_login = index == 0 && is_long && text[..label_end].ends_with(" in with password");
+            let follows_login =
+                index == 0 && is_long && ends_with_cue(&text[..word_start(text, label_end)]) && !is_linked;
             let is_plain_password = secrecy >= Secrecy::Password
                 && (quote.is_some() && !text[at..start].contains(',')
                     || ends_clause && (follows_login || is_linked && listed("is to", previous) && word.len() > 3))
@@ -143,26 +145,6 @@ impl Scan<'_> {
         at
     }
 
-    /// `log in as admin / X`, `ada@shop.test / X`; `at` is after the slash.
-    pub(super) fn after_user(&self, at: usize) -> Option<Found> {
-        let before = around(self.text, at, 96).0.strip_suffix(" /")?;
-        let (lead, user) = before.rsplit_once(' ').unwrap_or(("", before));
-        let lead = lead.to_ascii_lowercase();
-        let verb = [" as", " with", " using", ":"].iter().find_map(|link| lead.strip_suffix(link)).unwrap_or(&lead);
-        let is_login = ["log in", "login", "sign in", "credentials"].iter().any(|words| verb.ends_with(words));
-        // `Sign in with Google / Office365` names no user.
-        let names_user = is_login && (!user.starts_with(char::is_uppercase) || lead.ends_with(" as"));
-        if !names_user && !is_email(user) {
-            return None;
-        }
-        let range = quoted(self.text, at + 1).unwrap_or_else(|| at + 1..self.value_end(Secrecy::Password, at + 1));
-        let value = self.text.get(range.clone())?;
-        // After an address alone, a phone number or an order's code is as likely.
-        let is_value = is_value_in_prose(Secrecy::Password, value, true)
-            && (names_user || value.len() >= 8 && value.contains(char::is_lowercase) && is_mixed(value));
-        self.graded(Secrecy::Password, range).filter(|_| is_value)
-    }
-
     /// `482913 is your verification code`, `Use Xy7!abc as your password`.
     pub(super) fn before_label(&self, secrecy: Secrecy, label_start: usize) -> Option<Found> {
         let (before, _) = around(self.text, label_start, 120);
@@ -176,7 +158,7 @@ impl Scan<'_> {
 }
 
 /// Prose asks more of a value than a field does, since any word may follow a name.
-fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
+pub(super) fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
     let is_number = digits > 0 && word.bytes().all(|byte| byte.is_ascii_digit() || b" -".contains(&byte));
     let is_snapshot_attribute = ["[ref=", "[level=", "[cursor="].iter().any(|start| word.starts_with(start));
@@ -199,7 +181,7 @@ fn is_value_in_prose(secrecy: Secrecy, word: &str, is_linked: bool) -> bool {
     }
 }
 
-fn is_email(word: &str) -> bool {
+pub(super) fn is_email(word: &str) -> bool {
     word.rsplit_once('@').is_some_and(|(_, domain)| domain.contains('.'))
 }
 

@@ -38,7 +38,7 @@ impl Scan<'_> {
     /// Reports the secret members of the mapping that has the key `name`, if that key declares a format.
     pub(super) fn yaml_mapping(&mut self, name: Range<usize>) -> Option<()> {
         let text = self.text;
-        if !matches!(&text[name.clone()], "kty" | "kind") || name.start < self.yaml_end {
+        if name.start < self.yaml_end {
             return None;
         }
         let lead = text[..name.start].trim_end_matches([' ', '-']);

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{Fallible, Recorder, parse};
 use crate::masking::with_masker;
-use crate::{clock, visit};
+use crate::{clock, outgoing, visit};
 
 fn refusal(problem: String) -> JsValue {
     TypeError::new(&format!("The entry {problem}.")).into()
@@ -74,6 +74,7 @@ impl Recorder {
     pub fn clear(&self) {
         // What closed pages left must go too, so it has to come first.
         self.log.storage().inspect(|storage| _ = storage.adopt_journals());
+        self.log.storage().inspect(|_| outgoing::forget_people());
         self.log.logs().clear(clock::now());
         self.log.changed(ChangeReason::Clear, None);
     }

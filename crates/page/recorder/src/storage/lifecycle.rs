@@ -6,6 +6,7 @@ use gloo_events::EventListener;
 use machvive_log::saver::Saver;
 
 use super::{Storage, presence};
+use crate::outgoing;
 
 #[derive(Default)]
 pub struct Lifecycle {
@@ -24,6 +25,10 @@ pub fn on_window(event: &'static str, listener: impl FnMut(&web_sys::Event) + 's
     web_sys::window().map(|window| EventListener::new(&window, event, listener))
 }
 
+fn is_hidden() -> bool {
+    web_sys::window().and_then(|window| window.document()).is_some_and(|document| document.hidden())
+}
+
 impl Storage {
     pub(super) fn follow_lifecycle(&'static self) {
         let listeners = [
@@ -31,6 +36,9 @@ impl Storage {
             on_window("pageshow", |_| self.come_back()),
             // A phone may end a hidden page with no further event.
             on_window("visibilitychange", |_| {
+                if !self.lifecycle.has_left() && is_hidden() {
+                    outgoing::remember_people(self.log);
+                }
                 let is_waiting = self.saver().is_waiting();
                 if is_waiting && !self.lifecycle.has_left() {
                     self.tell(Saver::hurry);
@@ -45,6 +53,7 @@ impl Storage {
     fn leave(&'static self) {
         self.lifecycle.has_left.set(true);
         self.write_journal();
+        outgoing::remember_people(self.log);
         self.channel.take();
         presence::release();
     }
