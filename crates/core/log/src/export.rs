@@ -127,6 +127,7 @@ impl Export {
         }
         self.stage = Stage::Writing(0);
         let rest = serde_json::to_string(&self.gate.recording(*rest)).unwrap_or_default();
+        self.gate.end_learning();
         let mut out = String::new();
         // The list of entries is the last member, and is left open.
         push_formatted(&mut out, rest.trim_end_matches("[]}"), self.indent, 0);
@@ -140,12 +141,16 @@ impl Export {
         let mut entry = String::new();
         for at in slice.clone() {
             let (row, gate) = (&self.calls[at], &mut self.gate);
-            let (context, body) = (row.context(), gate.entry(&row.context().tool, row.body()));
+            let context = row.context();
             if contexts.get(&std::ptr::from_ref(context)).is_none_or(|(learnt, _)| *learnt != gate.learnt()) {
                 contexts.insert(context, (gate.learnt(), gate.entry(&context.tool, &context.to_json())));
             }
             entry.clear();
-            row.push_json(&mut entry, &contexts[&std::ptr::from_ref(context)].1, &body);
+            row.push_json(
+                &mut entry,
+                &contexts[&std::ptr::from_ref(context)].1,
+                &gate.entry(&context.tool, row.body()),
+            );
             out.push_str(if at > 0 { "," } else { "" });
             self.break_line(&mut out, 2);
             push_formatted(&mut out, &entry, self.indent, 2);

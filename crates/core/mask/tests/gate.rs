@@ -165,24 +165,22 @@ fn a_known_name_is_replaced_in_a_note_in_any_case() {
 }
 
 #[test]
-fn the_beginning_of_a_known_value_becomes_that_of_its_stand_in() {
+fn the_beginning_of_a_known_value_becomes_its_stand_in() {
     let searches = ["/find?q=Ada Lov", "/find?q=Ada%20Lovel&page=1", "/find?q=ada+lovel", "No results for Ada Lovela."];
-    let harmless = ["Love", "Ada is here", "221", "1985", "ada", "/find?q=Lov", "DE89"];
+    let harmless = ["Love", "Ada is here", "221", "1985", "ada", "/find?q=Lov", "DE89", "1985-12-1", "+44 20"];
     let made = cleared(&json!({
-        "searches": searches, "others": ["ada@mai", "221B Baker St", "X1234567"], "harmless": harmless, "guest": person(),
+        "searches": searches, "others": ["ada@mai", "221B Baker Stre", "X1234567"], "harmless": harmless, "guest": person(),
     }));
     let guest = |key: &str| made["guest"][key].as_str().unwrap();
     let (first, last) = guest("name").split_once(' ').unwrap();
     let expected = [
-        format!("/find?q={first} {}", &last[..3]),
-        format!("/find?q={first}%20{}&page=1", &last[..5]),
-        format!("/find?q={first}+{}", &last[..5]).to_lowercase(),
-        format!("No results for {first} {}.", &last[..6]),
+        format!("/find?q={first} {last}"),
+        format!("/find?q={first}%20{last}&page=1"),
+        format!("/find?q={first}+{last}").to_lowercase(),
+        format!("No results for {first} {last}."),
     ];
     assert_eq!(made["searches"], json!(expected));
-    for (beginning, key) in made["others"].as_array().unwrap().iter().zip(["email", "street", "passport"]) {
-        assert!(guest(key).starts_with(beginning.as_str().unwrap()), "{beginning}");
-    }
+    assert_eq!(made["others"], json!(["email", "street", "passport"].map(guest)));
     assert_eq!(made["harmless"], json!(harmless.map(|text| text.replace("Ada", first))));
 }
 
@@ -206,7 +204,7 @@ fn what_a_page_sends_while_personal_data_is_typed_is_replaced() {
         assert!(!made.to_string().contains(&typed[..3]), "{made}");
         assert_eq!(
             action["effects"]["requests"][1]["url"],
-            format!("/find?q={}&lang=ma", &action["value"].as_str().unwrap()[..4])
+            format!("/find?q={}&lang=ma", action["value"].as_str().unwrap())
         );
     }
 }

@@ -111,6 +111,11 @@ impl Gate {
         Cleared(entry)
     }
 
+    /// Says that the gate has learnt from all that it will clear. If that had no personal data, it looks for none again.
+    pub fn end_learning(&mut self) {
+        self.replacer.take_if(|replacer| replacer.learnt() == 0);
+    }
+
     /// Goes up with each secret and each personal value that is news.
     pub fn learnt(&self) -> usize {
         self.masker.learnt() + self.replacer.as_ref().map_or(0, Replacer::learnt)

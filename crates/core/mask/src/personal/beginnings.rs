@@ -11,7 +11,7 @@ const MIN_TYPED_BYTES: usize = 3;
 const MAX_BYTES: usize = 300;
 
 impl Replacer {
-    /// The beginning of a stand-in, if this whole text is that of a personal value.
+    /// A stand-in, if this whole text begins a personal value. It is not cut within a word, so that a replay knows it.
     pub(super) fn beginning(&mut self, text: &str) -> Option<String> {
         if self.is_learning || self.seen.by_spelling.is_empty() || !(MIN_TYPED_BYTES..MAX_BYTES).contains(&text.len()) {
             return None;
@@ -19,15 +19,16 @@ impl Replacer {
         let lower = text.to_lowercase();
         let is_sent = matches!(self.place.part, Part::Request | Part::RequestBody | Part::ResponseBody);
         let made = match self.typed.as_ref().filter(|(typed, _)| is_sent && typed.starts_with(&lower)) {
-            Some((typed, stand_in)) => cut_like(text, typed, stand_in),
+            Some((_, stand_in)) => as_many_words(text, stand_in),
             None => {
                 let mut later = self.seen.by_spelling.range::<str, _>((Bound::Included(&*lower), Bound::Unbounded));
                 let (known, (kind, value)) = later.next()?;
                 (known.len() > lower.len() && known.starts_with(&lower) && is_distinctive(*kind, text)).then_some(())?;
-                cut_like(text, known, &self.stand_ins.of(*kind, value))
+                let stand_in = self.stand_ins.of(*kind, value);
+                if matches!(kind, Kind::Name | Kind::Street) { as_many_words(text, &stand_in) } else { stand_in }
             }
         };
-        Some(made).filter(|made| !made.eq_ignore_ascii_case(text))
+        Some(made).filter(|made| !made.to_lowercase().starts_with(&lower))
     }
 
     /// A known name with the capitalised word after it, if that begins the rest of the name.
@@ -38,24 +39,19 @@ impl Replacer {
     }
 }
 
-/// Whether no other thing is likely to be written so. `Cart` begins a name, and the start of an address is a login.
+/// Whether no other thing is likely to be written so. `Cart` begins a name, `Victoria` a street and `ada` an address.
 fn is_distinctive(kind: Kind, beginning: &str) -> bool {
+    let (digits, has_words) = (beginning.bytes().filter(u8::is_ascii_digit).count(), beginning.trim().contains(' '));
     match kind {
-        Kind::Name => beginning.len() >= 5 && beginning.trim().contains(' '),
+        Kind::Name => has_words && beginning.len() >= 5,
+        Kind::Street => has_words && digits > 0 && beginning.len() >= 8,
         Kind::Email => beginning.contains('@'),
-        _ => beginning.len() >= 8,
+        Kind::Phone | Kind::Document | Kind::Iban => digits >= 7,
+        Kind::BirthDate => false,
     }
 }
 
-/// As many words of the stand-in as `beginning` has of `whole`, and as many characters of the last.
-fn cut_like(beginning: &str, whole: &str, stand_in: &str) -> String {
-    let triples = beginning.split(' ').zip(whole.split(' ')).zip(stand_in.split(' '));
-    let words = triples.map(|((part, word), made)| match part.chars().count() {
-        length if length < word.chars().count() => {
-            made.chars().take(length.min(made.len().saturating_sub(1))).collect()
-        }
-        _ => made.to_owned(),
-    });
-    let made = words.collect::<Vec<String>>().join(" ");
+fn as_many_words(beginning: &str, stand_in: &str) -> String {
+    let made = stand_in.split(' ').take(beginning.trim_end().split(' ').count()).collect::<Vec<_>>().join(" ");
     if beginning.contains(char::is_uppercase) { made } else { made.to_lowercase() }
 }

@@ -181,7 +181,10 @@ impl Replacer {
         }
         member.value.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;
         match self.kind_of(member, container) {
-            Some(Kind::BirthDate) if member.value.len() <= 2 => Some("2".to_owned()),
+            Some(Kind::BirthDate) if member.value.len() <= 2 => {
+                self.seen.remember(Kind::BirthDate, member.value);
+                Some("2".to_owned())
+            }
             kind @ (None | Some(Kind::Phone | Kind::Document | Kind::BirthDate)) if member.value.len() >= 7 => {
                 self.value(member.value, kind, spot).filter(|new| new.parse::<u64>().is_ok() && !new.starts_with('0'))
             }

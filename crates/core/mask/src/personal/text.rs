@@ -90,7 +90,12 @@ impl Seen {
         for range in words_of(text).take_while(|_| !self.name_words.is_empty()) {
             let word = &text[range.clone()];
             lower.clear();
-            lower.extend(word.chars().flat_map(char::to_lowercase));
+            if word.is_ascii() {
+                lower.push_str(word);
+                lower.make_ascii_lowercase();
+            } else {
+                lower.extend(word.chars().flat_map(char::to_lowercase));
+            }
             let Some(was_lower) = self.name_words.get(&lower) else { continue };
             match runs.last_mut() {
                 Some((run, is_name)) if matches!(&text[run.end..range.start], " " | "-" | "_" | "." | "+" | ", ") => {
@@ -159,10 +164,12 @@ impl Replacer {
     /// `kind` is what the string's field says that it is.
     pub(super) fn value(&mut self, text: &str, kind: Option<Kind>, spot: Spot) -> Option<String> {
         self.recognise(text);
-        if let Some(made) = self.beginning(text) {
+        let mut found: Vec<_> = kind.and_then(|kind| Some((personal_part(kind, text)?, kind))).into_iter().collect();
+        if found.is_empty()
+            && let Some(made) = self.beginning(text)
+        {
             return Some(made);
         }
-        let mut found: Vec<_> = kind.and_then(|kind| Some((personal_part(kind, text)?, kind))).into_iter().collect();
         let (encoded, mut names) = (self.encoded_parts(text, spot), Vec::new());
         prose::scan(text, &mut |range, mention| match mention {
             Mention::Of(kind) => found.push((range, kind)),

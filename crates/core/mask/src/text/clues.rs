@@ -150,7 +150,7 @@ fn ends_with_keyword(bytes: &[u8]) -> bool {
     let last = bytes[bytes.len() - 1];
     let Some(&[a, b, c, d]) = bytes.last_chunk().filter(|_| last.is_ascii()) else { return !last.is_ascii() };
     // The blend of `pin_` and ` pw_` finds the end of `log in` at no cost, and a path's `/login` is no cue.
-    if matches!([a, b, c], [b' ' | b'g', b'i', b'n']) {
+    if matches!([a | 32, b | 32, c | 32], [b' ' | b'g', b'i', b'n']) {
         let verb = &bytes[..bytes.len() - 4];
         let ends_verb =
             |end: &&str| verb.len() >= end.len() && verb[verb.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
