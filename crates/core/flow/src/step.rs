@@ -4,6 +4,7 @@ use machvive_model::{
     ConsoleLine, Dialog, EffectKind, Effects, Landing, RemovedText, Request, ShownText, Target, Thrown, cut,
 };
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::Millis;
 use crate::limits::{self, shorten};
@@ -11,7 +12,7 @@ use crate::limits::{self, shorten};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Step {
-    pub id: String,
+    pub id: SmolStr,
     pub ended_at: Option<Millis>,
     pub landing_delay_ms: Option<Millis>,
     /// Without the text of this document, which is in `shown` while it may still go.
@@ -35,21 +36,13 @@ pub(crate) struct Step {
 
 impl Step {
     pub fn new(id: &str) -> Self {
-        Self { id: id.to_owned(), ..Self::default() }
+        Self { id: id.into(), ..Self::default() }
     }
 
     pub fn to_effects(&self) -> Effects {
         let mut effects = self.effects.clone();
-        for ShownText { text, .. } in &self.shown {
-            if !effects.text.contains(text) {
-                effects.text.push(text.clone());
-            }
-        }
-        for RemovedText { text, .. } in &self.removed {
-            if !effects.removed.contains(text) {
-                effects.removed.push(text.clone());
-            }
-        }
+        self.shown.iter().for_each(|shown| push_once(&mut effects.text, &shown.text));
+        self.removed.iter().for_each(|removed| push_once(&mut effects.removed, &removed.text));
         effects.emptied.extend(self.emptied.iter().map(|(_, field)| field.clone()));
         effects
     }
@@ -217,6 +210,12 @@ impl Step {
 
 fn body_bytes(request: &Request) -> usize {
     request.sent.iter().chain(&request.received).filter_map(|body| body.text.as_ref()).map(String::len).sum()
+}
+
+fn push_once(texts: &mut Vec<String>, text: &str) {
+    if texts.iter().all(|known| known != text) {
+        texts.push(text.to_owned());
+    }
 }
 
 /// Says whether there was room.

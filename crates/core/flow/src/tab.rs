@@ -6,6 +6,7 @@ use machvive_model::{Effects, Flow, Landing, Observation, Start, Time};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::steps::Steps;
 use crate::typed::TypedSecrets;
@@ -32,7 +33,7 @@ enum Opening {
     Gone,
 }
 
-type Calls<Key> = FxHashMap<String, RecentCall<Key>>;
+type Calls<Key> = FxHashMap<SmolStr, RecentCall<Key>>;
 
 /// Records one tab. All that it gives out is masked, and it gives out no action until the flow is logged.
 ///
@@ -164,7 +165,7 @@ impl<Key: Serialize + DeserializeOwned> Tab<Key> {
             self.calls.reserve(self.calls.len());
         }
         form.inspect(|tool| self.typed.note_form_call(tool, &scope));
-        self.calls.insert(id.to_owned(), RecentCall { key, scope });
+        self.calls.insert(id.into(), RecentCall { key, scope });
         self.steps.start_call(id, form, now);
     }
 

@@ -103,12 +103,17 @@ impl Row {
     }
 }
 
+/// Cuts a value of more than `most` bytes down to `keep`.
+pub(crate) fn cut_value(value: &mut JsonText, most: usize, keep: usize) {
+    if value.as_str().len() > most {
+        *value = JsonText::serialised(cut(value.as_str(), keep));
+    }
+}
+
 /// Cuts each of the page's values that has more than `most` bytes down to `keep`. A note is never cut.
 pub(crate) fn cut_values(entry: &mut TextEntry, most: usize, keep: usize) {
-    for value in [&mut entry.params, &mut entry.result, &mut entry.plain_result] {
-        if let Some(large) = value.take_if(|value| value.as_str().len() > most) {
-            *value = Some(JsonText::serialised(cut(large.as_str(), keep)));
-        }
+    for value in [&mut entry.params, &mut entry.result, &mut entry.plain_result].into_iter().flatten() {
+        cut_value(value, most, keep);
     }
     for text in [&mut entry.error, &mut entry.stack] {
         if let Some(large) = text.take_if(|text| text.len() > most) {

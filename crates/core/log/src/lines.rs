@@ -59,6 +59,8 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
 pub(super) struct Writer {
     pub out: String,
     contexts: FxHashMap<Rc<Context>, usize>,
+    /// Most rows share a copy of their context, whose address is quicker to look up. Holding it keeps the address its own.
+    copies: FxHashMap<*const Context, (usize, Rc<Context>)>,
     started: i64,
 }
 
@@ -66,11 +68,7 @@ impl Writer {
     /// Writes a row, after `mark`.
     pub fn push(&mut self, mark: &str, row: &Row) {
         let Head { position, revision, status, duration_ms, caller, context } = &row.head;
-        let next = self.contexts.len();
-        let index = *self.contexts.entry(context.clone()).or_insert(next);
-        if index == next {
-            self.push_context(context);
-        }
+        let index = self.index_of(context);
         let started = position.started_at.millis();
         let since = started - std::mem::replace(&mut self.started, started);
         let caller = caller.map_or(0, |caller| caller as i64 + 1);
@@ -80,6 +78,19 @@ impl Writer {
         json::push_escaped(&mut self.out, row.id());
         let duration = serde_json::Number::from_f64(*duration_ms).filter(|_| *duration_ms > 0.0).unwrap_or(0.into());
         _ = writeln!(self.out, "\t{duration}\t{}", row.body());
+    }
+
+    fn index_of(&mut self, context: &Rc<Context>) -> usize {
+        if let Some((index, _)) = self.copies.get(&Rc::as_ptr(context)) {
+            return *index;
+        }
+        let next = self.contexts.len();
+        let index = *self.contexts.entry(context.clone()).or_insert(next);
+        if index == next {
+            self.push_context(context);
+        }
+        self.copies.insert(Rc::as_ptr(context), (index, context.clone()));
+        index
     }
 
     fn push_context(&mut self, Context { tool, url, visit, descriptor, stable_key, flow, imported_at }: &Context) {

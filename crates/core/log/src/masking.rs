@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use machvive_mask::{Masker, Scope};
-use machvive_model::cut::{MAX_VALUE_BYTES, cut};
+use machvive_model::cut::MAX_VALUE_BYTES;
 use machvive_model::json;
 
-use crate::limits::cut_values;
+use crate::limits::{cut_value, cut_values};
 use crate::{CallValue, JsonText, Members, Row, TextEntry};
 
 /// How much of a value that is too large is kept, to show what it was.
@@ -21,9 +21,9 @@ pub fn mask_and_cut(entry: &mut TextEntry, masker: &mut Masker, scope: &mut Scop
 impl Members {
     /// Adds a value's JSON text, masked and cut as by [`mask_and_cut`]. A call's params must come first.
     pub fn push_masked(&mut self, member: CallValue, json: &str, masker: &mut Masker, scope: &mut Scope) {
-        let masked = masker.mask_json(json, scope);
-        let text = if masked.len() > MAX_VALUE_BYTES { cut(&masked, KEPT_BYTES) } else { masked.into_owned() };
-        self.push_value(member, JsonText::serialised(text));
+        let mut value = JsonText::serialised(masker.mask_json(json, scope).into_owned());
+        cut_value(&mut value, MAX_VALUE_BYTES, KEPT_BYTES);
+        self.push_value(member, value);
     }
 }
 

@@ -64,7 +64,7 @@ pub enum CallValue {
 
 /// Some members of a call: each one's name, and its value's JSON text.
 #[derive(Default)]
-pub struct Members(Vec<(Cow<'static, str>, String)>);
+pub struct Members(Vec<(Cow<'static, str>, Cow<'static, str>)>);
 
 impl Members {
     pub(crate) fn push_value(&mut self, member: CallValue, JsonText(text): JsonText) {
@@ -73,11 +73,16 @@ impl Members {
             CallValue::Result => "result",
             CallValue::PlainResult => "plainResult",
         };
-        self.0.push((name.into(), text));
+        self.0.push((name.into(), text.into()));
     }
 
-    pub fn push_effects(&mut self, effects: &Effects) {
-        self.0.push(("effects".into(), serde_json::to_string(effects).unwrap_or_default()));
+    /// For a call whose effects are watched, and are none so far.
+    pub fn push_no_effects(&mut self) {
+        self.0.push(("effects".into(), "{}".into()));
+    }
+
+    fn push_effects(&mut self, effects: &Effects) {
+        self.0.push(("effects".into(), serde_json::to_string(effects).unwrap_or_default().into()));
     }
 
     pub fn append(&mut self, other: Self) {
@@ -85,7 +90,7 @@ impl Members {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
-        self.0.iter().map(|(name, value)| (&**name, value.as_str()))
+        self.0.iter().map(|(name, value)| (&**name, &**value))
     }
 }
 
@@ -107,7 +112,7 @@ impl From<TextEntry> for Members {
             static COLUMNS: LazyLock<usize> = LazyLock::new(|| json::children(&text_of(&BLANK)).count());
             let text = text_of(&entry);
             let others = json::children(&text).skip(*COLUMNS);
-            members.0.extend(others.map(|(name, value)| (name.to_owned().into(), value.to_owned())));
+            members.0.extend(others.map(|(name, value)| (name.to_owned().into(), value.to_owned().into())));
         }
         members
     }

@@ -13,6 +13,7 @@ use machvive_model::{Caller, Entry, Status, Time, json};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::{Members, TextEntry};
 
@@ -68,16 +69,16 @@ pub struct Position {
 /// Finds a call again, from any page.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallKey {
-    pub id: String,
-    pub tool: String,
+    pub id: SmolStr,
+    pub tool: SmolStr,
     pub position: Position,
 }
 
 impl CallKey {
     /// A row that stands for giving the call these members.
     pub fn amendment(&self, members: &Members) -> Row {
-        let context = Rc::new(Context { tool: self.tool.clone(), ..Context::default() });
-        Row::call(Head { position: self.position, context, ..Head::default() }, self.id.clone(), members)
+        let context = Rc::new(Context { tool: self.tool.to_string(), ..Context::default() });
+        Row::call(Head { position: self.position, context, ..Head::default() }, &self.id, members)
     }
 }
 
@@ -108,7 +109,7 @@ impl Head {
 #[derive(Clone, Debug)]
 pub struct Row {
     pub head: Head,
-    id: Box<str>,
+    id: SmolStr,
     body: Box<str>,
     /// Its large values have been cut, so cutting it again would free nothing.
     pub(crate) is_shrunk: bool,
@@ -121,7 +122,7 @@ pub struct Row {
 
 impl Row {
     /// `body` is a JSON object, on one line, of the members that are no columns.
-    pub(crate) fn new(head: Head, id: impl Into<Box<str>>, body: impl Into<Box<str>>) -> Self {
+    pub(crate) fn new(head: Head, id: impl Into<SmolStr>, body: impl Into<Box<str>>) -> Self {
         let (id, body) = (id.into(), body.into());
         Self {
             head,
@@ -135,8 +136,8 @@ impl Row {
     }
 
     /// A call that is being captured.
-    pub fn call(head: Head, id: String, members: &Members) -> Self {
-        Self::new(head, id, object_of(&members.iter().collect::<Vec<_>>()))
+    pub fn call(head: Head, id: &str, members: &Members) -> Self {
+        Self::new(head, id, overlay("{}", members.iter()))
     }
 
     /// A whole entry. `share` may give its context another's copy.
@@ -158,22 +159,18 @@ impl Row {
             caller: entry.caller.take(),
             context,
         };
-        Self::call(head, take(&mut entry.id), &entry.into())
+        Self::call(head, &take(&mut entry.id), &entry.into())
     }
 
     /// This call with another head, and with `members` in the place of any that it has of their names.
     pub fn with_members(&self, head: Head, members: &Members) -> Self {
-        self.overlaid(head, members.iter().collect())
+        Self::new(head, self.id.clone(), overlay(&self.body, members.iter()))
     }
 
     /// This call with the members of an amendment.
     pub(crate) fn amended(&self, amendment: &Self) -> Rc<Self> {
-        Rc::new(self.overlaid(self.head.revised(), json::children(amendment.body()).collect()))
-    }
-
-    fn overlaid(&self, head: Head, added: Vec<(&str, &str)>) -> Self {
-        let kept = json::children(&self.body).filter(|(name, _)| added.iter().all(|(other, _)| other != name));
-        Self::new(head, self.id(), object_of(&kept.chain(added.iter().copied()).collect::<Vec<_>>()))
+        let added: Vec<_> = json::children(amendment.body()).collect();
+        Rc::new(Self::new(self.head.revised(), self.id(), overlay(&self.body, added.iter().copied())))
     }
 
     /// This call, as one whose page went away.
@@ -262,11 +259,17 @@ impl Row {
     }
 }
 
-fn object_of(members: &[(&str, &str)]) -> String {
-    let punctuation = r#""":,"#.len();
-    let bytes: usize = members.iter().map(|(name, value)| name.len() + value.len() + punctuation).sum();
-    let mut object = String::with_capacity(bytes + 1);
+/// The JSON object `earlier`, with `added` in the place of any members that it has of their names.
+fn overlay<'a>(earlier: &str, added: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> String {
+    let punctuation = r#","":"#.len();
+    let bytes: usize = added.clone().map(|(name, value)| name.len() + value.len() + punctuation).sum();
+    let mut object = String::with_capacity(earlier.len() + bytes);
     object.push('{');
-    members.iter().for_each(|(name, value)| json::push_member(&mut object, name, value));
+    for (name, value) in json::children(earlier) {
+        if added.clone().all(|(other, _)| other != name) {
+            json::push_member(&mut object, name, value);
+        }
+    }
+    added.for_each(|(name, value)| json::push_member(&mut object, name, value));
     object + "}"
 }

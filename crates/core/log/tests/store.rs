@@ -26,7 +26,7 @@ fn members(members: serde_json::Value) -> Members {
 }
 
 fn key_of(row: &Row) -> CallKey {
-    CallKey { id: row.id().into(), tool: row.context().tool.clone(), position: row.head.position }
+    CallKey { id: row.id().into(), tool: row.context().tool.as_str().into(), position: row.head.position }
 }
 
 fn starts(rows: &[Rc<Row>]) -> Vec<i64> {

@@ -33,7 +33,7 @@ pub fn skip_space(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The first quote or backslash from `at`, or the end. It looks at eight bytes at a time.
-#[inline]
+#[inline(always)]
 fn next_quote_or_backslash(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {

@@ -11,6 +11,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Element, Window};
 
+use crate::names::Names;
+
 #[wasm_bindgen]
 extern "C" {
     /// The way to the page's tools, on any registry.
@@ -199,15 +201,16 @@ pub fn js_observer(observer: Rc<impl Observer>) -> (JsValue, Box<dyn Any>) {
     let it = observer.clone();
     let refused = Closure::<dyn Fn(_, _)>::new(move |name, reason| it.refused(name, reason));
     let it = observer.clone();
-    let started = Closure::<dyn Fn(_, _, _, _, _)>::new(move |call, tool, params, caller: String, text| {
-        let caller = Caller::from_name(&caller).unwrap_or(Caller::Script);
-        it.started(CallStart { call, tool, params, caller, text });
+    let callers = Names::new(|name| name.as_string().as_deref().and_then(Caller::from_name).unwrap_or(Caller::Script));
+    let started = Closure::<dyn Fn(_, _, _, _, _)>::new(move |call, tool, params, caller, text| {
+        it.started(CallStart { call, tool, params, caller: callers.read(caller), text });
     });
     let it = observer.clone();
     let waiting = Closure::<dyn Fn(_, _)>::new(move |call, form| it.waiting(call, form));
     let it = observer.clone();
+    let endings = Names::new(read_ending);
     let ended = Closure::<dyn Fn(_, _, _, _)>::new(move |call, ending, value, text| {
-        it.ended(CallEnd { call, ending: read_ending(ending), value, text });
+        it.ended(CallEnd { call, ending: endings.read(ending), value, text });
     });
     let seen = Closure::<dyn Fn(_)>::new(move |name| observer.seen(name));
 

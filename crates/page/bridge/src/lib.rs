@@ -5,6 +5,7 @@ pub mod data;
 pub mod describe;
 pub mod hub;
 pub mod js;
+mod names;
 pub mod page_storage;
 pub mod probe;
 pub mod replayer;

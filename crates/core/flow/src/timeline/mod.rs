@@ -9,6 +9,7 @@ use machvive_model::query::RecordingOptions;
 use machvive_model::{Effects, Watch};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::noise::Noise;
 use crate::step::Step;
@@ -34,7 +35,7 @@ pub struct Timeline {
     options: RecordingOptions,
     quiet_ms: Millis,
     steps: BTreeMap<StepNumber, Box<Step>>,
-    numbers: FxHashMap<String, StepNumber>,
+    numbers: FxHashMap<SmolStr, StepNumber>,
     open: BTreeSet<StepNumber>,
     /// The open steps that have ended, in that order.
     settling: VecDeque<StepNumber>,
@@ -136,8 +137,9 @@ impl Timeline {
         // The document is still in use, so what it asked for may have been a download.
         self.navigating_since.take_if(|_| self.document.is_ready);
         let number = self.steps.last_key_value().map_or(0, |(last, _)| last + 1);
-        self.steps.insert(number, Box::new(Step::new(id)));
-        self.numbers.insert(id.to_owned(), number);
+        let step = Box::new(Step::new(id));
+        self.numbers.insert(step.id.clone(), number);
+        self.steps.insert(number, step);
         self.open.insert(number);
         self.note_cause(now);
     }
@@ -210,7 +212,7 @@ impl Timeline {
     /// The id and the effects of each step whose effects have changed since this was last asked.
     pub fn take_changed(&mut self) -> Vec<(String, Effects)> {
         let steps = std::mem::take(&mut self.changed).into_iter().filter_map(|number| self.steps.get(&number));
-        steps.map(|step| (step.id.clone(), step.to_effects())).collect()
+        steps.map(|step| (step.id.to_string(), step.to_effects())).collect()
     }
 
     /// All that a serialised timeline holds of the page, so that it can be masked first.

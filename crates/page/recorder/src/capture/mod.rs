@@ -12,8 +12,8 @@ use machvive_bridge::data::from_js;
 use machvive_bridge::hub::{self, CallEnd, CallEnding, CallNumber, CallStart, Observer, Registration};
 use machvive_log::{CallKey, Head, Members, Row, Write};
 use machvive_mask::Scope;
+use machvive_model::Status;
 use machvive_model::query::{RegistrationEvent, RegistrationKind};
-use machvive_model::{Effects, Status};
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
@@ -81,13 +81,13 @@ impl Observer for Capture {
         }
         let id = visit::call_id(call);
         if flow.is_some() {
-            members.push_effects(&Effects::default());
-            let key = CallKey { id: id.clone(), tool: context.tool.clone(), position };
+            members.push_no_effects();
+            let key = CallKey { id: id.as_str().into(), tool: context.tool.as_str().into(), position };
             flow::call_started(key, is_form, scope.clone(), now_ms);
         }
         let (revision, status, caller) = (Head::FIRST_REVISION, Status::Pending, Some(caller));
         let head = Head { position, revision, status, duration_ms: 0.0, caller, context };
-        let row = Rc::new(Row::call(head, id, &members));
+        let row = Rc::new(Row::call(head, &id, &members));
         RUNNING.with_borrow_mut(|running| running.insert(call, Running { row: row.clone(), scope, since_ms: 0.0 }));
         for log in open_log::capturing() {
             log.logs_as_they_are().calls.write(Write::Capture, row.clone());
@@ -128,7 +128,7 @@ impl Observer for Capture {
     fn seen(&self, name: String) {
         let (position, context) = (visit::next_position(), contexts::by_name_alone(name));
         let head = Head { position, revision: Head::FIRST_REVISION, status: Status::Seen, context, ..Head::default() };
-        let row = Rc::new(Row::call(head, visit::new_id(), &Members::default()));
+        let row = Rc::new(Row::call(head, &visit::new_id(), &Members::default()));
         for log in open_log::capturing() {
             log.logs_as_they_are().calls.write(Write::Capture, row.clone());
             log.added(&row);

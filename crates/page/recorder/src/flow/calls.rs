@@ -3,6 +3,7 @@
 use machvive_log::CallKey;
 use machvive_mask::Scope;
 use machvive_model::{Caller, Time};
+use smol_str::SmolStr;
 
 use super::{FlowRecorder, enter, flush_probe, read_inbox, with};
 use crate::capture::store;
@@ -17,7 +18,7 @@ pub(super) fn close_steps() {
 /// Gives the flow of a call that is about to start. A replay's calls are in none.
 ///
 /// It comes before the params are masked, since they may hold a secret that a person has just typed.
-pub fn before_call(caller: Caller, started_at: Time) -> Option<String> {
+pub fn before_call(caller: Caller, started_at: Time) -> Option<SmolStr> {
     if caller == Caller::Replay {
         close_steps();
         return None;
@@ -54,15 +55,15 @@ impl FlowRecorder {
     }
 
     /// Puts the flow in the log, with the actions that waited, unless it is there. Gives its id.
-    pub(super) fn log_flow(&mut self, now: Time) -> String {
+    pub(super) fn log_flow(&mut self, now: Time) -> SmolStr {
         if let Some(id) = self.tab.logged_flow() {
-            return id.to_owned();
+            return id.into();
         }
         self.note_storage_if_first();
         let start = self.probe.start();
         let flow = with_masker(|masker| self.tab.log_flow(start, now, masker));
         store::put_flow(&flow);
         flow.actions.iter().for_each(|action| store::put_action(&flow.id, action));
-        flow.id
+        flow.id.into()
     }
 }

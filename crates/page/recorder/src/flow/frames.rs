@@ -8,6 +8,7 @@ use machvive_bridge::probe::{Probe, ProbeSubscription};
 use machvive_model::query::RecordingOptions;
 use machvive_model::{FLOW_KEY, Time};
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 use wasm_bindgen::prelude::*;
 
 use super::{Inbox, RECORDER, calls, enter};
@@ -44,7 +45,7 @@ impl Place {
 /// What a host tells a guest.
 #[derive(Serialize, Deserialize)]
 struct Joined {
-    flow: String,
+    flow: SmolStr,
     options: RecordingOptions,
 }
 
@@ -75,7 +76,7 @@ pub fn admit_guest(started_at: f64, close_its_steps: Function) -> JsValue {
     to_js(&flow.map(|flow| Joined { flow, options: super::options() }))
 }
 
-pub(super) fn flow_for_call(started_at: Time) -> Option<String> {
+pub(super) fn flow_for_call(started_at: Time) -> Option<SmolStr> {
     let host = enter(|recorder| match &recorder.place {
         Place::Guest(host) => Some(host.clone()),
         Place::Host { .. } => None,
@@ -86,7 +87,7 @@ pub(super) fn flow_for_call(started_at: Time) -> Option<String> {
     Some(flow)
 }
 
-fn host_call(started_at: Time, caller: Option<Function>) -> Option<String> {
+fn host_call(started_at: Time, caller: Option<Function>) -> Option<SmolStr> {
     let (flow, earlier_guest) = enter(|recorder| {
         let flow = recorder.log_flow(started_at);
         let Place::Host { guest, .. } = &mut recorder.place else { return (flow, None) };
