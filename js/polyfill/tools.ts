@@ -23,21 +23,29 @@ export interface ToolRecord {
 /** By name, in the order of registration. */
 export const tools = new Map<string, ToolRecord>();
 
+function keepSignal(agent: object, value: unknown) {
+  Reflect.defineProperty(agent, 'signal', { value, writable: true });
+  return value;
+}
+
+/** Few tools read it, and making one takes a tenth of a call's time. So would new accessors for each call. */
+const SIGNAL_ON_DEMAND: PropertyDescriptor & ThisType<object> = {
+  configurable: true,
+  enumerable: true,
+  get() {
+    return keepSignal(this, new AbortController().signal);
+  },
+  set(own) {
+    keepSignal(this, own);
+  },
+};
+
+const requestUserInteraction: ToolAgent['requestUserInteraction'] = async (callback) => callback() as never;
+
 /** What `navigator.modelContext` promises a tool, from what the registry gave, if anything. */
 function agentFor(given?: Partial<ToolAgent>): ToolAgent {
-  let signal = given?.signal;
-  return {
-    ...given,
-    // Few tools read it, and making one takes a tenth of a call's time.
-    get signal() {
-      signal ??= new AbortController().signal;
-      return signal;
-    },
-    set signal(own) {
-      signal = own;
-    },
-    requestUserInteraction: async (callback) => callback() as never,
-  };
+  const agent = { ...given, requestUserInteraction } as ToolAgent;
+  return agent.signal ? agent : Object.defineProperty(agent, 'signal', SIGNAL_ON_DEMAND);
 }
 
 /** Logged and shown stacks end above this frame. As a method, it keeps its name under a minifier. */
