@@ -8,18 +8,29 @@ const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 /// The characters that the shortest known secret takes.
 const MIN_RUN: usize = 8;
 
-/// The characters that depend on the secret alone, at each of its three alignments and in both alphabets.
-pub(crate) fn spellings(secret: &str) -> impl Iterator<Item = String> {
-    let bytes = secret.as_bytes();
-    let character = |bit: usize| {
-        let pair = u16::from_be_bytes([bytes[bit / 8], bytes.get(bit / 8 + 1).copied().unwrap_or(0)]);
-        char::from(ALPHABET[usize::from(pair >> (10 - bit % 8) & 63)])
-    };
-    [0, 2, 4].into_iter().flat_map(move |first| {
-        let plain: String = (first..(8 * bytes.len()).saturating_sub(5)).step_by(6).map(character).collect();
-        let for_urls = plain.contains(['+', '/']).then(|| plain.replace('+', "-").replace('/', "_"));
-        for_urls.into_iter().chain([plain])
-    })
+/// Reports the characters that depend on the secret alone, at each of its three alignments and in both alphabets.
+pub(crate) fn for_each_spelling(secret: &str, mut report: impl FnMut(&[u8])) {
+    let bytes = [secret.as_bytes(), &[0]].concat();
+    for first in [0, 2, 4] {
+        let mut spelling = vec![0; (8 * secret.len()).saturating_sub(first) / 6];
+        let (mut bit, mut differs_in_urls) = (first, false);
+        for character in &mut spelling {
+            let digit = (usize::from(bytes[bit / 8]) << 8 | usize::from(bytes[bit / 8 + 1])) >> (10 - bit % 8) & 63;
+            (*character, bit) = (ALPHABET[digit], bit + 6);
+            differs_in_urls |= digit >= 62;
+        }
+        report(&spelling);
+        if differs_in_urls {
+            spelling.iter_mut().for_each(|byte| {
+                *byte = match *byte {
+                    b'+' => b'-',
+                    b'/' => b'_',
+                    other => other,
+                }
+            });
+            report(&spelling);
+        }
+    }
 }
 
 /// A spelling with the characters around it, the nearest of which hold bits of the secret.

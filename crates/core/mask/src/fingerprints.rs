@@ -6,7 +6,7 @@ use std::ops::Range;
 use machvive_model::json;
 use rustc_hash::FxHashSet;
 
-use crate::runs::run_end;
+use crate::runs::{has_byte, run_end};
 
 /// A secret's length and digest: enough to know it again under the same key.
 pub type Fingerprint = (usize, u64);
@@ -19,7 +19,10 @@ pub(crate) const MAX_FINGERPRINTS: usize = 128;
 const MAX_MESSAGE_BYTES: usize = 1024;
 
 pub(crate) fn fingerprint(value: &str, digest: u64) -> Fingerprint {
-    (value.len(), if value.contains([' ', '"', '\\']) { digest | HAS_SPACES } else { digest })
+    (
+        value.len(),
+        if has_byte(value, |byte| matches!(byte, b' ' | b'"' | b'\\')) { digest | HAS_SPACES } else { digest },
+    )
 }
 
 /// A message on its own is short enough for the slower search.

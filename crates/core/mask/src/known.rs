@@ -86,7 +86,7 @@ impl Known {
         self.insert_bytes(text.as_bytes(), digest)
     }
 
-    fn insert_bytes(&mut self, text: &[u8], digest: u64) -> bool {
+    pub fn insert_bytes(&mut self, text: &[u8], digest: u64) -> bool {
         let Some(beginning) = text.first_chunk().filter(|_| !self.digests.contains_key(text)) else { return false };
         let lengths = self.lengths.entry(*beginning).or_default();
         if let Err(place) = lengths.binary_search(&text.len()) {

@@ -234,7 +234,7 @@ impl Masker {
         } else if self.known.insert(secret, digest) {
             spellings(secret)[1..].iter().for_each(|spelling| _ = self.known.insert(spelling, digest));
             if secret.len() <= MAX_ENCODED_BYTES {
-                base64::spellings(secret).for_each(|spelling| _ = self.known.insert(&spelling, IN_BASE64));
+                base64::for_each_spelling(secret, |spelling| _ = self.known.insert_bytes(spelling, IN_BASE64));
             }
             self.fingerprints.add_met(secret, digest);
             self.learnt += 1;

@@ -192,15 +192,15 @@ impl Replacer {
         self.replace(text, Vec::new(), Vec::new(), spot)
     }
 
-    /// `encoded` has the parts that have been dealt with, such as those of a URL, each with its new text.
+    /// `encoded` has the parts of a URL that have been dealt with, each with its new text.
     fn replace(
         &mut self,
         text: &str,
         mut found: Vec<(Range<usize>, Kind)>,
-        mut encoded: Vec<(Range<usize>, String)>,
+        encoded: Vec<(Range<usize>, String)>,
         spot: Spot,
     ) -> Option<String> {
-        let mut from = 0;
+        let (mut edits, mut from) = (Edits::default(), 0);
         while let Some((range, index)) = self.seen.values.find(text.as_bytes(), from).filter(|_| !self.is_learning) {
             from = range.end;
             found.push((range, self.seen.kinds[index as usize]));
@@ -208,12 +208,14 @@ impl Replacer {
         if !self.is_learning {
             // A wrong guess costs nothing in a note, which no replay compares.
             let names = self.seen.names_in(text, self.place.part == Part::Note);
-            encoded.extend(names.iter().filter_map(|name| self.unfinished_name(text, name)));
-            encoded.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start));
+            names
+                .iter()
+                .filter_map(|name| self.unfinished_name(text, name))
+                .for_each(|(range, new)| edits.push(range, new));
             found.extend(names.into_iter().map(|range| (range, Kind::Name)));
         }
         found.sort_by(|(a, _), (b, _)| a.start.cmp(&b.start).then(b.end.cmp(&a.end)));
-        let (mut edits, mut done) = (Edits::default(), 0);
+        let mut done = 0;
         let mut settled = encoded.iter().map(|(range, _)| range.clone()).peekable();
         for (range, kind) in found {
             while settled.next_if(|part| part.end <= range.start).is_some() {}
