@@ -197,6 +197,15 @@ test('a short key is hidden where a link repeats it', async ({ load, call, page,
   });
 });
 
+test("a token from the page's own headers is hidden where an answer repeats it", async ({ load, call, page, api }) => {
+  await load(openapi({ '/a': { get: { operationId: 'a' } } }));
+  await page.evaluate(() =>
+    configure({ headers: () => ({ Authorization: 'Bearer lemon-Ao7-tree', 'X-Tenant': 'greenhouse' }) }),
+  );
+  api.answer = (response) => response.writeHead(401).end('lemon-Ao7-tree has expired at greenhouse');
+  expect(JSON.parse((await call('a')).text).body).toBe('[hidden] has expired at greenhouse');
+});
+
 test('an Authorization param without a scheme is configured too', async ({ load, sent, page }) => {
   await load(openapi({ '/a': { get: { operationId: 'a', parameters: [{ name: 'Authorization', in: 'header' }] } } }));
   await page.evaluate(() => configure({ auth: { Authorization: 'Token x' } }));
