@@ -49,17 +49,15 @@ impl Sent<'_> {
         }
         edits.apply(text)
     }
-}
 
-impl Rewrite for Sent<'_> {
-    fn json(&mut self, part: Part, text: &str) -> Option<String> {
+    fn members(&self, text: &str) -> Option<String> {
         let mut edits = Edits::default();
         for_each_container(text, &mut |container| {
             for member in container.members {
                 let value = json::string(member.value).unwrap_or(member.value.into());
                 let is_string = member.value.starts_with('"');
                 let masked = self.placeholder(member.key, &value).or_else(|| match is_string {
-                    true if is_json(&value) => self.json(part, &value),
+                    true if is_json(&value) => self.members(&value),
                     true => self.query(&value),
                     false => None,
                 });
@@ -67,6 +65,12 @@ impl Rewrite for Sent<'_> {
             }
         });
         edits.apply(text)
+    }
+}
+
+impl Rewrite for Sent<'_> {
+    fn json(&mut self, _part: Part, text: &str) -> Option<String> {
+        self.members(text)
     }
 
     fn typed(&mut self, _value: &str, _control: &Control) -> Option<String> {

@@ -118,10 +118,10 @@ impl ReplayerPart {
 
     /// Passes a recording through `gate`, and writes it as a bug report in a format such as `html`.
     pub fn report(&self, recording: Recording, format: &str, mut gate: Gate) -> Result<BugReport, Box<Thrown>> {
-        let cleared = gate.recording(recording);
-        let file = self.js_report(&serde_json::to_string(&cleared).unwrap_or_default(), format).map_err(refusal)?;
+        let recording = gate.recording(recording);
+        let file = self.js_report(&serde_json::to_string(&recording).unwrap_or_default(), format).map_err(refusal)?;
         let ReportFile { text, file_name, mime_type } = from_js(&file).unwrap_or_default();
-        Ok(BugReport { text: cleared.map(|_| text), file_name, mime_type, review: gate.review() })
+        Ok(BugReport { text: crate::call_log::cleared(text), file_name, mime_type, review: gate.review() })
     }
 }
 
