@@ -180,6 +180,10 @@ export interface CallLogApi extends EventTarget {
   maskDescriptor(descriptor: string): string;
   /** As `maskJson`, and replaces personal data as an export would. */
   clearJson(json: string, descriptor?: string): string;
+  /** The personal values in the newest steps, for the gate of another module. @internal */
+  people(): unknown;
+  /** Has `clearJson` replace these too. @internal */
+  learnPeople(people: unknown): void;
   /** Encrypts a text under the site's masking key, so that it can wait in web storage for the next page. @internal */
   seal(text: string): string;
   /** `undefined` if the key has changed since. @internal */

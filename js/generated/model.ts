@@ -192,7 +192,11 @@ locale?: string,
 /**
  * Such as `Europe/Lisbon`.
  */
-timeZone?: string, };
+timeZone?: string, 
+/**
+ * The page had items of its own in `localStorage` or `sessionStorage`. They are not recorded.
+ */
+hasStorage?: boolean, };
 
 /**
  * In CSS pixels.

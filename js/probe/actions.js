@@ -18,7 +18,7 @@ const CLICKED_BY_ENTER = 'button, a[href], summary, input[type=button], input[ty
 
 /** The element that a pointer or a key last touched. @type {Element | undefined} */
 let touched;
-/** @type {{ element: Element, x: number, y: number } | undefined} */
+/** @type {{ element: Element, x: number, y: number, isOnScrollbar: boolean, selects?: boolean } | undefined} */
 let pressed;
 /** The field being typed in, so that it is described once. @type {{ element: Element, target: Target } | undefined} */
 let typing;
@@ -42,6 +42,7 @@ export function watchActions(realm) {
     pointerdown: onPointerDown,
     pointerup: onPointerUp,
     pointercancel: () => (pressed = undefined),
+    selectstart: () => pressed && Object.assign(pressed, { selects: true }),
     dragstart: (_, element) => reportUnrepeatable(element, 'a drag'),
     drop: (event, element) => event.dataTransfer?.files.length && reportUnrepeatable(element, 'a file drop'),
     keydown: onKeyDown,
@@ -77,6 +78,10 @@ function noteForeignFrame(page) {
 /** The shapes of an icon are one thing to a person, and those of a chart are not. @param {Element} element */
 const isIcon = (element) => element.localName === 'svg' && element.getBoundingClientRect().width <= ICON_PIXELS;
 
+/** Where on it a person clicks decides the value. @param {Element} element */
+const isSliderTrack = (element) =>
+  !element.matches(CONTROLS) && [element, element.parentElement].some((it) => it?.matches(':has(> [role=slider])'));
+
 /** @param {Element} element @param {Gesture} gesture */
 function reportAction(element, gesture) {
   if (gesture.action !== 'edit') typing = undefined;
@@ -97,19 +102,22 @@ function reportUnrepeatable(element, what) {
 function onPointerDown({ button, clientX, clientY }, element) {
   touched = element;
   underWay = '';
-  pressed = button === 0 ? { element, x: clientX, y: clientY } : undefined;
+  const { clientWidth, scrollHeight, clientHeight } = element;
+  const isOnScrollbar = scrollHeight > clientHeight && clientX >= element.getBoundingClientRect().left + clientWidth;
+  pressed = button === 0 ? { element, x: clientX, y: clientY, isOnScrollbar } : undefined;
 }
 
 /** @param {PointerEvent} event @param {Element} element */
 function onPointerUp({ clientX, clientY }, element) {
   const start = pressed;
   pressed = undefined;
-  if (!start || Math.hypot(clientX - start.x, clientY - start.y) < DRAG_PIXELS) return;
-  // A slider gives its own event, and a hand may slip within a button.
+  if (!start) return;
+  const least = start.element.closest('[role=slider]') ? 1 : DRAG_PIXELS;
+  if (Math.hypot(clientX - start.x, clientY - start.y) < least) return;
+  // A range input gives its own event, and a hand may slip within a button.
   if (controlType(start.element) || (start.element === element && element.matches(CONTROLS))) return;
-  const selectsText = windowOf(element).getSelection()?.type === 'Range';
-  const scrolls = start.x >= start.element.getBoundingClientRect().left + start.element.clientWidth;
-  if (selectsText || (scrolls && start.element.clientWidth > 0)) underWay = 'selection';
+  const selectsText = start.selects && windowOf(element).getSelection()?.type === 'Range';
+  if (selectsText || start.isOnScrollbar) underWay = 'selection';
   else reportUnrepeatable(start.element, 'a drag');
 }
 
@@ -127,7 +135,7 @@ function onClick(event, element) {
     reportAction(element, { action: 'click', target: describeTarget(element), point, double: event.detail === 2 });
   if (isCheckable(element)) {
     reportAction(element, { action: 'check', target: describeTarget(element), checked: element.checked });
-  } else if (element.localName === 'canvas') {
+  } else if (element.localName === 'canvas' || isSliderTrack(element)) {
     const { left, top } = element.getBoundingClientRect();
     // A browser rounds a click's place down, so rounding up gives the same place again.
     reportClick({ x: Math.ceil(event.clientX - left), y: Math.ceil(event.clientY - top) });

@@ -42,12 +42,12 @@ function aimAt(element, gesture) {
   return { input: 'press', key: gesture.key };
 }
 
-/** @param {Element} canvas @param {Point} at */
-function aimPoint(canvas, at) {
-  canvas.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  const { left, top } = canvas.getBoundingClientRect();
+/** @param {Element} element @param {Point} at */
+function aimPoint(element, at) {
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  const { left, top } = element.getBoundingClientRect();
   const [x, y] = [left + at.x, top + at.y];
-  return rootOf(canvas).elementFromPoint(x, y) === canvas ? inTopPage(canvas, x, y) : undefined;
+  return holds(element, rootOf(element).elementFromPoint(x, y)) ? inTopPage(element, x, y) : undefined;
 }
 
 /** Nothing where a real click is not to be had through no fault of the page. @param {Element} element @returns {Aim | undefined} */

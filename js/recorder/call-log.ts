@@ -224,6 +224,14 @@ export class CallLog extends EventTarget implements Log.CallLogApi {
     return this.#running.clearJson(json, descriptor);
   }
   /** @internal */
+  people(): unknown {
+    return this.#running.people();
+  }
+  /** @internal */
+  learnPeople(people: unknown): void {
+    this.#running.learnPeople(people);
+  }
+  /** @internal */
   seal(text: string): string {
     return this.#running.seal(text);
   }

@@ -39,6 +39,19 @@ test('the review lists what was masked, replaced and kept, and one click changes
   expect(errors).toEqual([]);
 });
 
+test('a report replaces a name that only an earlier flow showed to be one', async ({ page, site }) => {
+  const panel = await openPanel({ page, site });
+  await call(page, ['search', { query: 'tea', lastName: 'Sandvik' }]);
+  await page.evaluate(() => machvive.callLog.startFlow());
+  await call(page, ['search', { query: 'for Sandvik' }]);
+  await panel
+    .getByRole('button', { name: /^Report/ })
+    .first()
+    .click();
+  const { entries } = JSON.parse((await downloadBy(panel.button('Download'))).text);
+  expect(entries.map(({ params }) => params.query)).toEqual([expect.stringMatching(/^for \w+nym$/)]);
+});
+
 test('the note passes the gate in every format, and so do Copy and Export', async ({ page, site, context }) => {
   const panel = await openReport({ page, site });
   const leak = /hunter2-tea|ada\.king|grace\.h/;

@@ -346,3 +346,53 @@ test('personal data and a secret in a note are replaced in what is printed, unle
     expect(stdout).not.toContain('hunter2');
   }
 });
+
+test('a difference shows no token and no name that an earlier step received or was given', async ({ running }) => {
+  const token = 'Qm7xT2vLp9Rz4Kd8Wn3B';
+  const server = await serve(
+    `let me;
+    const tool = (name, execute) => document.modelContext.registerTool({ name, description: name, execute });
+    tool('enter', async ({ guest }) => {
+      me = { guest, ...(await (await fetch('/api/enter')).json()) };
+      return 'ok';
+    });
+    tool('describe', () => [me.accessToken, me.guest, me.owner.lastName].join(' / '));`,
+    () => ({ accessToken: token, owner: { lastName: 'Okonkwo' } }),
+  );
+  const steps = [
+    { tool: 'enter', params: { guest: 'Tavinym Kelanym' }, result: 'ok' },
+    { tool: 'describe', result: 'Nobody' },
+  ];
+  const args = ['replay', file('flow.json', flow(steps, { hasStorage: true })), '--url', server.origin, '--yes'];
+  const { stdout } = await machvive([...args, ...running.args], { MACHVIVE_SECRET_GUEST: 'Marit Sandvik' });
+  expect(stdout).toMatch(/\[masked:\w+\] \/ \w+nym \w+nym \/ \w+nym/);
+  expect(stdout).toContain('--storage-state');
+  expect((await machvive([...args, ...running.args])).stdout).toContain('Tavinym Kelanym for GUEST.');
+  server.close();
+});
+
+test('typing reaches a field that is drawn late, and a stand-in may come back in capitals', async ({
+  site,
+  running,
+}) => {
+  plainPage(
+    site,
+    `let state = '';
+    const [field, shown] = document.querySelectorAll('input, p');
+    field.oninput = () => {
+      const { value } = field;
+      field.value = state;
+      setTimeout(() => (shown.textContent = 'To ' + (field.value = state = value).toUpperCase()), 100);
+    };`,
+    { body: '<label>Email <input></label><p></p>' },
+  );
+  const value = 'person-3fa91c07@example.com';
+  const effects = { text: [`To ${value}`] };
+  const path = file(
+    'flow.json',
+    flow([{ action: 'edit', target: { label: 'Email', css: ['input'] }, value, effects }]),
+  );
+  const replayed = await machvive(['replay', path, '--url', site.origin, '--yes', '--json', ...running.args]);
+  expect(outcomes(replayed)).toEqual(['edit same']);
+  expect((await (await exportTest(path))({ MACHVIVE_URL: site.origin })).status).toBe(0);
+});

@@ -123,6 +123,31 @@ test('what a script, an agent or our own elements do is no action', async ({ pag
   expect(await gestures(page)).toEqual([]);
 });
 
+test('a drag of a slider’s handle is recorded in either direction, and a click on its track has a point', async ({
+  page,
+  open,
+}) => {
+  await open(`${PROBE}<p>Selected words</p><div id="track" style="position: relative; width: 300px; height: 20px">
+    <div role="slider" aria-label="Price" style="position: absolute; left: 200px; width: 20px; height: 20px"></div></div>
+    <script>
+      const handle = track.firstChild.nextSibling;
+      handle.onmousedown = (event) => event.preventDefault();
+      onmousemove = ({ buttons, clientX }) => buttons && (handle.style.left = clientX - 18 + 'px');
+    </script>`);
+  await page.evaluate(() => getSelection().selectAllChildren(document.querySelector('p')));
+  for (const distance of [-80, 80, 5]) {
+    const { x, y } = await page.getByRole('slider').boundingBox();
+    await page.mouse.move(x + 10, y + 10);
+    await page.mouse.down();
+    await page.mouse.move(x + 10 + distance, y + 10, { steps: 2 });
+    await page.mouse.up();
+  }
+  await page.locator('#track').click({ position: { x: 30, y: 5 } });
+  const seen = await gestures(page);
+  expect(seen.slice(0, 3).map(brief)).toEqual(Array(3).fill('unrepeatable Price a drag'));
+  expect(seen.slice(3)).toMatchObject([{ action: 'click', point: { x: 30, y: 5 } }]);
+});
+
 test('a drag and a file are marked as unrepeatable, and selecting text is nothing', async ({ page, open }) => {
   await open(
     `${PROBE}<div style="height: 99px; user-select: none">Board</div><p>Some words to select</p><input type="file" aria-label="Photo">`,

@@ -88,3 +88,21 @@ test('a person is known after a reload, with the log unread, until it is cleared
   await page.reload();
   expect((await dumpStorage(page)).local).not.toHaveProperty('machvive-webmcp-people');
 });
+
+test('a person whom someone typed into a form is known to all that leaves, also in a later flow', async ({
+  page,
+  site,
+}) => {
+  await page.goto(logPage(site, `${TOOLS}<label>Full name <input></label><label>Passport <input></label>`));
+  await page.getByLabel('Full name').pressSequentially('Marit Sandvik');
+  await page.getByLabel('Passport').pressSequentially('X1234567Z');
+  await page.evaluate(() => call('echo', {}).then(() => callLog.startFlow()));
+  expect(await page.evaluate(() => mention())).toEqual(REPLACED);
+  const left = await page.evaluate(async () => [
+    JSON.parse(await callLog.exportAsync({ flows: [callLog.currentFlow] })).entries[0].error,
+    JSON.parse(callLog.clearJson(JSON.stringify(last().error))),
+  ]);
+  expect(left).toEqual(REPLACED);
+  await page.reload();
+  expect(await page.evaluate(() => mention())).toEqual(REPLACED);
+});

@@ -64,6 +64,13 @@ test("a fault is not hidden by the recording's cart, and the user gets that cart
   expect(await steps()).toBe(1);
 });
 
+test('a cart whose lines have random keys is put back too', async ({ page, open }) => {
+  await recordPurchase(page, open, { cart: '[{"key":"c4ca4238a0b923820dcc509a6f75849b"}]' });
+  expect(await replay(page, 1)).toMatchObject({ ok: true, summary: { same: 3 } });
+  expect(await page.evaluate('JSON.parse(localStorage.cart).length')).toBe(2);
+  expect(await page.evaluate(() => machvive.callLog.getFlow(machvive.callLog.currentFlow).start.hasStorage)).toBe(true);
+});
+
 test('a flow that begins with a click has the storage from before that click', async ({ page, open }) => {
   await open(SHOP);
   await page.getByRole('button').click();

@@ -1,7 +1,7 @@
 //! Real input events, which a page cannot tell from a person's.
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::page::Page;
 
@@ -17,36 +17,44 @@ impl Page {
         self.command("Input.dispatchMouseEvent", json!({ "type": "mouseMoved", "x": x, "y": y })).map(drop)
     }
 
-    /// Replaces the selection. The last character is a keystroke, for pages that listen to `keyup`.
+    /// Replaces the selection all at once, as a phone's keyboard does. A field that is drawn from the app's state would
+    /// lose the first part if a second came before its next drawing.
     pub(super) fn type_text(&mut self, text: &str) -> Result<()> {
-        let (pasted, last) = match text.char_indices().next_back() {
-            None => return self.press("Delete"),
-            Some((at, last)) if last.is_ascii_graphic() => text.split_at(at),
-            Some(_) => (text, ""),
-        };
-        if !pasted.is_empty() {
-            self.command("Input.insertText", json!({ "text": pasted }))?;
+        let Some((at, _)) = text.char_indices().next_back() else { return self.press("Delete") };
+        if text.len() == 1 && !text.contains(char::is_whitespace) {
+            return self.press(text);
         }
-        if last.is_empty() { Ok(()) } else { self.press(last) }
+        let unknown_key = json!({ "type": "rawKeyDown", "key": "Unidentified", "windowsVirtualKeyCode": 229 });
+        self.command("Input.dispatchKeyEvent", unknown_key)?;
+        self.command("Input.insertText", json!({ "text": text }))?;
+        self.command("Input.dispatchKeyEvent", key_event("keyUp", &text[at..])).map(drop)
     }
 
     /// Presses and releases a key, named as `KeyboardEvent.key` names it.
     pub(super) fn press(&mut self, key: &str) -> Result<()> {
-        let (code, key_code, text) = match (key, key.as_bytes()) {
-            ("Enter", _) => (key, 13, "\r"),
-            ("Escape", _) => (key, 27, ""),
-            ("Delete", _) => (key, 46, ""),
-            ("ArrowLeft", _) => (key, 37, ""),
-            ("ArrowUp", _) => (key, 38, ""),
-            ("ArrowRight", _) => (key, 39, ""),
-            ("ArrowDown", _) => (key, 40, ""),
-            (" ", _) => ("Space", 32, key),
-            (_, [letter]) if letter.is_ascii_alphanumeric() => ("", letter.to_ascii_uppercase(), key),
-            (_, [_]) => ("", 0, key),
-            _ => (key, 0, ""),
-        };
-        let event = |kind, text| json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code, "text": text });
-        self.send("Input.dispatchKeyEvent", event(if text.is_empty() { "rawKeyDown" } else { "keyDown" }, text))?;
-        self.command("Input.dispatchKeyEvent", event("keyUp", "")).map(drop)
+        self.send("Input.dispatchKeyEvent", key_event("keyDown", key))?;
+        self.command("Input.dispatchKeyEvent", key_event("keyUp", key)).map(drop)
     }
+}
+
+fn key_event(kind: &str, key: &str) -> Value {
+    let (code, key_code, text) = match (key, key.as_bytes()) {
+        ("Enter", _) => (key, 13, "\r"),
+        ("Escape", _) => (key, 27, ""),
+        ("Delete", _) => (key, 46, ""),
+        ("ArrowLeft", _) => (key, 37, ""),
+        ("ArrowUp", _) => (key, 38, ""),
+        ("ArrowRight", _) => (key, 39, ""),
+        ("ArrowDown", _) => (key, 40, ""),
+        (" ", _) => ("Space", 32, key),
+        (_, [letter]) if letter.is_ascii_alphanumeric() => ("", letter.to_ascii_uppercase(), key),
+        (_, [_]) => ("", 0, key),
+        _ => (key, 0, ""),
+    };
+    let (kind, text) = match (kind, text) {
+        ("keyDown", "") => ("rawKeyDown", ""),
+        ("keyDown", _) => (kind, text),
+        _ => (kind, ""),
+    };
+    json!({ "type": kind, "key": key, "code": code, "windowsVirtualKeyCode": key_code, "text": text })
 }

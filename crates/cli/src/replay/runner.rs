@@ -27,6 +27,9 @@ const PASSED_UNDISTURBED: &str =
 const PASSED_WITH_LIVE_CLOCK: &str = "It differed with the recorded clock, which a token's expiry may not suit, and passed \
     when run again at the real time. --live-clock saves the first run.";
 
+const LACKS_STORAGE: &str = "The page had data in web storage when this flow was recorded, and has none here. That may \
+    explain a difference. Give the data with --storage-state, or record the flow in a new private window.";
+
 /// Takes text for the terminal.
 pub type Print<'a> = &'a dyn Fn(Cleared<String>) -> Result<()>;
 
@@ -167,6 +170,8 @@ impl Runner {
         print: Option<Print>,
     ) -> Result<Cleared<FlowResult>> {
         let page = self.browser.new_page(self.setup.clone());
+        let had_storage = flow.recording.flows.iter().any(|it| it.start.has_storage);
+        replay.set_doubt((had_storage && self.setup.storage.is_none()).then_some(LACKS_STORAGE));
         turn.inspect(|turn| turn.wait());
         let started = Instant::now();
         let mut run = Run {
@@ -201,6 +206,7 @@ impl Runner {
         given.iter().filter(|(request, _)| request.stand_in.is_none()).for_each(|(_, value)| masker.learn(value));
         let mut gate = self.choices.personal.gate(&masker);
         gate.recording(flow.recording.clone());
+        gate.learn_people(replay.given_people());
         gate
     }
 }
@@ -260,7 +266,8 @@ impl Run<'_, '_> {
     }
 
     /// Clears and prints the steps that have got their reports.
-    fn take_steps(&mut self, replay: &Replay) -> Result<()> {
+    fn take_steps(&mut self, replay: &mut Replay) -> Result<()> {
+        replay.take_traffic().iter().for_each(|json| drop(self.gate.json(json)));
         for step in replay.results(self.steps.len()) {
             let step = clear_step(&mut self.gate, step)?;
             if let Some(print) = self.print {

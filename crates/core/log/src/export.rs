@@ -8,33 +8,13 @@ use machvive_model::query::ExportChoices;
 use machvive_model::{Environment, Recording, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::limits::Excess;
 use crate::query::distinct;
-use crate::{Context, Logs, Row};
+use crate::{CONTEXT_BYTES, Context, Logs, Row};
 
 /// About how much one slice reads or writes.
 const SLICE_BYTES: usize = 512 << 10;
 /// As for `JSON.stringify`.
 const MAX_INDENT: usize = 10;
-
-/// How much of the calls that stay behind is read for the people whom they name.
-pub const CONTEXT_BYTES: usize = 1 << 20;
-
-/// The newest of these calls, newest first, up to about so many bytes.
-pub fn newest<'a>(
-    calls: impl DoubleEndedIterator<Item = &'a Rc<Row>>,
-    bytes: usize,
-) -> impl Iterator<Item = &'a Rc<Row>> {
-    let mut reach = Excess { rows: 0, bytes };
-    calls.rev().take_while(move |row| reach.take(0, row.bytes()))
-}
-
-impl Row {
-    /// Has the gate learn the personal data in this call, since one that leaves may mention it.
-    pub fn show_to(&self, gate: &mut Gate) {
-        gate.learn_entry(&self.context().tool, &self.to_json());
-    }
-}
 
 /// A recording's text, slice by slice. The first slices are empty: the gate reads every call before it clears any.
 pub struct Export {
@@ -59,8 +39,7 @@ impl Export {
         let (ids, whole_flows): (FxHashSet<_>, FxHashSet<_>) = (ids.collect(), flows.collect());
         let is_chosen = |row: &Row| takes_all || ids.contains(row.id()) || whole_flows.contains(&*row.context().flow);
         let calls: Vec<_> = logs.calls.rows().iter().filter(|row| is_chosen(row)).cloned().collect();
-        let others = logs.calls.rows().iter().filter(|row| !is_chosen(row));
-        newest(others, CONTEXT_BYTES).for_each(|row| row.show_to(&mut gate));
+        logs.newest(CONTEXT_BYTES, |row| !is_chosen(row)).for_each(|row| row.show_to(&mut gate));
 
         let flows = logs.flow_rows(|_| true).into_iter();
         let flows = flows.filter_map(|rows| match whole_flows.contains(rows.id) {

@@ -35,6 +35,14 @@ impl Row {
         Self::new(head, id, serde_json::to_string(body).unwrap_or_default())
     }
 
+    /// A flow that has only this start or this action.
+    pub(crate) fn as_flow(&self) -> Option<Flow> {
+        match self.is_flow_start() {
+            true => json::read(self.body()).ok(),
+            false => Some(Flow { actions: vec![json::read(self.body()).ok()?], ..Flow::default() }),
+        }
+    }
+
     fn is_flow_start(&self) -> bool {
         self.id() == self.context().flow
     }

@@ -45,7 +45,7 @@ pub use machvive_model::query::Personal;
 pub use masker::Masker;
 use masker::Pass;
 pub use names::is_secret_name;
-pub use personal::{has_email, is_personal_name, is_stand_in, stand_ins};
+pub use personal::{People, has_email, is_personal_name, is_stand_in, stand_ins};
 use placeholder::placeholder;
 pub use placeholder::{is_placeholder, placeholders};
 pub use scope::Scope;

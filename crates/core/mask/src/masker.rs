@@ -115,6 +115,13 @@ impl Masker {
         json::string(&self.mask_json(&json::quote(text), scope)).unwrap_or_default().into_owned()
     }
 
+    /// Whether JSON text holds a secret that is more than probable.
+    pub fn holds_sure_secret(&mut self, json: &str) -> bool {
+        let mut scope = Scope::default();
+        self.mask_json(json, &mut scope) != json
+            && (scope.own.iter().any(|(secret, _)| is_common(secret)) || self.mask_echoes(json).is_some())
+    }
+
     /// Masks only the known secrets in JSON text. `None` if it holds none.
     pub fn mask_echoes(&mut self, json: &str) -> Option<String> {
         self.mask_echoes_in(json, &mut Scope::default())

@@ -93,13 +93,13 @@ impl Records<'_> {
         }
     }
 
-    fn flow(&mut self, Flow { id: _, name, started_at: _, start, opening, actions, cut: _ }: &mut Flow) {
+    pub fn flow(&mut self, Flow { id: _, name, started_at: _, start, opening, actions, cut: _ }: &mut Flow) {
         if let Some(opening) = opening {
             self.0.begin(Subject::Action);
             self.effects(opening);
         }
         actions.iter_mut().for_each(|action| self.action(action));
-        let Start { url, viewport: _, locale: _, time_zone: _ } = start;
+        let Start { url, viewport: _, locale: _, time_zone: _, has_storage: _ } = start;
         self.0.begin(Subject::File);
         self.texts(Part::FlowName, name);
         self.texts(Part::PageAddress, [url]);

@@ -1,4 +1,4 @@
-use machvive_mask::{Gate, GateOptions, Masker, Personal, Scope, is_placeholder, is_stand_in, stand_ins};
+use machvive_mask::{Gate, GateOptions, Masker, People, Personal, Scope, is_placeholder, is_stand_in, stand_ins};
 use machvive_model::{Action, Effects, Recording};
 use serde_json::{Value, json};
 
@@ -207,4 +207,22 @@ fn what_a_page_sends_while_personal_data_is_typed_is_replaced() {
             format!("/find?q={}&lang=ma", action["value"].as_str().unwrap())
         );
     }
+}
+
+#[test]
+fn a_real_value_that_was_given_for_its_stand_in_is_replaced_where_it_is_mentioned() {
+    let (real, made) = (person(), cleared(&person()));
+    for (name, value) in real.as_object().unwrap() {
+        let (mut people, value) = (People::default(), value.as_str().unwrap());
+        people.add(made[name].as_str().unwrap(), value);
+        let mut gate = gate(GateOptions::default());
+        gate.learn_people(&people);
+        assert_eq!(*gate.text(&format!("Not {value}!")), format!("Not {}!", made[name].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn an_order_number_is_no_phone() {
+    let order = json!({ "orderNumber": "415-555-0199", "trackingNo": "020 7946 0958" });
+    assert_eq!(cleared(&order), order);
 }

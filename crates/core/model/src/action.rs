@@ -169,6 +169,7 @@ impl fmt::Display for Target {
         }
         let kind = match self.role.as_deref() {
             Some("textbox" | "searchbox" | "spinbutton") => "field",
+            Some("combobox") if self.input.as_ref().is_some_and(|it| !it.r#type.starts_with("select")) => "field",
             Some("combobox" | "listbox") => "list",
             Some("radio") => "radio button",
             Some(role) => role,
@@ -180,9 +181,17 @@ impl fmt::Display for Target {
         let label = self.label.as_ref().filter(|_| self.input.is_some());
         match label.or(self.name.as_ref()).or(self.label.as_ref()).or(self.text.as_ref()).or(test_id) {
             Some(words) => write!(out, "the {kind} \"{words}\"")?,
-            None => write!(out, "the {kind} {}", self.css.join(" "))?,
+            None => write!(out, "the {kind} {}", shorten_path(&self.css.join(" ")))?,
         }
         self.near.iter().try_for_each(|near| write!(out, " near \"{near}\""))
+    }
+}
+
+/// The start and the end of a long CSS path.
+fn shorten_path(path: &str) -> String {
+    match path.split(" > ").collect::<Vec<_>>()[..] {
+        [first, _, _, .., parent, last] => format!("{first} … {parent} > {last}"),
+        _ => path.to_owned(),
     }
 }
 

@@ -54,6 +54,10 @@ pub struct Start {
     /// Such as `Europe/Lisbon`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_zone: Option<String>,
+    /// The page had items of its own in `localStorage` or `sessionStorage`. They are not recorded.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[ts(optional = nullable)]
+    pub has_storage: bool,
 }
 
 /// In CSS pixels.

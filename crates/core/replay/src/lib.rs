@@ -46,7 +46,8 @@ pub use answer::{Answer, EMPTY_ANSWER, Ending};
 pub use ignore::{Ignore, IgnoreError};
 pub use plan::{Plan, Step, leave_out_replays, leave_out_return, split};
 pub use run::{
-    Command, Finding, LONGEST_TICK_MS, Mask, Masking, Page, Progress, REMOVAL_PATIENCE, Replay, Settings, TICKS,
+    Command, Finding, LONGEST_TICK_MS, Mask, Masking, Page, Progress, REMOVAL_PATIENCE, Replay, SHORTEST_WORDLIKE_ID,
+    Settings, TICKS,
 };
 
 /// While the page's global object has the symbol of this name, our log takes each call for a replayed one.

@@ -68,7 +68,7 @@ pub fn chapters(recording: &Recording) -> Vec<Chapter<'_>> {
 }
 
 fn opening(flow: &Flow) -> String {
-    let Start { url, viewport, locale, time_zone } = &flow.start;
+    let Start { url, viewport, locale, time_zone, has_storage: _ } = &flow.start;
     let viewport = viewport.map(|size| format!("{} × {}", size.width, size.height));
     let conditions: Vec<_> = [&viewport, locale, time_zone].into_iter().flatten().map(String::as_str).collect();
     let conditions = if conditions.is_empty() { String::new() } else { format!(" ({})", conditions.join(", ")) };
@@ -204,7 +204,7 @@ pub fn happenings(effects: &Effects) -> Vec<(&'static str, Vec<String>)> {
         (APPEARED, effects.text.clone()),
         ("Text that went away", effects.removed.iter().map(|text| text.replace('\n', " ")).collect()),
         ("Emptied", effects.emptied.iter().map(ToString::to_string).collect()),
-        ("Cut by a limit", effects.cut.iter().map(|kind| format!("some {}", name_of(kind))).collect()),
+        ("Incomplete, because of a limit of the recorder", effects.cut.iter().map(name_of).collect()),
     ];
     all.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
 }

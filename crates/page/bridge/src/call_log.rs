@@ -1,7 +1,7 @@
 //! The page's call log, which lives in the recorder's module. `js/contracts/call-log.ts` describes it.
 
 use js_sys::{Function, JsString, Promise};
-use machvive_mask::Cleared;
+use machvive_mask::{Cleared, People};
 use machvive_model::query::{
     CallColumns, CallFilter, CallRow, ExportChoices, Facets, FlowSummary, ImportPlan, RegistrationEvent, StorageState,
 };
@@ -83,6 +83,10 @@ extern "C" {
     fn js_imports(this: &CallLog) -> JsValue;
     #[wasm_bindgen(method, js_name = clearJson)]
     fn js_clear_json(this: &CallLog, json: &str, descriptor: Option<&str>) -> String;
+    #[wasm_bindgen(method, js_name = people)]
+    fn js_people(this: &CallLog) -> JsValue;
+    #[wasm_bindgen(method, js_name = learnPeople)]
+    fn js_learn_people(this: &CallLog, people: &JsValue);
     #[wasm_bindgen(method, js_name = seal)]
     fn js_seal(this: &CallLog, text: &str) -> String;
     #[wasm_bindgen(method, js_name = getFlow)]
@@ -220,6 +224,16 @@ impl CallLog {
     /// Clears JSON text to leave. With a descriptor's JSON text, its schema counts too.
     pub fn clear_json(&self, json: &str, descriptor: Option<&str>) -> Cleared<String> {
         cleared(self.js_clear_json(json, descriptor))
+    }
+
+    /// The personal values in the newest steps, which a report of other steps may mention.
+    pub fn people(&self) -> People {
+        from_js(&self.js_people()).unwrap_or_default()
+    }
+
+    /// Has [`Self::clear_json`] replace these too.
+    pub fn learn_people(&self, people: &People) {
+        self.js_learn_people(&to_js(people));
     }
 
     /// Encrypts a text under the site's masking key, so that it can wait in web storage for the next page.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use js_sys::{JsString, Object};
 use machvive_mask::Cleared;
+use machvive_model::replay::REPLAY_STORAGE_KEY;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -33,6 +34,12 @@ pub fn items() -> BTreeMap<String, JsString> {
         }
     }
     items
+}
+
+/// Whether a replay shows the page copies in place of its items.
+pub fn shows_copies() -> bool {
+    let storage = web_sys::window().and_then(|window| window.session_storage().ok()?);
+    storage.is_some_and(|storage| storage.get_item(REPLAY_STORAGE_KEY).is_ok_and(|index| index.is_some()))
 }
 
 /// An item as the flow began.

@@ -72,6 +72,7 @@ async fn obey(session: &Rc<Session>, probe: &Probe, command: Command, tools: &[L
     }
     if command == Command::Judged {
         crossing::take_back(session);
+        session.teach_gate();
     }
     if session.is_asking.replace(command == Command::Ask) != (command == Command::Ask) {
         session.changed();

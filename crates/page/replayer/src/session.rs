@@ -206,12 +206,20 @@ impl Session {
         self.end();
         self.calls.abort_all();
 
+        self.teach_gate();
         let report = serde_json::to_string(&self.replay.borrow().report()).unwrap_or_default();
         let init = CustomEventInit::new();
         init.set_detail(&JSON::parse(&self.services.log().clear_json(&report, None)).unwrap_or_default());
         if let Ok(event) = CustomEvent::new_with_event_init_dict(REPLAY_EVENT, &init) {
             _ = window().dispatch_event(&event);
         }
+    }
+
+    /// Tells the log's gate of the people whom the reports may mention.
+    pub fn teach_gate(&self) {
+        let (log, traffic) = (self.services.log(), self.replay.borrow_mut().take_traffic());
+        log.learn_people(self.replay.borrow().given_people());
+        traffic.iter().for_each(|json| drop(log.clear_json(json, None)));
     }
 
     /// Ends without a word to the page, as for a replay that an earlier page has announced.

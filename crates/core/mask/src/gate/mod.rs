@@ -6,7 +6,7 @@ mod review;
 
 use machvive_model::query::Personal;
 use machvive_model::text::Edits;
-use machvive_model::{Entry, Recording, json};
+use machvive_model::{Entry, Flow, Recording, json};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,7 +16,7 @@ use crate::part::Part;
 use crate::personal::Replacer;
 use crate::records::{Records, Rewrite, Subject};
 use crate::typed::Secrets;
-use crate::{Fingerprint, Masker, Scope, placeholders};
+use crate::{Fingerprint, Masker, People, Scope, placeholders};
 use chosen::Chosen;
 pub use cleared::Cleared;
 use review::Reviewer;
@@ -99,7 +99,24 @@ impl Gate {
         }
     }
 
-    /// Clears such a text.
+    /// As [`Self::learn_entry`], for a flow's start and its actions.
+    pub fn learn_flow(&mut self, mut flow: Flow) {
+        if let Some(replacer) = &mut self.replacer {
+            replacer.learn(|pass| Records(pass).flow(&mut flow));
+        }
+    }
+
+    /// The personal data that it has met, for [`Self::learn_people`].
+    pub fn people(&self) -> People {
+        self.replacer.as_ref().map(Replacer::people).unwrap_or_default()
+    }
+
+    /// Also replaces this personal data, wherever it is mentioned.
+    pub fn learn_people(&mut self, people: &People) {
+        self.replacer.iter_mut().for_each(|replacer| replacer.learn_people(people));
+    }
+
+    /// Clears the JSON text of a call to this tool, or of some of its members.
     pub fn entry(&mut self, tool: &str, entry: &str) -> Cleared<String> {
         let scope =
             &mut self.scopes.get(tool).cloned().unwrap_or_else(|| {
@@ -131,7 +148,7 @@ impl Gate {
     }
 
     /// The personal data that it learnt first, and then what it has recalled, for [`Self::recall_people`].
-    pub fn people(&self) -> Vec<Fingerprint> {
+    pub fn fingerprints(&self) -> Vec<Fingerprint> {
         self.replacer.as_ref().map(Replacer::fingerprints).unwrap_or_default()
     }
 

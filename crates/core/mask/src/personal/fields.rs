@@ -56,6 +56,10 @@ const PEOPLE: &str = "user customer client contact person people passenger trave
 /// An object of this name is about a person, but a text of this name is no person's name.
 const DETAILS: &str = "billing shipping delivery profile me";
 
+/// Things that have a number of their own.
+const NUMBERED: &str =
+    "order invoice tracking serial ticket booking confirmation reference product item part transaction";
+
 /// Before `address`, these make it no street.
 const NOT_STREETS: &str = "ip mac wallet token contract server host remote local bind listen web url memory network";
 
@@ -76,6 +80,8 @@ pub(super) enum Field {
     Part,
     /// `name` or `label` in `{"label": "Phone", "value": …}` gives the name of this one.
     Value,
+    /// `orderNumber`, whose digits may be grouped like a phone's.
+    Reference,
 }
 
 pub(super) fn field(name: &str) -> Field {
@@ -103,6 +109,7 @@ pub(super) fn field(name: &str) -> Field {
         None if before.is_empty() && listed("line lines", last) => Field::Line,
         None if before.is_empty() && listed("value values", last) => Field::Value,
         None if before.is_empty() && listed("number formatted full day month home work", last) => Field::Part,
+        None if listed("number no id ref", last) && listed(NUMBERED, previous) => Field::Reference,
         None => Field::Plain,
     }
 }

@@ -4,6 +4,7 @@ mod beginnings;
 mod carried;
 mod fields;
 mod page_text;
+mod people;
 mod prose;
 mod shapes;
 mod stand_in;
@@ -12,6 +13,7 @@ mod text;
 use machvive_model::json;
 use machvive_model::text::Edits;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher24;
 
 use crate::containers::{Container, Member, for_each_container, is_json};
@@ -22,6 +24,7 @@ use crate::words::{listed, words};
 use carried::Carried;
 use fields::Field;
 pub use fields::is_personal_name;
+pub use people::People;
 pub use prose::has_email;
 use stand_in::StandIns;
 pub use stand_in::{is_stand_in, stand_ins};
@@ -30,7 +33,7 @@ use text::{Seen, Spot};
 /// Beyond so many, the verdicts on field names are forgotten.
 const MAX_CACHED_FIELDS: usize = 8192;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Kind {
     Email,
     Phone,
@@ -175,8 +178,13 @@ impl Replacer {
         let spot = Spot { path: container.path, key: member.key };
         if let Some(string) = json::string(member.value) {
             let kind = self.kind_of(member, container);
-            let new =
-                if is_json(&string) { self.json(self.place.part, &string) } else { self.value(&string, kind, spot) };
+            let new = if is_json(&string) {
+                self.json(self.place.part, &string)
+            } else if !string.contains(char::is_alphabetic) && self.field(member.key) == Field::Reference {
+                self.echoes(&string, spot)
+            } else {
+                self.value(&string, kind, spot)
+            };
             return new.map(|new| json::quote(&new));
         }
         member.value.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;

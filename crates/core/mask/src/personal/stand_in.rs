@@ -256,6 +256,20 @@ pub fn stand_ins(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// What a stand-in stands for.
+pub(super) fn kind_of_stand_in(stand_in: &str) -> Kind {
+    let has_word = |is_such: fn(&str) -> bool| words_of(stand_in).any(|word| is_such(&stand_in[word]));
+    match has_word(is_made_up_word) {
+        _ if stand_in.starts_with(EMAIL_OPENING) => Kind::Email,
+        true if has_word(is_street_word) || stand_in.contains(char::is_numeric) => Kind::Street,
+        true => Kind::Name,
+        false if shapes::iban(stand_in, 0).is_some() => Kind::Iban,
+        false if !has_mark(stand_in) => Kind::BirthDate,
+        false if stand_in.contains(char::is_alphabetic) => Kind::Document,
+        false => Kind::Phone,
+    }
+}
+
 fn stand_in_at(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let (start, first) = (word.start, &text[word.clone()]);
     if let Some(rest) = text[start..].strip_prefix(EMAIL_OPENING) {

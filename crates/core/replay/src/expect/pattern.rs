@@ -114,7 +114,9 @@ impl Part {
                 let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
                 !now.contains([' ', '/', '?', '&', '#']) && (has_digit(now) || now.len() == recorded.len())
             }
-            Gap::Link(_) | Gap::Given(_) | Gap::Origin | Gap::Host => known.is_some_and(|known| known == now),
+            // A stand-in does not show in which case the page had written the value.
+            Gap::Given(_) => known.is_some_and(|known| known.to_lowercase() == now.to_lowercase()),
+            Gap::Link(_) | Gap::Origin | Gap::Host => known.is_some_and(|known| known == now),
             Gap::Masked | Gap::StandIn => true,
             Gap::Uuid => random::is_uuid(now),
             Gap::RandomId => random::is_another(recorded, now),

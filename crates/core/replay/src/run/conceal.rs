@@ -2,13 +2,18 @@
 //!
 //! The recorder may have known more than our masker: added names, or that a later call took the value for a secret.
 
-use machvive_mask::{self as mask, Masker, Scope};
+use machvive_mask::{self as mask, Masker, People, Scope};
+use machvive_model::Observation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::Replay;
 use crate::plan::place::{Leaves, Place, parts};
 use crate::values::{self, for_each_leaf, scalar_text};
+
+/// How many requests wait for a gate to read them.
+const MOST_TRAFFIC: usize = 200;
 
 /// A masker of JSON text that remembers secrets: our own, or that of the page's log.
 pub trait Masking {
@@ -78,6 +83,35 @@ impl Mask {
             }
         }
         if has_learnt { self.value(&masked) } else { masked }
+    }
+}
+
+impl Replay {
+    /// A step that is the same reports nothing, but a later one may repeat a secret or a name that it sent or received.
+    pub(super) fn learn_from(&mut self, observation: &Observation) {
+        let texts = match observation {
+            Observation::Request { request, done: true, .. } => {
+                let bodies = request.sent.iter().chain(&request.received).filter_map(|body| body.text.as_ref());
+                bodies.chain([&request.url]).collect()
+            }
+            Observation::Landed { landing } => vec![&landing.url],
+            _ => return,
+        };
+        let masked = self.mask.0.json(&json!(texts).to_string());
+        if self.traffic.len() < MOST_TRAFFIC {
+            self.traffic.push(masked);
+        }
+    }
+
+    /// The masked JSON texts of what the page has sent and received since this was last asked. Show them to the gate
+    /// that clears the reports.
+    pub fn take_traffic(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.traffic)
+    }
+
+    /// The real values that were given for stand-ins, which that gate must learn too.
+    pub fn given_people(&self) -> &People {
+        &self.given_people
     }
 }
 

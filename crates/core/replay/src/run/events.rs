@@ -19,6 +19,7 @@ const MOST_PAGE_CALLS: usize = 100;
 impl Replay {
     /// Takes what the probe saw.
     pub fn observe(&mut self, observation: Observation, now: Millis) {
+        self.learn_from(&observation);
         if self.is_past_earlier_scripts(&observation) {
             self.state.watch.observe(Observation::RecorderStarted, now);
         }

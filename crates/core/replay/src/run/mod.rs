@@ -31,6 +31,7 @@ pub use remains::REMOVAL_PATIENCE;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 pub use texts::{LONGEST_TICK_MS, TICKS};
+pub use writes::SHORTEST_WORDLIKE_ID;
 
 use crate::address::{self, Address, param_name};
 use crate::answer::Answer;
@@ -81,6 +82,8 @@ pub struct Replay {
     plan: Plan,
     settings: Settings,
     mask: Mask,
+    traffic: Vec<String>,
+    given_people: mask::People,
     ignored: Vec<Ignore>,
     /// What the tested address has in its query, and no recorded address has, such as `variant=b`.
     added_params: Vec<String>,
@@ -105,6 +108,8 @@ impl Replay {
             plan,
             settings,
             mask,
+            traffic: Vec::new(),
+            given_people: mask::People::default(),
             ignored: Vec::new(),
             state: Progress::default(),
             findings: Vec::new(),
@@ -195,8 +200,9 @@ impl Replay {
     pub fn provide(&mut self, name: &str, value: &str) {
         let index = self.plan.secrets.iter().position(|secret| secret.request.name == name);
         let Some(index) = index.filter(|_| mask::placeholders(value).next().is_none()) else { return };
-        if self.plan.secrets[index].request.stand_in.is_none() {
-            self.mask.learn(&[value.into()]);
+        match &self.plan.secrets[index].request.stand_in {
+            Some(stand_in) => self.given_people.add(stand_in, value),
+            None => drop(self.mask.learn(&[value.into()])),
         }
         self.state.carried.secrets[index] = Some(value.to_owned());
         self.state.carried.was_given[index] = true;
@@ -308,10 +314,10 @@ impl Replay {
         let secrets = self.plan.secrets.iter().zip(&self.state.carried.was_given);
         let unreplaced = secrets.filter(|(_, was_given)| !**was_given).map(|(secret, _)| &secret.request);
         let used =
-            unreplaced.filter_map(|request| Some(format!("{} for {}", request.name, request.stand_in.as_ref()?)));
+            unreplaced.filter_map(|request| Some(format!("{} for {}", request.stand_in.as_ref()?, request.name)));
         let names: Vec<_> = used.take(MOST_NAMED_SECRETS).collect();
-        let advice = format!("To send a real value, give it as a secret: {}.", names.join(", "));
-        (!names.is_empty()).then(|| format!("Stand-ins were sent for personal data. {advice}"))
+        let advice = "To send a real value, give it under that name, as you would a secret.";
+        (!names.is_empty()).then(|| format!("Stand-ins were sent for personal data: {}. {advice}", names.join(", ")))
     }
 
     /// A finished call's recorded and live answers, line by line.

@@ -7,10 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Replay;
 use super::effects::difference;
+use crate::address::Address;
 use crate::plan::{StepKind, changes_data};
 
 /// A write may come this many steps earlier than recorded, since a replay waits longer than a person may have.
 const MOST_STEPS_EARLY: usize = 3;
+/// A part of a path that is this long is taken for an id, even without a digit.
+pub const SHORTEST_WORDLIKE_ID: usize = 16;
 
 /// The writes of a flow that have come in another step than the recorded one, or may yet.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -43,8 +46,10 @@ impl Replay {
         let writes = || live.requests.iter().filter(|request| changes_data(request));
         let has_come = |recorded: &Request| {
             // The API may have another path here, or an id in it that we do not know for one.
-            let replaces =
-                |it: &Request| it.method == recorded.method && self.recorded_request(index, it, now).is_none();
+            let replaces = |it: &Request| {
+                (&it.method, subject_of(it)) == (&recorded.method, subject_of(recorded))
+                    && self.recorded_request(index, it, now).is_none()
+            };
             writes().chain(early()).any(|it| self.is_same_request(index, recorded, it, now)) || writes().any(replaces)
         };
         let unsent = |(at, recorded): (usize, &Request)| {
@@ -117,6 +122,12 @@ impl Replay {
         }
         self.count_outcomes();
     }
+}
+
+/// The last part of a request's path that is no id.
+fn subject_of(request: &Request) -> Option<&str> {
+    let is_word = |part: &&str| (1..SHORTEST_WORDLIKE_ID).contains(&part.len()) && !part.contains(char::is_numeric);
+    Address::new(&request.url).path.rsplit('/').find(is_word)
 }
 
 fn without_bodies(request: &Request) -> Request {

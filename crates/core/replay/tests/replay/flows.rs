@@ -119,7 +119,7 @@ fn a_typed_secret_is_asked_for_and_a_stand_in_is_used_unless_the_real_value_is_g
     };
     let (typed, report) = play(&[]);
     assert!(typed.len() == 1 && machvive_mask::is_stand_in(&typed[0]));
-    assert!(report.notes.iter().any(|note| note.contains("give it as a secret: EMAIL for person-")));
+    assert!(report.notes.iter().any(|note| note.contains("@example.com for EMAIL.")));
     assert_eq!(report.steps[1].notes, ["The secret PASSWORD was not given."]);
 
     let (typed, report) = play(&[("EMAIL", "ada@lovelace.dev"), ("PASSWORD", "hunter2!")]);

@@ -28,8 +28,12 @@ fn a_write_that_is_no_longer_sent_is_a_difference_unless_it_moved_to_a_neighbour
     for sender in ["One", "Two", "Three"] {
         assert_eq!(play(steps(), sender, "/api/cart").verdicts(), ["same"; 4], "{sender}");
     }
-    assert_eq!(play(steps(), "Two", "/cart").verdicts(), ["same"; 4]);
-    assert_eq!(play(steps(), "Two", "/collect").verdicts(), ["same", LOST, "same", "same"]);
+    for moved in ["/cart", "/backend/v2/cart", "/api/cart/x7k"] {
+        assert_eq!(play(steps(), "Two", moved).verdicts(), ["same"; 4], "{moved}");
+    }
+    for unrelated in ["/collect", "/api/recently-viewed", "/api/cart/preview"] {
+        assert_eq!(play(steps(), "Two", unrelated).verdicts(), ["same", LOST, "same", "same"], "{unrelated}");
+    }
     let mut lost = play(steps(), "", "");
     assert_eq!(lost.verdicts(), ["same", LOST, "same", "same"]);
     assert_eq!(lost.replay.summary().different, 1);

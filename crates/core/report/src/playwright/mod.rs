@@ -18,8 +18,8 @@ use machvive_model::{Effects, Recording, Start};
 use machvive_replay::address::Address;
 use machvive_replay::expect::date_or_time;
 use machvive_replay::{
-    EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, REMOVAL_PATIENCE, SHIFT_CLOCK, TICKS, leave_out_replays,
-    logged, split,
+    EMPTY_ANSWER, Ignore, LONGEST_TICK_MS, MARK_PAGE, Plan, REMOVAL_PATIENCE, SHIFT_CLOCK, SHORTEST_WORDLIKE_ID, TICKS,
+    leave_out_replays, logged, split,
 };
 
 use code::string;
@@ -68,6 +68,7 @@ pub fn write(recording: &Recording) -> String {
         "quietMs": QUIET_MS as u64, "settleMs": AFTER_END_MS as u64, "emptyAnswer": EMPTY_ANSWER, "markPage": MARK_PAGE,
         "ticks": TICKS, "longestTickMs": LONGEST_TICK_MS as u64, "dateOrTime": date_or_time(),
         "removalPatience": REMOVAL_PATIENCE, "loggedError": logged::LOGGED_ERROR, "networkError": logged::NETWORK_ERROR,
+        "shortestWordlikeId": SHORTEST_WORDLIKE_ID,
     });
     let _ = writeln!(out, "\n// Helpers\n\nconst WAIT = {{ timeout: 5000 }};\nconst REPLAY = {settings:#};\n");
     out.extend(HELPERS.iter().map(|file| join_modules(&[file]).replace("\n\n\n", "\n\n") + "\n\n"));
@@ -144,7 +145,7 @@ impl Writer<'_> {
 }
 
 /// Playwright's options for the window, the language and the time zone of a flow.
-fn conditions(Start { viewport, locale, time_zone, url: _ }: &Start) -> Option<String> {
+fn conditions(Start { viewport, locale, time_zone, url: _, has_storage: _ }: &Start) -> Option<String> {
     let options = [
         viewport.map(|size| format!("viewport: {{ width: {}, height: {} }}", size.width, size.height)),
         locale.as_deref().map(|locale| format!("locale: {}", string(locale))),

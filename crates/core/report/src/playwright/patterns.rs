@@ -41,7 +41,7 @@ impl Writer<'_> {
             Gap::Link(link) if !matches!(self.plan.links[link].source, Source::Answer(_)) => {
                 Some(regex(&format!("(?<{}>{})", self.id_name(link), part.regex()?)))
             }
-            Gap::Given(secret) => Some(self.supply(Supply::Secret(secret))),
+            Gap::Given(secret) => Some(format!("inAnyCase({})", self.supply(Supply::Secret(secret)))),
             Gap::Moving => Some(format!("{MOVING}({})", string(&part.recorded))),
             Gap::Origin => Some("app.origin".to_owned()),
             Gap::Host => Some("new URL(app.origin).host".to_owned()),

@@ -16,7 +16,7 @@ use machvive_bridge::data::to_js;
 use machvive_bridge::hub::{CallNumber, Hub};
 use machvive_log::saver::Request;
 use machvive_log::{Limits, Position, Row, Search};
-use machvive_mask::Gate;
+use machvive_mask::{Cleared, Gate};
 use machvive_model::Time;
 use machvive_model::query::StorageState;
 use wasm_bindgen::prelude::*;
@@ -187,5 +187,5 @@ impl Recorder {
 
 fn cleared_entries(log: &OpenLog, rows: &[Rc<Row>]) -> Array {
     let clear = |gate: &mut Gate| rows.iter().map(|row| gate.entry(&row.context().tool, &row.to_json())).collect();
-    with_gate::<Vec<_>>(log, rows, clear).iter().map(|entry| parse(entry)).collect()
+    with_gate::<Cleared<Vec<_>>>(log, rows, clear).iter().map(|entry| parse(entry)).collect()
 }

@@ -4,7 +4,7 @@ use js_sys::{RangeError, TypeError};
 use machvive_bridge::data::{from_js, to_js};
 use machvive_bridge::text::Text;
 use machvive_log::Limits;
-use machvive_mask::{GateOptions, Scope};
+use machvive_mask::Scope;
 use machvive_model::query::MAX_CALLS;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -78,7 +78,16 @@ impl Recorder {
     #[wasm_bindgen(js_name = clearJson)]
     pub fn clear_json(&self, json: &str, descriptor: Option<String>) -> String {
         let mut scope = descriptor.as_deref().map(Scope::for_descriptor).unwrap_or_default();
-        masking::gate(GateOptions::default()).json_in(json, &mut scope).into_inner()
+        outgoing::with_gate(self.log, &[], |gate| gate.json_in(json, &mut scope)).into_inner()
+    }
+
+    pub fn people(&self) -> JsValue {
+        to_js(&outgoing::with_gate(self.log, &[], |gate| gate.people()))
+    }
+
+    #[wasm_bindgen(js_name = learnPeople)]
+    pub fn learn_people(&self, people: &JsValue) {
+        outgoing::with_gate(self.log, &[], |gate| gate.learn_people(&from_js(people).unwrap_or_default()));
     }
 
     pub fn seal(&self, text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use machvive_log::CallKey;
 use machvive_mask::Scope;
-use machvive_model::{Caller, Time};
+use machvive_model::{Caller, Start, Time};
 use smol_str::SmolStr;
 
 use super::{FlowRecorder, enter, flush_probe, read_inbox, with};
@@ -60,7 +60,7 @@ impl FlowRecorder {
             return id.into();
         }
         self.note_storage_if_first();
-        let start = self.probe.start();
+        let start = Start { has_storage: super::start_storage::had_items(), ..self.probe.start() };
         let flow = with_masker(|masker| self.tab.log_flow(start, now, masker));
         store::put_flow(&flow);
         flow.actions.iter().for_each(|action| store::put_action(&flow.id, action));

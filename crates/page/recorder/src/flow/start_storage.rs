@@ -2,7 +2,7 @@
 
 use js_sys::JsString;
 use machvive_bridge::page_storage::{self, StartItem, StartItems};
-use machvive_mask::{Masker, Scope};
+use machvive_mask::Masker;
 
 use super::{FlowRecorder, Place};
 use crate::masking::with_masker;
@@ -39,10 +39,16 @@ impl FlowRecorder {
     }
 }
 
+/// Whether the page had any item as the flow began.
+pub(super) fn had_items() -> bool {
+    let text = page_storage::recall_start().and_then(|sealed| with_masker(|masker| masker.unseal(&sealed)));
+    text.and_then(|text| serde_json::from_str::<StartItems>(&text).ok()).is_some_and(|items| !items.is_empty())
+}
+
 fn copy_of(name: &str, value: &JsString, masker: &mut Masker) -> StartItem {
     let (key, text) = (name.split_once(':').map_or(name, |(_, key)| key), String::from(value));
     let json = serde_json::json!({ key: text }).to_string();
-    if masker.mask_json(&json, &mut Scope::default()) != json {
+    if masker.holds_sure_secret(&json) {
         StartItem::Secret
     } else if JsString::from(text.as_str()).eq(value) {
         StartItem::Copied(text)

@@ -4,11 +4,15 @@ use super::{Session, look_of};
 use crate::state::Panel;
 use crate::widgets::{Badge, Button};
 use leptos::prelude::*;
+use machvive_bridge::page_storage;
 use machvive_bridge::replayer::ReplayHandle;
 use machvive_kit::format::{count, counted};
 use machvive_kit::{Glyph, Icon};
 use machvive_model::replay::{Outcome, Report, State, StepReport, Summary};
 use web_sys::MouseEvent;
+
+const ON_COPIES: &str =
+    "The page is using a copy of its web storage. What you change there now is dropped when the replay ends.";
 
 #[component]
 pub fn Controls() -> impl IntoView {
@@ -28,10 +32,11 @@ pub fn Controls() -> impl IntoView {
         }
     });
     let words = Memo::new(move |_| headline(session));
-    let notes =
-        Memo::new(
-            move |_| if session.state() == State::Done { verdict(session).notes.join(" ") } else { String::new() },
-        );
+    let notes = Memo::new(move |_| match session.state() {
+        State::Done => verdict(session).notes.join(" "),
+        State::Paused | State::Asking if page_storage::shows_copies() => ON_COPIES.to_owned(),
+        _ => String::new(),
+    });
     view! { class = "mv",
         <div class="transport" data-state=move || format!("{:?}", state.get()).to_lowercase()>
             <div class="actions">

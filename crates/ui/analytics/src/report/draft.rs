@@ -6,7 +6,7 @@ use crate::{shell::Toast, state::Panel, task::Scope};
 use leptos::prelude::*;
 use machvive_bridge::replayer::{BugReport, ReplayerPart};
 use machvive_kit::outgoing::download;
-use machvive_mask::{Gate, GateOptions, Masker, Review};
+use machvive_mask::{Gate, GateOptions, Masker, People, Review};
 use machvive_model::query::{ExportChoices, Personal};
 use machvive_model::{Recording, Thrown};
 use std::sync::Arc;
@@ -36,6 +36,8 @@ struct Sources {
     whole: String,
     /// The first calls, where there are too many to preview.
     start: Option<String>,
+    /// Those whom the rest of the log names.
+    people: People,
 }
 
 #[derive(Clone, Copy)]
@@ -106,7 +108,8 @@ impl Draft {
             true => Some(self.export(&calls[..PREVIEWED_CALLS], None, None).await?),
             false => None,
         };
-        Ok(Arc::new(Sources { replayer, calls: calls.len(), start, whole: self.export(&calls, flow, None).await? }))
+        let whole = self.export(&calls, flow, None).await?;
+        Ok(Arc::new(Sources { replayer, calls: calls.len(), start, whole, people: self.panel.log().people() }))
     }
 
     /// Only the log knows the secrets that it has masked. An export applies them, and learns nothing that is half typed.
@@ -138,7 +141,9 @@ impl Draft {
 
     fn gate(self) -> Gate {
         let options = GateOptions { personal: self.personal.get(), mask: self.masked.get(), review: true };
-        self.masker.read_value().gate(options)
+        let mut gate = self.masker.read_value().gate(options);
+        self.sources.read().iter().for_each(|sources| gate.learn_people(&sources.people));
+        gate
     }
 
     fn write(self, recording: &str, note: String) -> Option<BugReport> {

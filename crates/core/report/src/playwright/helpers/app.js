@@ -122,11 +122,13 @@ export async function openApp(
     expectHidden: (...texts) => expectGone(page, texts, [], MENUS),
     expectEmpty,
 
-    /** Each write may come in any step. One that `others` lacks may stand for it, as the API's path may differ here. */
+    /** Each write may come in any step. The API's path may differ here, as long as it ends in the same word. */
     async expectWrites(required, others = []) {
       const keyOf = (name) => request(...name.split(' '));
       const recorded = [...required, ...others].map(keyOf);
-      const standsFor = (sent, name) => !recorded.includes(sent) && sent.split(' ')[0] === name.split(' ')[0];
+      const isWord = (part) => /^[^*\d]+$/.test(part) && part.length < REPLAY.shortestWordlikeId;
+      const subjectOf = (name) => `${name.split(' ')[0]} ${name.split(/[ /]/).slice(1).findLast(isWord)}`;
+      const standsFor = (sent, name) => !recorded.includes(sent) && subjectOf(sent) === subjectOf(name);
       const isSent = (name) => traffic.writes.some((sent) => sent === keyOf(name) || standsFor(sent, name));
       const unsent = () => required.filter((name) => !isSent(name)).map((name) => `The page did not send ${name}.`);
       await expect.poll(unsent, WAIT).toEqual([]);

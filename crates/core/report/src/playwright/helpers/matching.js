@@ -1,6 +1,6 @@
 // Comparing what the page gives with what was recorded.
 
-import { scrub, withoutSecrets } from './secrets.js';
+import { literally, scrub, withoutSecrets } from './secrets.js';
 import { REPLAY } from './test.js';
 
 export const ANYTHING = Symbol('anything');
@@ -16,14 +16,24 @@ export function isObject(value) {
 export function like(...parts) {
   const source = (part, at) => {
     if (part?.recordedDate) return `(?<date${at}>${REPLAY.dateOrTime})`;
-    return part instanceof RegExp ? `(?:${part.source})` : String(part).replace(/[^\w\s]/g, '\\$&');
+    return part instanceof RegExp ? `(?:${part.source})` : literally(String(part));
   };
   const pattern = new RegExp(`^${parts.map(source).join('')}$`, 's');
   const hasDates = (groups) =>
     parts.every((part, at) => !part?.recordedDate || followsClock(part.recordedDate, groups[`date${at}`]));
   const test = (text) => Boolean(pattern.exec(text)) && hasDates(pattern.exec(text).groups);
-  const words = parts.map((part) => part?.recordedDate ?? part).join('');
+  const words = parts
+    .map((part) => part?.recordedDate ?? part?.words ?? (part instanceof RegExp ? '…' : part))
+    .join('');
   return Object.defineProperties(pattern, { test: { value: test }, toString: { value: () => words } });
+}
+
+/** A stand-in does not show in which case the page had written the value. */
+export function inAnyCase(words) {
+  return Object.assign(
+    new RegExp(literally(words).replace(/\p{L}/gu, (it) => `[${it.toLowerCase()}${it.toUpperCase()}]`)),
+    { words },
+  );
 }
 
 /** A date or a time that is as recorded, or has moved as far as the clock has, as one from the server does. */

@@ -10,7 +10,12 @@ export function scrub(text) {
 }
 
 export function withoutSecrets(text = '') {
-  return [...secrets].reduce((shown, it) => shown.replaceAll(it, '[masked]'), text);
+  return [...secrets].reduce((shown, it) => shown.replace(new RegExp(literally(it), 'gi'), '[masked]'), text);
+}
+
+/** A regular expression for just this text. */
+export function literally(text) {
+  return text.replace(/[^\w\s]/g, '\\$&');
 }
 
 /** Keeps a value out of what failures print. */
