@@ -213,6 +213,17 @@ test('NaN and undefined inside a result are spelled out, beside what the agent g
   expect(entry.plainResult).toEqual(JSON.parse(text));
 });
 
+test('an undefined member is found far into a long list, and after it', async ({ page }) => {
+  const { rows, paging } = await page.evaluate(async () => {
+    const rows = Array.from({ length: 500 }, (_, id) => ({ id, tax: [300, 301].includes(id) ? undefined : 1 }));
+    await tool('rows', () => ({ rows, paging: { next: undefined } }));
+    await run('rows');
+    return last().result;
+  });
+  expect(rows.filter(({ tax }) => tax !== 1)).toEqual([300, 301].map((id) => ({ id, tax: '[undefined]' })));
+  expect(paging).toEqual({ next: '[undefined]' });
+});
+
 test('a result that reports a failure stays ok, and is marked', async ({ page }) => {
   const marks = await page.evaluate(async () => {
     const block = (text) => ({ content: [{ type: 'text', text }] });

@@ -56,6 +56,8 @@ fn cargo_build(workspace: &Workspace, profile: Profile) -> Command {
         let mut flags: Vec<_> = workspace.private_folders().into_iter().map(remap).collect();
         // Every browser that runs us has SIMD, with which `memchr` reads 16 bytes at a time.
         flags.push("-Ctarget-feature=+simd128".into());
+        // A browser compiles whole functions as they first run, and again when they are hot. Small ones are ready sooner.
+        flags.push("-Cllvm-args=--inline-max-stacksize=16".into());
         cargo.args(["--profile=web", &format!("--config=target.{WASM_TARGET}.rustflags={flags:?}")]);
     }
     cargo

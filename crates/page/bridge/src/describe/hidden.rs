@@ -17,6 +17,8 @@ use crate::js;
 
 /// JSON leaves no trace of an `undefined` member, so each object must be looked at. This many are.
 const OBJECTS_SEARCHED: usize = 50;
+/// After so many items of a list, one is passed over if it has as many members as the last that hid none.
+const ITEMS_SEARCHED: usize = 10;
 
 #[wasm_bindgen]
 extern "C" {
@@ -33,7 +35,7 @@ extern "C" {
 
 /// `plain` with what it hides of the value, if it hides anything. `plain` has no white space between its parts.
 pub fn fill_in(value: &JsValue, plain: &str) -> Option<String> {
-    let mut search = Search { plain, has_marks: has_marks(plain), objects_searched: 0, edits: Edits::default() };
+    let mut search = Search { plain, has_marks: has_marks(plain), ..Search::default() };
     search.value(&Place::Root(value), 0, 0);
     search.edits.apply(plain)
 }
@@ -59,6 +61,10 @@ enum Key<'a> {
 }
 
 impl Place<'_> {
+    fn index(&self) -> Option<usize> {
+        if let Self::Child { key: Key::Index(index), .. } = self { Some(*index) } else { None }
+    }
+
     /// `None` behind an object's getter, which must not run twice.
     fn value(&self) -> Option<&JsValue> {
         let (parent, key, value) = match self {
@@ -79,10 +85,13 @@ fn stored_value(property: Result<Option<Property>, JsValue>) -> Option<JsValue> 
     Some(property.value()).filter(|value| !value.is_undefined() || property.getter().is_undefined())
 }
 
+#[derive(Default)]
 struct Search<'a> {
     plain: &'a str,
     has_marks: bool,
     objects_searched: usize,
+    /// The depth and the count of members of the last item that hid none.
+    whole_item: (usize, usize),
     edits: Edits,
 }
 
@@ -126,8 +135,8 @@ impl Search<'_> {
             at = self.value(&Place::Child { parent: place, key, value: OnceCell::new() }, at, depth + 1);
             count += 1;
         }
-        if let Some(object) = is_searched.then(|| place.value()).flatten() {
-            self.add_left_out(object, start..at, count);
+        if is_searched {
+            self.object(place, start..at, count, depth);
         }
         // The JSON of such an object need not follow its members.
         let has_to_json = || place.value().is_some_and(|value| js::get(value, "toJSON").is_function());
@@ -137,11 +146,22 @@ impl Search<'_> {
         at + 1
     }
 
-    /// Adds the members that an object has and its JSON, of `count` members, lacks. `range` ends at its last brace.
-    fn add_left_out(&mut self, object: &JsValue, range: Range<usize>, count: usize) {
-        if keys_of(object).map_or(0, |keys| keys.length() as usize) <= count {
+    /// Looks at an object whose JSON has `count` members. `range` ends at its last brace.
+    fn object(&mut self, place: &Place, range: Range<usize>, count: usize, depth: usize) {
+        if place.index() >= Some(ITEMS_SEARCHED) && self.whole_item == (depth, count) {
+            self.objects_searched -= 1;
             return;
         }
+        let Some(object) = place.value() else { return };
+        if keys_of(object).map_or(0, |keys| keys.length() as usize) > count {
+            self.add_left_out(object, range, count);
+        } else if place.index().is_some() {
+            self.whole_item = (depth, count);
+        }
+    }
+
+    /// Adds the members that an object has and its JSON lacks.
+    fn add_left_out(&mut self, object: &JsValue, range: Range<usize>, count: usize) {
         let written: HashSet<_> =
             json::children(&self.plain[range.start..]).take(count).map(|(key, _)| json::unescape(key)).collect();
         let member = |key: String| {

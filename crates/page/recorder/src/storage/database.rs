@@ -148,7 +148,10 @@ impl Transaction<'_> {
         let unused = commit.unused_descriptors.iter().map(|key| descriptor_key(key));
         commit.deleted.iter().map(|id| page_key(section, *id)).chain(unused).try_for_each(|key| self.delete(key))?;
         for (id, rows) in &commit.written {
-            self.put(page_key(section, *id), Uint8Array::from(encode_page(rows).as_bytes()).into())?;
+            let bytes = Uint8Array::from(encode_page(rows).as_bytes());
+            self.put(page_key(section, *id), bytes.clone().into())?;
+            // The database has made its copy. Freeing ours now lets the next page use the same memory.
+            _ = bytes.buffer().transfer_with_length(0);
         }
         for key in &commit.new_descriptors {
             descriptors.get(key).map(|json| self.put(descriptor_key(key), json.into())).transpose()?;
